@@ -1,0 +1,1 @@
+//! The MCP endpoint, the bridge to Studio, and the tools between them.

@@ -1,0 +1,1 @@
+//! The place host: opens place files and runs Studio plugins on them.

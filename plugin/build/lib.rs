@@ -1,0 +1,1 @@
+//! The Studio plugin as a model file.

@@ -1,0 +1,1 @@
+//! Runs the real binary and stand-in Studios for tests.
