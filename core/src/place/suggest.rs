@@ -1,0 +1,27 @@
+//! "Did you mean" for misspelt names.
+
+const MOST_SUGGESTIONS: usize = 5;
+
+/// The known names nearest to `name`, best first.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let wanted = name.to_lowercase();
+    let reach = (wanted.chars().count() / 3).max(2);
+    let mut near: Vec<(usize, &str)> = known
+        .into_iter()
+        .filter(|known| known.len().abs_diff(name.len()) <= reach)
+        .map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), known))
+        .filter(|(distance, _)| *distance <= reach)
+        .collect();
+    near.sort_unstable();
+    near.dedup();
+    near.truncate(MOST_SUGGESTIONS);
+    near.into_iter().map(|(_, known)| known).collect()
+}
+
+/// A clause to end a sentence about an unknown `name`: `; did you mean Anchored?`, or a full stop.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    match nearest(name, known).as_slice() {
+        [] => ".".to_owned(),
+        names => format!("; did you mean {}?", names.join(" or ")),
+    }
+}
