@@ -1,0 +1,132 @@
+//! What is known about a session without asking its plugin.
+
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::failure;
+use super::wire::{self, PlaceInfo, PluginInfo};
+
+/// Which kind of DataModel the plugin is loaded in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Context {
+    #[serde(rename = "edit")]
+    Edit,
+    /// A place host.
+    #[serde(rename = "file")]
+    File,
+    #[serde(rename = "playtest server")]
+    PlaytestServer,
+    #[serde(rename = "playtest (solo)")]
+    PlaytestSolo,
+    #[serde(rename = "unknown", other)]
+    Unknown,
+}
+
+impl Context {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Edit => "edit",
+            Self::File => "file",
+            Self::PlaytestServer => "playtest server",
+            Self::PlaytestSolo => "playtest (solo)",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn is_playtest(self) -> bool {
+        matches!(self, Self::PlaytestServer | Self::PlaytestSolo)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    WebSocket,
+    Poll,
+}
+
+impl Transport {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WebSocket => "websocket",
+            Self::Poll => "poll",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionInfo {
+    pub studio_id: String,
+    /// The published name, the file's name, or else the DataModel's.
+    pub place_name: String,
+    /// 0 for a place that was never published.
+    pub place_id: u64,
+    pub context: Context,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
+    pub connected_at: DateTime<Utc>,
+    pub transport: Transport,
+    /// False while the link is down and the plugin may still come back.
+    pub connected: bool,
+    pub plugin_version: String,
+    pub build_id: String,
+    pub protocol: u32,
+}
+
+impl SessionInfo {
+    pub(super) fn new(
+        plugin: PluginInfo,
+        place: PlaceInfo,
+        file: Option<PathBuf>,
+        transport: Transport,
+    ) -> Self {
+        let file_name = file.as_ref().and_then(|file| file.file_name());
+        Self {
+            studio_id: plugin.studio_id,
+            place_name: file_name.map_or(place.name, |name| name.to_string_lossy().into_owned()),
+            place_id: place.place_id,
+            context: if file.is_some() {
+                Context::File
+            } else {
+                place.context
+            },
+            file,
+            connected_at: Utc::now(),
+            transport,
+            connected: true,
+            plugin_version: plugin.version,
+            build_id: plugin.build,
+            protocol: plugin.protocol,
+        }
+    }
+
+    /// What names this place again after Studio or the service restarts, if anything does.
+    pub fn lasting_key(&self) -> Option<String> {
+        match (&self.file, self.place_id) {
+            (Some(file), _) => Some(format!("file:{}", file.display())),
+            (None, 0) => None,
+            (None, id) => Some(format!("place:{id}")),
+        }
+    }
+
+    /// The cause and the remedy, when the plugin is not the one that this service carries.
+    pub fn mismatch(&self) -> Option<String> {
+        let (theirs, ours) = (&self.plugin_version, studlink_plugin::VERSION);
+        let (protocol, our_protocol) = (self.protocol, wire::PROTOCOL);
+        let cause = if protocol != our_protocol {
+            format!(
+                "The plugin in Studio ({theirs}, protocol {protocol}) cannot work with this Studlink ({ours}, protocol {our_protocol})."
+            )
+        } else if self.build_id != studlink_plugin::BUILD {
+            format!(
+                "The plugin in Studio ({theirs}) is a different build from the one in this Studlink ({ours})."
+            )
+        } else {
+            return None;
+        };
+        Some(format!("{cause} {}", failure::UPDATE_PLUGIN))
+    }
+}

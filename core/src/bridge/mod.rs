@@ -1,0 +1,83 @@
+//! The link to every copy of the plugin. `docs/bridge.md` describes the protocol.
+
+mod failure;
+mod info;
+mod link;
+mod poll;
+mod routes;
+mod session;
+pub mod wire;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+pub use info::{Context, SessionInfo, Transport};
+pub use routes::router;
+pub use session::{Session, WriteTurn, labelled};
+
+use crate::changes::Changes;
+use crate::sync::lock;
+
+/// The sessions that are open, in the order in which they first connected.
+pub struct Bridge {
+    secret: String,
+    sessions: Mutex<Vec<Arc<Session>>>,
+    /// The file behind each ticket that a place host was given.
+    tickets: Mutex<HashMap<String, PathBuf>>,
+    changes: Changes,
+}
+
+impl Bridge {
+    pub fn new(secret: String, changes: Changes) -> Self {
+        Self {
+            secret,
+            sessions: Mutex::default(),
+            tickets: Mutex::default(),
+            changes,
+        }
+    }
+
+    /// Includes those that have lost their link and may still come back.
+    pub fn sessions(&self) -> Vec<Arc<Session>> {
+        lock(&self.sessions).clone()
+    }
+
+    pub fn session(&self, studio_id: &str) -> Option<Arc<Session>> {
+        lock(&self.sessions)
+            .iter()
+            .find(|session| session.id() == studio_id)
+            .cloned()
+    }
+
+    /// Waits until `probe` finds something. It is asked again whenever a session comes or goes.
+    pub async fn until<T>(&self, mut probe: impl FnMut(&[Arc<Session>]) -> Option<T>) -> T {
+        self.changes.until(|| probe(&self.sessions())).await
+    }
+
+    /// Ends a session now, without waiting for its plugin to come back.
+    pub fn remove(&self, session: &Arc<Session>) {
+        lock(&self.sessions).retain(|other| !Arc::ptr_eq(other, session));
+        session.end();
+        self.changes.announce();
+    }
+
+    /// A value for the header [`wire::HOST_HEADER`]. A plugin that sends it is taken to be in `file`.
+    pub fn issue_ticket(&self, file: PathBuf) -> String {
+        let ticket = crate::secrets::random_hex(16);
+        lock(&self.tickets).insert(ticket.clone(), file);
+        ticket
+    }
+
+    /// Ends the session that came with `ticket` and admits no other.
+    pub fn revoke_ticket(&self, ticket: &str) {
+        let Some(file) = lock(&self.tickets).remove(ticket) else {
+            return;
+        };
+        for session in self.sessions() {
+            if session.info().file.as_ref() == Some(&file) {
+                self.remove(&session);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a tool is given while it runs.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+
+use super::Services;
+use crate::bridge::{Session, WriteTurn};
+use crate::setup::Access;
+use crate::sync::lock;
+use crate::{Error, Result};
+
+/// How long most commands may take.
+pub const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a write waits for those before it.
+const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+
+/// Who is calling.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Caller {
+    /// The name of the client whose token was shown.
+    pub client: String,
+    pub access: Access,
+    /// Tells this window or conversation from the client's others, where anything does.
+    pub conversation: Option<String>,
+}
+
+impl Caller {
+    /// The narrowest name that we have for this caller.
+    pub fn key(&self) -> String {
+        match &self.conversation {
+            // A client's name has no line break.
+            Some(conversation) => format!("{}\n{conversation}", self.client),
+            None => self.client.clone(),
+        }
+    }
+}
+
+/// The options in a request's `_meta`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Meta {
+    /// Send the typed output as `structuredContent`.
+    pub structured: bool,
+    pub dry_run: bool,
+    /// Meets a rule's `requiresApproval`, unless the rule wants a person.
+    pub approved: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correlation_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotency_key: Option<String>,
+    /// A label for the history. It grants nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<String>,
+}
+
+/// What a long call is doing now, for its client to be told.
+pub type Progress = watch::Sender<String>;
+
+/// A cancelled call has its future dropped, which also cancels its command in the plugin.
+pub struct Call {
+    /// Names this call in the history.
+    pub run_id: String,
+    pub caller: Caller,
+    pub meta: Meta,
+    pub services: Arc<Services>,
+    pub(crate) session: Option<Arc<Session>>,
+    pub(crate) progress: Progress,
+    pub(crate) turn: Mutex<Option<WriteTurn>>,
+}
+
+impl Call {
+    /// The target. Fails only in a tool whose plan names none.
+    pub fn session(&self) -> Result<&Arc<Session>> {
+        self.session
+            .as_ref()
+            .ok_or_else(|| Error::internal("This call was planned without a place."))
+    }
+
+    /// Has the target's plugin run `op`.
+    pub async fn request<T: DeserializeOwned>(
+        &self,
+        op: &str,
+        params: impl Serialize,
+        timeout: Duration,
+    ) -> Result<T> {
+        self.session()?.request(op, params, timeout).await
+    }
+
+    pub fn progress(&self, doing: impl Into<String>) {
+        self.progress.send_replace(doing.into());
+    }
+
+    /// Waits until this call alone may write to its target.
+    pub(crate) async fn take_turn(&self) -> Result<()> {
+        let turn = self.session()?.write_turn(QUEUE_PATIENCE).await?;
+        *lock(&self.turn) = Some(turn);
+        Ok(())
+    }
+}

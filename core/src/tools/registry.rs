@@ -1,0 +1,104 @@
+//! Tools with their types erased, so that one pipeline can run any of them.
+
+use std::sync::OnceLock;
+
+use futures_util::future::BoxFuture;
+use serde_json::{Map, Value as Json, json};
+
+use super::schema::Schema;
+use super::{Answer, Call, Hints, Listing, Plan, Tool};
+use crate::{Error, Result};
+
+type Runner = Box<dyn for<'a> FnOnce(&'a Call) -> BoxFuture<'a, Result<Answer>> + Send>;
+
+pub struct Entry {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub hints: Hints,
+    pub listing: Listing,
+    takes_studio_id: bool,
+    takes_dry_run: bool,
+    /// Made on first use, which keeps the service's start quick.
+    schema: OnceLock<Schema>,
+    derive_schema: fn() -> Schema,
+    bind: fn(Json) -> Result<(Plan, Runner)>,
+}
+
+/// A call whose arguments are valid.
+pub struct Prepared {
+    pub plan: Plan,
+    pub studio_id: Option<String>,
+    pub dry_run: bool,
+    runner: Runner,
+}
+
+impl Prepared {
+    pub async fn run(self, call: &Call) -> Result<Answer> {
+        (self.runner)(call).await
+    }
+}
+
+impl Entry {
+    pub fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            hints: T::HINTS,
+            listing: T::LISTING,
+            takes_studio_id: T::TAKES_STUDIO_ID,
+            takes_dry_run: T::TAKES_DRY_RUN,
+            schema: OnceLock::new(),
+            derive_schema: Schema::of::<T::Args>,
+            bind: bind::<T>,
+        }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.schema.get_or_init(|| {
+            let mut schema = (self.derive_schema)();
+            if self.takes_dry_run {
+                schema.add(
+                    "dryRun",
+                    json!({ "type": "boolean", "description": "Preview only." }),
+                );
+            }
+            if self.takes_studio_id {
+                schema.add(
+                    "studioId",
+                    json!({ "type": "string", "description": "Target place." }),
+                );
+            }
+            schema
+        })
+    }
+
+    pub fn prepare(&self, arguments: Map<String, Json>) -> Result<Prepared> {
+        let mut arguments = self.schema().validate(arguments)?;
+        let mut take = |taken: bool, name| taken.then(|| arguments.shift_remove(name)).flatten();
+        let studio_id = take(self.takes_studio_id, "studioId");
+        let dry_run = take(self.takes_dry_run, "dryRun") == Some(Json::Bool(true));
+        let (plan, runner) = (self.bind)(arguments.into())?;
+        // Some models fill every optional string with "".
+        let studio_id = studio_id
+            .as_ref()
+            .and_then(Json::as_str)
+            .filter(|id| !id.is_empty());
+        Ok(Prepared {
+            plan,
+            studio_id: studio_id.map(str::to_owned),
+            dry_run,
+            runner,
+        })
+    }
+}
+
+fn bind<T: Tool>(arguments: Json) -> Result<(Plan, Runner)> {
+    let args: T::Args = serde_path_to_error::deserialize(arguments).map_err(|failure| {
+        let path = failure.path().to_string();
+        Error::bad_params(&path, "type", format!("`{path}`: {}.", failure.inner()))
+    })?;
+    Ok((
+        T::plan(&args),
+        Box::new(|call| Box::pin(T::run(call, args))),
+    ))
+}

@@ -1,0 +1,208 @@
+//! Checks arguments against a schema, in words that let a model mend its call.
+
+use serde_json::{Map, Value as Json};
+
+use crate::place::suggest;
+use crate::{Error, Result};
+
+pub(super) fn arguments(
+    root: &Json,
+    mut arguments: Map<String, Json>,
+    allows_references: bool,
+) -> Result<Map<String, Json>> {
+    Checker {
+        root,
+        allows_references,
+    }
+    .object(root, &mut arguments, "")?;
+    Ok(arguments)
+}
+
+struct Checker<'a> {
+    root: &'a Json,
+    allows_references: bool,
+}
+
+impl Checker<'_> {
+    fn value(&self, schema: &Json, value: &mut Json, path: &str) -> Result<()> {
+        if self.allows_references && value.get("$from").is_some() {
+            return Ok(());
+        }
+        let schema = self.resolve(schema);
+        if let Some(choices) = schema["anyOf"].as_array() {
+            return self.choice(choices, value, path);
+        }
+        if let Some(expected) = schema["type"].as_str()
+            && !has_type(value, expected)
+        {
+            return Err(wrong_type(path, &[expected], value));
+        }
+        if let Some(names) = schema["enum"]
+            .as_array()
+            .filter(|names| !names.contains(value))
+        {
+            let names: Vec<&str> = names.iter().filter_map(Json::as_str).collect();
+            let message = format!(
+                "`{path}` must be one of {}, not {}.",
+                names.join(", "),
+                shown(value)
+            );
+            return Err(Error::bad_params(path, "enum", message));
+        }
+        match value {
+            Json::Object(members) => self.object(schema, members, path),
+            Json::Array(items) => {
+                within(
+                    schema,
+                    ["minItems", "maxItems"],
+                    items.len() as f64,
+                    path,
+                    "have a length of",
+                )?;
+                let mut items = items.iter_mut().enumerate();
+                items.try_for_each(|(at, item)| {
+                    self.value(&schema["items"], item, &format!("{path}[{at}]"))
+                })
+            }
+            Json::String(text) => within(
+                schema,
+                ["minLength", "maxLength"],
+                text.chars().count() as f64,
+                path,
+                "have a length of",
+            ),
+            Json::Number(number) => {
+                let amount = number.as_f64().unwrap_or_default();
+                if schema["type"] == "integer" && number.is_f64() {
+                    *number = (amount as i64).into();
+                }
+                within(schema, ["minimum", "maximum"], amount, path, "be")
+            }
+            Json::Bool(_) | Json::Null => Ok(()),
+        }
+    }
+
+    fn resolve<'a>(&'a self, schema: &'a Json) -> &'a Json {
+        let pointer = schema["$ref"]
+            .as_str()
+            .and_then(|reference| reference.strip_prefix('#'));
+        pointer
+            .and_then(|pointer| self.root.pointer(pointer))
+            .unwrap_or(schema)
+    }
+
+    fn choice(&self, choices: &[Json], value: &mut Json, path: &str) -> Result<()> {
+        let mut types = Vec::new();
+        let mut failure = None;
+        for choice in choices {
+            match self.resolve(choice)["type"].as_str() {
+                Some(expected) if !has_type(value, expected) => types.push(expected),
+                _ => match self.value(choice, value, path) {
+                    Ok(()) => return Ok(()),
+                    Err(error) => failure = failure.or(Some(error)),
+                },
+            }
+        }
+        Err(failure.unwrap_or_else(|| wrong_type(path, &types, value)))
+    }
+
+    fn object(&self, schema: &Json, members: &mut Map<String, Json>, path: &str) -> Result<()> {
+        let path_of = |name: &str| {
+            if path.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{path}.{name}")
+            }
+        };
+        let Some(known) = schema["properties"].as_object() else {
+            // A map, in which a null is a value like any other.
+            let mut members = members.iter_mut();
+            return members.try_for_each(|(name, member)| {
+                self.value(&schema["additionalProperties"], member, &path_of(name))
+            });
+        };
+        members.retain(|name, member| !(member.is_null() && known.contains_key(name)));
+        for (name, member) in members.iter_mut() {
+            let Some(schema) = known.get(name) else {
+                return Err(unknown(&path_of(name), name, known));
+            };
+            self.value(schema, member, &path_of(name))?;
+        }
+        let mut required = schema["required"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Json::as_str);
+        match required
+            .find(|name| !members.contains_key(*name))
+            .map(path_of)
+        {
+            Some(path) => Err(Error::bad_params(
+                &path,
+                "required",
+                format!("`{path}` is required."),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn has_type(value: &Json, expected: &str) -> bool {
+    match expected {
+        "object" => value.is_object(),
+        "array" => value.is_array(),
+        "string" => value.is_string(),
+        "boolean" => value.is_boolean(),
+        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
+        _ => value.is_number(),
+    }
+}
+
+fn within(
+    schema: &Json,
+    [lower, upper]: [&str; 2],
+    amount: f64,
+    path: &str,
+    verb: &str,
+) -> Result<()> {
+    let (rule, side, bound) = match (schema[lower].as_f64(), schema[upper].as_f64()) {
+        (Some(least), _) if amount < least => (lower, "least", least),
+        (_, Some(most)) if amount > most => (upper, "most", most),
+        _ => return Ok(()),
+    };
+    Err(Error::bad_params(
+        path,
+        rule,
+        format!("`{path}` must {verb} at {side} {bound}, not {amount}."),
+    ))
+}
+
+fn wrong_type(path: &str, expected: &[&str], value: &Json) -> Error {
+    let message = format!(
+        "`{path}` must be of type {}, not {}.",
+        expected.join(" or "),
+        shown(value)
+    );
+    Error::bad_params(path, "type", message)
+}
+
+fn unknown(path: &str, name: &str, known: &Map<String, Json>) -> Error {
+    let names: Vec<&str> = known.keys().map(String::as_str).collect();
+    let message = format!(
+        "There is no argument `{path}`{}",
+        suggest::did_you_mean(name, names.iter().copied())
+    );
+    Error::bad_params(path, "additionalProperties", message).hint(match names.as_slice() {
+        [] => "This tool takes no arguments.".to_owned(),
+        _ => format!("Accepted here: {}.", names.join(", ")),
+    })
+}
+
+fn shown(value: &Json) -> String {
+    match value {
+        Json::Array(_) => "an array".into(),
+        Json::Object(_) => "an object".into(),
+        Json::String(text) if text.len() > 60 => "a long string".into(),
+        _ => value.to_string(),
+    }
+}

@@ -1,0 +1,172 @@
+//! What a tool declares about itself.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Call};
+use crate::Result;
+
+pub trait Tool: 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const HINTS: Hints;
+    const LISTING: Listing = Listing::Listed;
+    /// Adds the argument `studioId`, which the runtime uses to find the target.
+    const TAKES_STUDIO_ID: bool = true;
+    /// Adds the argument `dryRun`, which arrives as [`super::Meta::dry_run`].
+    const TAKES_DRY_RUN: bool = false;
+
+    /// Its doc comments and `schemars` attributes are the published schema, and are enforced
+    /// before it is deserialised.
+    type Args: DeserializeOwned + JsonSchema + Send + 'static;
+
+    /// What a call with these arguments needs, and what policy judges it by.
+    fn plan(args: &Self::Args) -> Plan;
+
+    fn run(call: &Call, args: Self::Args) -> impl Future<Output = Result<Answer>> + Send;
+}
+
+/// What clients are told about a tool as a whole: the worst that any of its calls can do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Hints {
+    pub read_only: bool,
+    pub destructive: bool,
+    pub idempotent: bool,
+    /// It reaches beyond the open places, as to the Creator Store.
+    pub open_world: bool,
+}
+
+impl Hints {
+    pub const READ_ONLY: Self = Self {
+        read_only: true,
+        ..Self::ADDITIVE
+    };
+    /// Writes, but loses nothing.
+    pub const ADDITIVE: Self = Self {
+        read_only: false,
+        destructive: false,
+        idempotent: false,
+        open_world: false,
+    };
+    pub const IDEMPOTENT: Self = Self {
+        idempotent: true,
+        ..Self::ADDITIVE
+    };
+    pub const DESTRUCTIVE: Self = Self {
+        destructive: true,
+        ..Self::ADDITIVE
+    };
+
+    pub const fn open_world(self) -> Self {
+        Self {
+            open_world: true,
+            ..self
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Listed,
+    /// One of gox's action ids: absent from `tools/list`, answered as `{runId, output, diff}`, and
+    /// failing as a JSON-RPC error. A policy rule on it also binds the tools in `binds`, each a
+    /// name like `create`, or a name and an `op` like `scene.apply`.
+    GoxAction {
+        binds: &'static [&'static str],
+    },
+    /// As `GoxAction`, but answered with its output alone.
+    GoxWorkflow {
+        binds: &'static [&'static str],
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    None,
+    Read,
+    Write,
+}
+
+/// Which session a call is for, when `studioId` does not say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    None,
+    /// The caller's place, in Studio's editor or in a file.
+    Place,
+    /// The running playtest of the caller's place.
+    Playtest,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Plan {
+    pub effect: Effect,
+    pub target: Target,
+    /// It waits for the place's other writes, and they for it.
+    pub queues: bool,
+    /// It changes the place only through `Call::apply`, so it can be dry-run, judged by path and
+    /// reverted. Any other write counts as touching everything, and is skipped in a dry run.
+    pub patches: bool,
+    pub runs_code: bool,
+    pub overwrites_file: bool,
+    /// On a file it fails with `NEEDS_STUDIO`.
+    pub needs_studio: bool,
+}
+
+impl Plan {
+    /// Concerns no place.
+    pub const NONE: Self = Self {
+        effect: Effect::None,
+        target: Target::None,
+        queues: false,
+        patches: false,
+        runs_code: false,
+        overwrites_file: false,
+        needs_studio: false,
+    };
+    pub const READ: Self = Self {
+        effect: Effect::Read,
+        target: Target::Place,
+        ..Self::NONE
+    };
+    /// A write that the engine carries out itself.
+    pub const WRITE: Self = Self {
+        effect: Effect::Write,
+        queues: true,
+        ..Self::READ
+    };
+    pub const PATCH: Self = Self {
+        patches: true,
+        ..Self::WRITE
+    };
+    pub const CODE: Self = Self {
+        runs_code: true,
+        ..Self::WRITE
+    };
+
+    pub const fn on(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    pub const fn unqueued(self) -> Self {
+        Self {
+            queues: false,
+            ..self
+        }
+    }
+
+    pub const fn in_studio(self) -> Self {
+        Self {
+            needs_studio: true,
+            ..self
+        }
+    }
+
+    pub const fn overwriting(self, overwrites_file: bool) -> Self {
+        Self {
+            overwrites_file,
+            ..self
+        }
+    }
+}

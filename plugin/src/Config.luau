@@ -1,0 +1,10 @@
+--!strict
+-- The shape of this install's settings. The model builder replaces the module with real values.
+
+return {
+	port = 44755,
+	secret = "",
+	version = "",
+	build = "",
+	protocol = 0,
+}
