@@ -220,7 +220,8 @@ impl Session {
     }
 
     pub(super) fn is_latest(&self, generation: u64) -> bool {
-        lock(&self.inner).generation == generation
+        let inner = lock(&self.inner);
+        inner.generation == generation && !inner.ended
     }
 
     pub(super) fn end(&self) {

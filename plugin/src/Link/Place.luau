@@ -1,0 +1,38 @@
+--!strict
+-- Which place and which kind of DataModel this copy of the plugin is in.
+
+local MarketplaceService = game:GetService("MarketplaceService")
+local RunService = game:GetService("RunService")
+
+export type Description = { name: string, placeId: number, context: string }
+
+-- By place id. False while the lookup runs, and after it has failed.
+local publishedNames: { [number]: string | false } = {}
+
+local Place = {}
+
+function Place.context(): string
+	if RunService:IsEdit() then
+		return "edit"
+	elseif RunService:IsServer() then
+		return if RunService:IsClient() then "playtest (solo)" else "playtest server"
+	end
+	return if RunService:IsClient() then "playtest client" else "unknown"
+end
+
+-- Never yields. `game.Name` is only something like "Place1", so the published name is looked up
+-- in the background, and `onNamed` is called when it is known.
+function Place.describe(onNamed: () -> ()): Description
+	local placeId = game.PlaceId
+	if placeId ~= 0 and publishedNames[placeId] == nil then
+		publishedNames[placeId] = false
+		task.spawn(pcall, function()
+			publishedNames[placeId] = MarketplaceService:GetProductInfoAsync(placeId).Name
+			task.defer(onNamed)
+		end)
+	end
+	local name = publishedNames[placeId] or game.Name
+	return { name = if utf8.len(name) then name else "Place", placeId = placeId, context = Place.context() }
+end
+
+return Place
