@@ -1,0 +1,82 @@
+--!strict
+-- Lists the instances under a root that pass some filters. The service sorts and pages them.
+
+local Handles = require(script.Parent.Parent.Place.Handles)
+local Properties = require(script.Parent.Parent.Place.Properties)
+local Resolve = require(script.Parent.Parent.Place.Resolve)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Values = require(script.Parent.Parent.Place.Values)
+local View = require(script.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Place.Walk)
+
+type PropertyFilter = { name: string, text: string?, options: { Properties.Option } }
+type Params = {
+	root: Resolve.Path,
+	depth: number?,
+	className: string?,
+	tag: string?,
+	nameContains: string?,
+	-- `string.lower` knows only ASCII, so the service sends the other capitals that matter.
+	capitals: { [string]: string },
+	property: PropertyFilter?,
+	handles: boolean?,
+}
+
+local function folder(capitals: { [string]: string }): (string) -> string
+	if not next(capitals) then
+		return string.lower
+	end
+	return function(text: string): string
+		return string.lower((string.gsub(text, utf8.charpattern, capitals)))
+	end
+end
+
+local function valueTest(view: View.View, filter: PropertyFilter, fold: (string) -> string): (Instance, any) -> boolean
+	local decoded: { [Properties.Option]: { any } } = {}
+	for _, option in filter.options do
+		local ok, value = pcall(Values.decode, view, option.value)
+		if ok and option.value ~= nil then
+			decoded[option] = { value }
+		end
+	end
+	return function(instance: Instance, value: any): boolean
+		local option = Properties.optionFor(instance, filter.options)
+		if not option or type(value) == "string" then
+			return fold(tostring(value)) == filter.text
+		end
+		return decoded[option] ~= nil and Values.same(value, decoded[option][1])
+	end
+end
+
+return function(params: Params, command: Walk.Command): any
+	local view = View.new()
+	local root = Resolve.forRead(view, params.root)
+	local fold = folder(params.capitals)
+	local className, tag, needle, property = params.className, params.tag, params.nameContains, params.property
+	local valueFits = if property and property.text then valueTest(view, property, fold) else nil
+	local propertySeen = false
+
+	local function hasProperty(instance: Instance, name: string): boolean
+		local found, value = Properties.read(instance, name)
+		if found and name == "Source" and Scripts.is(instance) then
+			value = Scripts.read(instance)
+		end
+		propertySeen = propertySeen or found
+		return found and (not valueFits or valueFits(instance, value))
+	end
+
+	local rows = {}
+	local searched, hidden = Walk.under(root, params.depth or math.huge, command, function(instance, childCount, level)
+		if
+			(not className or instance:IsA(className))
+			and (not tag or instance:HasTag(tag))
+			and (not needle or string.find(fold(instance.Name), needle, 1, true))
+			and (not property or hasProperty(instance, property.name))
+		then
+			local path = View.path(view, instance)
+			local handle = if params.handles then Handles.of(instance) else ""
+			table.insert(rows, { path, instance.ClassName, childCount, level, handle } :: { any })
+		end
+	end)
+	return { root = View.path(view, root), rows = rows, searched = searched, hidden = hidden, propertySeen = propertySeen }
+end

@@ -1,0 +1,85 @@
+--!strict
+-- Reads instances: their properties, attributes, tags and children, and as many levels below as asked.
+
+local Failure = require(script.Parent.Parent.Failure)
+local Properties = require(script.Parent.Parent.Place.Properties)
+local Resolve = require(script.Parent.Parent.Place.Resolve)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Services = require(script.Parent.Parent.Place.Services)
+local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
+local View = require(script.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Place.Walk)
+
+type Params = {
+	paths: { Resolve.Path },
+	-- Either the properties to read, or the name of a list that the service has sent for each class.
+	properties: { string }?,
+	list: string?,
+	lists: { [string]: { string } }?,
+	mostChildren: number,
+	depth: number?,
+	-- Refuse a name that siblings share, since a write will follow.
+	unique: boolean?,
+}
+
+local function readOne(view: View.View, instance: Instance, params: Params): any
+	local properties = {}
+	for _, name in params.properties or Properties.list(params.list or "", instance.ClassName) do
+		local found, value = Properties.read(instance, name)
+		if found and name == "Source" and Scripts.is(instance) then
+			value = Scripts.read(instance)
+		end
+		if found then
+			table.insert(properties, { name, Values.encode(view, value) })
+		end
+	end
+	local attributes, tags, children = {}, {}, {}
+	for name, value in instance:GetAttributes() do
+		table.insert(attributes, { Text.visible(name), Values.encode(view, value) })
+	end
+	for _, tag in instance:GetTags() do
+		table.insert(tags, Text.encode(tag))
+	end
+	local all = if instance == game then Services.content() else instance:GetChildren()
+	for index = 1, math.min(#all, params.mostChildren) do
+		table.insert(children, { Text.visible(all[index].Name), all[index].ClassName })
+	end
+	local item: any = View.describe(view, instance)
+	item.name = Text.encode(instance.Name)
+	item.parent = if instance.Parent then View.path(view, instance.Parent) else nil
+	item.properties, item.attributes, item.tags = properties, attributes, tags
+	item.children, item.childCount = children, #all
+	return item
+end
+
+return function(params: Params, command: Walk.Command): any
+	local view = View.new()
+	local roots: { Instance }, failures = {}, {}
+	for _, path in params.paths do
+		local ok, found = pcall(if params.unique then Resolve.forWrite else Resolve.forRead, view, path)
+		if ok then
+			table.insert(roots, found)
+		else
+			table.insert(failures, Failure.from(found))
+		end
+	end
+	local list = params.list
+	if list then
+		Properties.remember(list, params.lists)
+		local unlisted = Properties.unlisted(list, roots)
+		if #unlisted > 0 then
+			Failure.raise("UNLISTED_CLASSES", list, { classes = unlisted })
+		end
+	end
+	local items = {}
+	for _, root in roots do
+		table.insert(items, readOne(view, root, params))
+		if params.depth then
+			Walk.under(root, params.depth, command, function(instance: Instance)
+				table.insert(items, readOne(view, instance, params))
+			end)
+		end
+	end
+	return { items = items, failures = failures }
+end

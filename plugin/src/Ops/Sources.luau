@@ -1,0 +1,56 @@
+--!strict
+-- Hands script text to the service, which does all reading, searching and editing of it.
+
+local Failure = require(script.Parent.Parent.Failure)
+local Resolve = require(script.Parent.Parent.Place.Resolve)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Text = require(script.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Place.Walk)
+
+local Sources = {}
+
+local function describe(view: View.View, instance: Instance, cached: { [string]: boolean }): any
+	local text = Scripts.read(instance)
+	local item: any = View.describe(view, instance)
+	item.revision = Scripts.revision(text)
+	item.text = if cached[item.revision] then nil else Text.encode(text)
+	return item
+end
+
+-- One script or one failure for each path.
+function Sources.read(params: { paths: { Resolve.Path }, unique: boolean }): any
+	local view = View.new()
+	local results = {}
+	for index, path in params.paths do
+		local ok, result = pcall(function(): any
+			local instance = if params.unique then Resolve.forWrite(view, path) else Resolve.forRead(view, path)
+			if not Scripts.is(instance) then
+				Failure.raise("NOT_A_SCRIPT", View.path(view, instance), { className = instance.ClassName })
+			end
+			return describe(view, instance, {})
+		end)
+		results[index] = if ok then { script = result } else { failure = Failure.from(result) } :: any
+	end
+	return results
+end
+
+-- Every script at or under a root, without the text of the revisions that the service already has.
+function Sources.scan(
+	params: { root: Resolve.Path, className: string?, cached: { [string]: boolean } },
+	command: Walk.Command
+): any
+	local view = View.new()
+	local scripts = {}
+	local function visit(instance: Instance)
+		if Scripts.is(instance) and instance:IsA(params.className or "Instance") then
+			table.insert(scripts, describe(view, instance, params.cached))
+		end
+	end
+	local root = Resolve.forRead(view, params.root)
+	visit(root)
+	Walk.under(root, math.huge, command, visit)
+	return scripts
+end
+
+return Sources

@@ -1,0 +1,91 @@
+--!strict
+-- What the user is looking at, and how big the place is.
+
+local RunService = game:GetService("RunService")
+local ScriptEditorService = game:GetService("ScriptEditorService")
+local Selection = game:GetService("Selection")
+
+local Gate = require(script.Parent.Parent.Place.Gate)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Text = require(script.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Place.Walk)
+
+local MOST_SELECTED = 50
+local MOST_SELECTED_CHARACTERS = 400
+local COUNT_LIFE_SECONDS = 5
+
+local counts = { epoch = -1, at = 0, descendants = 0, scripts = 0 }
+
+local function refreshCounts(command: Walk.Command)
+	if counts.epoch == Gate.epoch and os.clock() - counts.at < COUNT_LIFE_SECONDS then
+		return
+	end
+	local scripts = 0
+	local descendants = Walk.under(game, math.huge, command, function(instance: Instance)
+		scripts += if Scripts.is(instance) then 1 else 0
+	end)
+	counts = { epoch = Gate.epoch, at = os.clock(), descendants = descendants, scripts = scripts }
+end
+
+local function describeTab(view: View.View, document: ScriptDocument): any
+	local instance = document:GetScript()
+	local line: any, column: any, anchorLine: any = document:GetSelection()
+	local selected = Text.visible(document:GetSelectedText())
+	local tab = {
+		path = View.path(view, instance),
+		className = instance.ClassName,
+		lineCount = document:GetLineCount(),
+		cursorLine = line,
+		cursorColumn = column,
+		visibleLines = { document:GetViewport() },
+	} :: any
+	if selected ~= "" then
+		tab.selectedLines = { math.min(line, anchorLine), math.max(line, anchorLine) }
+		tab.selectedText = string.sub(selected, 1, (utf8.offset(selected, MOST_SELECTED_CHARACTERS + 1) or #selected + 1) - 1)
+	end
+	return tab
+end
+
+local Status = {}
+
+function Status.openScripts(): { any }
+	local view = View.new()
+	local tabs = {}
+	for _, document: any in if RunService:IsEdit() then ScriptEditorService:GetScriptDocuments() else {} do
+		-- A document's methods throw once its tab has closed.
+		pcall(function()
+			if not document:IsCommandBar() then
+				table.insert(tabs, describeTab(view, document))
+			end
+		end)
+	end
+	return tabs
+end
+
+function Status.read(_params: any, command: Walk.Command): any
+	refreshCounts(command)
+	local view = View.new()
+	local selected = Selection:Get()
+	local selection = {}
+	for index = 1, math.min(#selected, MOST_SELECTED) do
+		table.insert(selection, { path = View.path(view, selected[index]), className = selected[index].ClassName })
+	end
+	return {
+		dataModelName = Text.visible(game.Name),
+		isRunning = RunService:IsRunning(),
+		isEdit = RunService:IsEdit(),
+		isRunMode = RunService:IsRunMode(),
+		isServerView = RunService:IsRunning() and RunService:IsServer(),
+		selection = selection,
+		selectionCount = #selected,
+		descendantCount = counts.descendants,
+		scriptCount = counts.scripts,
+		-- Deprecated, but the only source of the build number.
+		-- selene: allow(deprecated)
+		studioVersion = version(),
+		openScripts = Status.openScripts(),
+	}
+end
+
+return Status

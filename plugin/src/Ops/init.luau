@@ -1,0 +1,57 @@
+--!strict
+-- Everything that the service can ask of the plugin.
+
+local Export = require(script.Export)
+local Failure = require(script.Parent.Failure)
+local Gate = require(script.Parent.Place.Gate)
+local History = require(script.Parent.Place.History)
+local Log = require(script.Parent.Place.Log)
+local Patch = require(script.Parent.Patch)
+local Query = require(script.Query)
+local Read = require(script.Read)
+local Reflect = require(script.Reflect)
+local Revert = require(script.Parent.Patch.Revert)
+local Run = require(script.Run)
+local Sources = require(script.Sources)
+local Status = require(script.Status)
+local Undo = require(script.Undo)
+local Walk = require(script.Parent.Place.Walk)
+
+export type Handler = (params: any, command: Walk.Command) -> any
+
+local function behind(gate: (work: () -> any) -> any, handler: any): Handler
+	return function(params: any, command: Walk.Command): any
+		return gate(function(): any
+			if command.cancelled then
+				Failure.raise("CANCELLED", "The call was cancelled before it started.")
+			end
+			return handler(params, command)
+		end)
+	end
+end
+
+local handlers: { [string]: Handler } = {
+	export = behind(Gate.read, Export),
+	log = function(params: any): any
+		return Log.since(params.since)
+	end,
+	openScripts = behind(Gate.read, Status.openScripts),
+	patch = behind(Gate.write, Patch.apply),
+	query = behind(Gate.read, Query),
+	read = behind(Gate.read, Read),
+	readScripts = behind(Gate.read, Sources.read),
+	reflectClass = Reflect.class :: any,
+	reflectClasses = Reflect.classes :: any,
+	revertible = Revert.ids :: any,
+	run = Run,
+	scanScripts = behind(Gate.read, Sources.scan),
+	status = behind(Gate.read, Status.read),
+	undo = behind(Gate.write, Undo),
+}
+
+local function start(_plugin: Plugin)
+	Log.start()
+	History.start()
+end
+
+return { start = start, handlers = handlers }

@@ -1,0 +1,90 @@
+--!strict
+-- The five things that a patch can change about an instance, each of which can be read and written.
+
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Values = require(script.Parent.Parent.Place.Values)
+
+export type Kind = "property" | "attribute" | "tag" | "parent" | "source"
+
+export type Change = {
+	instance: Instance,
+	kind: Kind,
+	key: string,
+	before: any,
+	after: any,
+	-- Properties that this write disturbs and that putting `before` back would not restore exactly.
+	backing: { string }?,
+}
+
+export type Action = "created" | "cloned" | "modified" | "moved" | "deleted"
+
+-- What one step of a patch does to one instance: a row of the answer.
+export type Touch = {
+	instance: Instance,
+	action: Action,
+	step: number,
+	changes: { Change },
+	pathBefore: string?,
+	descendants: number?,
+	-- What to copy, for a clone.
+	original: Instance?,
+}
+
+local Change = {}
+
+function Change.new(instance: Instance, kind: Kind, key: string, after: any): Change
+	return { instance = instance, kind = kind, key = key, before = nil, after = after }
+end
+
+function Change.read(change: Change): any
+	local instance, kind = change.instance, change.kind
+	if kind == "attribute" then
+		return instance:GetAttribute(change.key)
+	elseif kind == "tag" then
+		return instance:HasTag(change.key)
+	elseif kind == "source" then
+		return Scripts.read(instance)
+	end
+	return (instance :: any)[change.key]
+end
+
+function Change.holds(change: Change, value: any): boolean
+	local current = Change.read(change)
+	if change.kind == "source" then
+		return Scripts.normalise(current) == Scripts.normalise(value)
+	end
+	return Values.same(current, value)
+end
+
+-- Writes `to` in place of `from`. It returns false, and writes nothing, over script text that is not `from`.
+function Change.write(change: Change, from: any, to: any): boolean
+	local instance, kind = change.instance, change.kind
+	if kind == "source" then
+		return Scripts.replace(instance, from, to)
+	elseif kind == "attribute" then
+		instance:SetAttribute(change.key, to)
+	elseif kind == "tag" and to then
+		instance:AddTag(change.key)
+	elseif kind == "tag" then
+		instance:RemoveTag(change.key)
+	else
+		-- A deletion is a nil parent: `Destroy` locks the parent, which no undo can then put back.
+		(instance :: any)[change.key] = to
+	end
+	return true
+end
+
+-- Notes what each change would replace, and returns those that would change anything. They are all
+-- judged before any is written, so a value that is given back never undoes the one beside it.
+function Change.effective(changes: { Change }): { Change }
+	local effective = {}
+	for _, change in changes do
+		change.before = Change.read(change)
+		if not Values.same(change.before, change.after) then
+			table.insert(effective, change)
+		end
+	end
+	return effective
+end
+
+return Change

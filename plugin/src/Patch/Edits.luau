@@ -1,0 +1,78 @@
+--!strict
+-- Turns the properties, attributes and tags of a step into changes to one instance.
+
+local Change = require(script.Parent.Change)
+local Failure = require(script.Parent.Parent.Failure)
+local Properties = require(script.Parent.Parent.Place.Properties)
+local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
+local View = require(script.Parent.Parent.Place.View)
+
+export type Property = { name: string, options: { Properties.Option } }
+export type Edits = {
+	-- Where in the call's arguments these came from, for error messages.
+	origin: string,
+	properties: { Property },
+	attributes: { { name: string, value: any } },
+	tags: { { name: any, present: boolean } },
+}
+
+local Edits = {}
+
+-- Raises the failure for a change that the engine, or the service's typing, would not take.
+function Edits.refuse(code: string, view: View.View, origin: string?, change: Change.Change, problem: any): never
+	if type(problem) == "table" then
+		error(problem, 0)
+	end
+	return Failure.raise(code, Text.visible(tostring(problem)), {
+		origin = origin,
+		path = View.path(view, change.instance),
+		className = change.instance.ClassName,
+		kind = change.kind,
+		key = Text.visible(change.key),
+	})
+end
+
+local function decodeInto(change: Change.Change, view: View.View, origin: string, encoded: any)
+	local ok, value = pcall(Values.decode, view, encoded)
+	if not ok then
+		Edits.refuse("REFUSED_VALUE", view, origin, change, value)
+	end
+	change.after = value
+end
+
+-- Also says whether the change must wait until the instance is in place.
+function Edits.property(
+	view: View.View,
+	origin: string,
+	instance: Instance,
+	property: Property
+): (Change.Change, boolean)
+	local change = Change.new(instance, if property.name == "Source" then "source" else "property", property.name, nil)
+	local option = Properties.optionFor(instance, property.options)
+	if not option or option.value == nil then
+		return Edits.refuse("UNFIT_PROPERTY", view, origin, change, property.name), false
+	end
+	decodeInto(change, view, origin, option.value)
+	change.backing = option.backing
+	if change.kind == "property" then
+		local ok, problem = pcall(Change.read, change)
+		if not ok then
+			Edits.refuse("REFUSED_VALUE", view, origin, change, problem)
+		end
+	end
+	return change, option.late == true
+end
+
+function Edits.attributesAndTags(view: View.View, instance: Instance, edits: Edits, changes: { Change.Change })
+	for _, attribute in edits.attributes do
+		local change = Change.new(instance, "attribute", attribute.name, nil)
+		decodeInto(change, view, edits.origin, attribute.value)
+		table.insert(changes, change)
+	end
+	for _, tag in edits.tags do
+		table.insert(changes, Change.new(instance, "tag", Text.decode(tag.name), tag.present))
+	end
+end
+
+return Edits

@@ -1,0 +1,93 @@
+--!strict
+-- A copy of instances as a patch added them. Reverting the patch removes them, so it must first see
+-- whether anyone has put work into them since.
+
+local Properties = require(script.Parent.Parent.Place.Properties)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
+
+export type Likeness = {
+	-- The root first.
+	instances: { Instance },
+	parents: { [Instance]: Instance? },
+	copies: { [Instance]: Instance },
+	revisions: { [Instance]: string },
+}
+
+local Likeness = { PROPERTY_LIST = "stored" }
+
+local function pairUp(likeness: Likeness, instance: Instance, copy: Instance?)
+	table.insert(likeness.instances, instance)
+	likeness.parents[instance] = instance.Parent
+	if copy and copy.ClassName == instance.ClassName and copy.Name == instance.Name then
+		likeness.copies[instance] = copy
+	end
+	if Scripts.is(instance) then
+		likeness.revisions[instance] = Scripts.revision(Scripts.read(instance))
+	end
+	local copies = if copy then copy:GetChildren() else {}
+	local copied = 0
+	for _, child in instance:GetChildren() do
+		copied += if child.Archivable then 1 else 0
+		pairUp(likeness, child, if child.Archivable then copies[copied] else nil)
+	end
+end
+
+function Likeness.take(root: Instance): Likeness
+	local likeness: Likeness = { instances = {}, parents = {}, copies = {}, revisions = {} }
+	local copied, copy = pcall(function(): Instance?
+		return root:Clone()
+	end)
+	pairUp(likeness, root, if copied then copy else nil)
+	return likeness
+end
+
+local function marks(instance: Instance): { [string]: any }
+	local all: { [string]: any } = {}
+	for name, value in instance:GetAttributes() do
+		all[`attribute {name}`] = value
+	end
+	for _, tag in instance:GetTags() do
+		all[`tag {tag}`] = true
+	end
+	return all
+end
+
+local function compareValues(instance: Instance, copy: Instance, conflict: (Instance, string) -> ())
+	for _, name in Properties.list(Likeness.PROPERTY_LIST, instance.ClassName) do
+		local _, now = Properties.read(instance, name)
+		local _, before = Properties.read(copy, name)
+		if not Values.same(now, before) then
+			conflict(instance, `{name} changed`)
+		end
+	end
+	local now, before = marks(instance), marks(copy)
+	for _, side in { now, before } do
+		for name in side do
+			if not Values.same(now[name], before[name]) then
+				conflict(instance, `{Text.visible(name)} changed`)
+			end
+		end
+	end
+end
+
+function Likeness.compare(likeness: Likeness, conflict: (Instance, string) -> ())
+	for _, instance in likeness.instances do
+		local copy, revision = likeness.copies[instance], likeness.revisions[instance]
+		if instance.Parent ~= likeness.parents[instance] then
+			conflict(instance, if instance.Parent then "was moved" else "was deleted")
+		elseif revision and revision ~= Scripts.revision(Scripts.read(instance)) then
+			conflict(instance, "Source changed")
+		elseif copy then
+			compareValues(instance, copy, conflict)
+		end
+		for _, child in instance:GetChildren() do
+			if not likeness.parents[child] then
+				conflict(child, "was added")
+			end
+		end
+	end
+end
+
+return Likeness

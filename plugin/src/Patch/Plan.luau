@@ -1,0 +1,150 @@
+--!strict
+-- Resolves and checks a whole patch, and lists its changes. Nothing in the place is changed here.
+
+local Build = require(script.Parent.Build)
+local Change = require(script.Parent.Change)
+local Edits = require(script.Parent.Edits)
+local Failure = require(script.Parent.Parent.Failure)
+local Resolve = require(script.Parent.Parent.Place.Resolve)
+local Services = require(script.Parent.Parent.Place.Services)
+local Text = require(script.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Place.View)
+
+type Planner = {
+	view: View.View,
+	-- The hierarchy after the moves so far. Paths resolve in `view`, as they stood before the patch.
+	moved: View.View,
+	touches: { Change.Touch },
+	deletions: { Change.Touch },
+	made: { Build.Made },
+	edited: { Build.Made },
+}
+
+local function existing(view: View.View, instance: Instance, action: Change.Action, step: number): Change.Touch
+	return { instance = instance, action = action, step = step, changes = {}, pathBefore = View.path(view, instance) }
+end
+
+local function resolveMovable(view: View.View, path: Resolve.Path): Instance
+	local instance = Resolve.forWrite(view, path)
+	if instance == game or instance:IsA("Terrain") or Services.is(instance) then
+		Failure.raise("PROTECTED", View.path(view, instance))
+	end
+	return instance
+end
+
+local function nearestAncestorIn(planner: Planner, from: Instance?, set: { [Instance]: boolean }): Instance?
+	local current = from
+	while current and not set[current] do
+		local assumed = planner.moved.parents[current] ~= nil
+		current = View.parent(if assumed then planner.moved else planner.view, current)
+	end
+	return current
+end
+
+local STEPS: { [string]: (planner: Planner, step: any, index: number) -> () } = {}
+
+function STEPS.create(planner: Planner, step: any, index: number)
+	local from = #planner.made + 1
+	Build.tree(planner.view, step.node, Resolve.forWrite(planner.view, step.parent), index, planner.made)
+	for position = from, #planner.made do
+		table.insert(planner.touches, planner.made[position].touch)
+	end
+end
+
+function STEPS.insert(planner: Planner, step: any, index: number)
+	local parent = Resolve.forWrite(planner.view, step.parent)
+	for _, root in Build.fromModel(step.model) do
+		local touch = Build.adopt(planner.view, root, parent, index)
+		touch.descendants = #root:GetDescendants()
+		table.insert(planner.touches, touch)
+	end
+end
+
+function STEPS.set(planner: Planner, step: any, index: number)
+	for _, path in step.targets do
+		local touch = existing(planner.view, Resolve.forWrite(planner.view, path), "modified", index)
+		table.insert(planner.touches, touch)
+		table.insert(planner.edited, { touch = touch, edits = step.edits })
+	end
+end
+
+function STEPS.delete(planner: Planner, step: any, index: number)
+	local touch = existing(planner.view, resolveMovable(planner.view, step.target), "deleted", index)
+	touch.descendants = #touch.instance:GetDescendants()
+	table.insert(planner.deletions, touch)
+end
+
+function STEPS.move(planner: Planner, step: any, index: number)
+	local view = planner.view
+	local instance, parent = resolveMovable(view, step.target), Resolve.forWrite(view, step.to)
+	local touch = existing(view, instance, if step.clone then "cloned" else "moved", index)
+	if step.clone then
+		touch.original = instance
+		touch.instance = instance:Clone() or Failure.raise("NOT_COPYABLE", View.path(view, instance))
+		View.groups(view, parent)
+	elseif nearestAncestorIn(planner, parent, { [instance] = true }) then
+		Failure.raise("BAD_MOVE", View.path(view, instance), { to = View.path(view, parent) })
+	else
+		View.assumeParent(planner.moved, instance, parent)
+	end
+	if step.name then
+		table.insert(touch.changes, Change.new(touch.instance, "property", "Name", Text.decode(step.name)))
+	end
+	table.insert(touch.changes, Change.new(touch.instance, "parent", "Parent", parent))
+	table.insert(planner.touches, touch)
+end
+
+local function planEdits(view: View.View, touch: Change.Touch, edits: Edits.Edits, scratch: Instance)
+	for _, property in edits.properties do
+		table.insert(touch.changes, (Edits.property(view, edits.origin, touch.instance, property)))
+	end
+	Edits.attributesAndTags(view, touch.instance, edits, touch.changes)
+	for _, change in touch.changes do
+		-- Only the engine knows its rules for attributes, and it will tell us on any instance.
+		if change.kind == "attribute" and not Change.holds(change, change.after) then
+			local ok, problem = pcall(scratch.SetAttribute, scratch, change.key, change.after)
+			if not ok then
+				Edits.refuse("REFUSED_VALUE", view, edits.origin, change, problem)
+			end
+		end
+	end
+end
+
+-- Deletions come last, and only the topmost are carried out: a recording does not see what happens
+-- to an instance that has already left the place.
+local function planDeletions(planner: Planner)
+	local doomed: { [Instance]: boolean } = {}
+	for _, touch in planner.deletions do
+		doomed[touch.instance] = true
+	end
+	local listed: { [Instance]: boolean } = {}
+	for _, touch in planner.deletions do
+		local instance = touch.instance
+		if not listed[instance] and not nearestAncestorIn(planner, View.parent(planner.moved, instance), doomed) then
+			listed[instance] = true
+			table.insert(touch.changes, Change.new(instance, "parent", "Parent", nil))
+			table.insert(planner.touches, touch)
+		end
+	end
+end
+
+local Plan = {}
+
+function Plan.make(steps: { any }): { Change.Touch }
+	local planner: Planner =
+		{ view = View.new(), moved = View.new(), touches = {}, deletions = {}, made = {}, edited = {} }
+	for index, step in steps do
+		STEPS[step.op](planner, step, index)
+	end
+	for _, made in planner.made do
+		Build.furnish(planner.view, made)
+	end
+	local scratch = Instance.new("Folder")
+	for _, edited in planner.edited do
+		planEdits(planner.view, edited.touch, edited.edits, scratch)
+	end
+	planDeletions(planner)
+	return planner.touches
+end
+
+return Plan

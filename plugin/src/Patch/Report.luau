@@ -1,0 +1,97 @@
+--!strict
+-- Describes what a patch did, or would do.
+
+local Change = require(script.Parent.Change)
+local Handles = require(script.Parent.Parent.Place.Handles)
+local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Shapes = require(script.Parent.Parent.Place.Shapes)
+local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
+local View = require(script.Parent.Parent.Place.View)
+
+local Report = {}
+
+-- The place as it would be after `touches`.
+function Report.foresee(touches: { Change.Touch }): View.View
+	local view = View.new()
+	for _, touch in touches do
+		for _, change in touch.changes do
+			if change.kind == "parent" then
+				View.assumeParent(view, change.instance, change.after)
+			elseif change.kind == "property" and change.key == "Name" then
+				view.names[change.instance] = change.after
+			end
+		end
+	end
+	return view
+end
+
+local function describeChanges(view: View.View, touch: Change.Touch, applied: boolean): { any }
+	local described = {}
+	local hasSource = false
+	for _, change in touch.changes do
+		if change.kind ~= "parent" then
+			hasSource = hasSource or change.kind == "source"
+			-- The engine may clamp or round what it is given.
+			local after = if applied and change.kind == "property" then Change.read(change) else change.after
+			table.insert(described, {
+				kind = change.kind,
+				key = Text.visible(change.key),
+				before = Values.encode(view, change.before),
+				after = Values.encode(view, after),
+			})
+		end
+	end
+	if touch.action == "created" and not hasSource and Scripts.is(touch.instance) then
+		local text = Text.encode(Scripts.read(touch.instance))
+		table.insert(described, { kind = "source", key = "Source", before = "", after = text })
+	end
+	return described
+end
+
+function Report.rows(view: View.View, touches: { Change.Touch }, applied: boolean): { any }
+	local rows = {}
+	for _, touch in touches do
+		local isNew = touch.action == "created" or touch.action == "cloned"
+		local path = if touch.action == "deleted" then touch.pathBefore else View.path(view, touch.instance)
+		table.insert(rows, {
+			action = touch.action,
+			step = touch.step,
+			path = path,
+			pathBefore = touch.pathBefore,
+			className = touch.instance.ClassName,
+			handle = if applied or not isNew then Handles.of(touch.instance) else nil,
+			descendants = touch.descendants,
+			changes = describeChanges(view, touch, applied),
+		})
+	end
+	return rows
+end
+
+-- Sums up which instances a plan touches, where they are and what they hold, so that a later call can
+-- insist on the very plan that a rule or a person has seen.
+function Report.fingerprint(touches: { Change.Touch }): string
+	local view = Report.foresee(touches)
+	local parts: { string } = {}
+	local function add(value: any)
+		local shape = Shapes[typeof(value)]
+		if typeof(value) == "Instance" then
+			table.insert(parts, if value:IsDescendantOf(game) then Handles.of(value) else "new")
+		else
+			table.insert(parts, if shape then table.concat(shape.split(value), ",") else tostring(value))
+		end
+	end
+	for _, touch in touches do
+		add(touch.original or touch.instance)
+		add(touch.pathBefore)
+		add(touch.descendants)
+		add(if touch.action == "deleted" then nil else View.path(view, touch.instance))
+		for _, change in touch.changes do
+			add(change.before)
+			add(change.after)
+		end
+	end
+	return Scripts.digest(table.concat(parts, "\0"))
+end
+
+return Report

@@ -1,0 +1,158 @@
+--!strict
+-- Keeps the journals of recent patches, and plans taking one back out of order.
+
+local Change = require(script.Parent.Change)
+local Failure = require(script.Parent.Parent.Failure)
+local Handles = require(script.Parent.Parent.Place.Handles)
+local Likeness = require(script.Parent.Likeness)
+local Text = require(script.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Place.View)
+
+local MOST_PATCHES = 500
+local MOST_WEIGHT = 500_000
+local TEXT_BYTES_PER_WEIGHT = 200
+
+type Kept = { journal: { Change.Change }, likenesses: { Likeness.Likeness }, weight: number }
+type Conflict = { path: string, what: string }
+
+local kept: { [string]: Kept } = {}
+local order: { string } = {}
+local totalWeight, patchCount = 0, 0
+
+local Revert = {}
+
+-- Returns the id that the patch can be reverted by.
+function Revert.keep(journal: { Change.Change }): string
+	local patch: Kept = { journal = journal, likenesses = {}, weight = #journal }
+	for _, change in journal do
+		if change.kind == "source" then
+			patch.weight += (#change.before + #change.after) // TEXT_BYTES_PER_WEIGHT
+		else
+			change.after = Change.read(change)
+		end
+		if change.kind == "parent" and change.before == nil then
+			local likeness = Likeness.take(change.instance)
+			patch.weight += #likeness.instances
+			table.insert(patch.likenesses, likeness)
+		end
+	end
+	patchCount += 1
+	local id = `{Handles.load}-{patchCount}`
+	kept[id] = patch
+	table.insert(order, id)
+	totalWeight += patch.weight
+	while #order > MOST_PATCHES or (totalWeight > MOST_WEIGHT and #order > 1) do
+		local oldest = table.remove(order, 1) :: string
+		totalWeight -= kept[oldest].weight
+		kept[oldest] = nil
+	end
+	return id
+end
+
+function Revert.ids(): { string }
+	return table.clone(order)
+end
+
+local function find(id: string): Kept
+	return kept[id] or Failure.raise("REVERT_EXPIRED", id)
+end
+
+-- The instances that the patch added, whose classes need a list of properties to compare.
+function Revert.added(id: string): { Instance }
+	local added: { Instance } = {}
+	for _, likeness in find(id).likenesses do
+		table.move(likeness.instances, 1, #likeness.instances, #added + 1, added)
+	end
+	return added
+end
+
+-- Walks the journal backwards, as the revert will, and names what is no longer as the patch left it.
+local function conflicts(view: View.View, patch: Kept): { Conflict }
+	local found: { Conflict } = {}
+	local named: { [string]: boolean } = {}
+	local function conflict(instance: Instance, what: string)
+		local path = View.path(view, instance)
+		if not instance:IsDescendantOf(game) then
+			path = Text.visible(instance:GetFullName())
+		end
+		if not named[`{path} {what}`] then
+			named[`{path} {what}`] = true
+			table.insert(found, { path = path, what = what })
+		end
+	end
+
+	local reverted = View.new()
+	local function reaches(from: Instance?, wanted: Instance): boolean
+		local current = from
+		while current and current ~= wanted do
+			current = View.parent(reverted, current)
+		end
+		return current ~= nil
+	end
+	local checked: { [string]: boolean } = {}
+	for index = #patch.journal, 1, -1 do
+		local change = patch.journal[index]
+		local instance, key = change.instance, `{Handles.serial(change.instance)} {change.kind} {change.key}`
+		local wasDeleted = change.kind == "parent" and change.after == nil
+		if not wasDeleted and not reaches(instance, game) then
+			conflict(instance, "was deleted")
+		elseif not checked[key] and not Change.holds(change, change.after) then
+			conflict(instance, if change.kind == "parent" then "was moved" else `{Text.visible(change.key)} changed`)
+		elseif change.kind == "parent" and change.before and not reaches(change.before, game) then
+			conflict(change.before, "was deleted")
+		elseif change.kind == "parent" and reaches(change.before, instance) then
+			conflict(change.before, "was moved")
+		elseif change.kind == "parent" then
+			View.assumeParent(reverted, instance, change.before)
+		end
+		checked[key] = true
+	end
+	for _, likeness in patch.likenesses do
+		if likeness.instances[1]:IsDescendantOf(game) then
+			Likeness.compare(likeness, conflict)
+		end
+	end
+	return found
+end
+
+local function actionOf(change: Change.Change): Change.Action
+	if change.kind ~= "parent" then
+		return "modified"
+	end
+	return if change.before == nil then "deleted" elseif change.after == nil then "created" else "moved"
+end
+
+function Revert.plan(id: string): { Change.Touch }
+	local patch, view = find(id), View.new()
+	local found = conflicts(view, patch)
+	if #found > 0 then
+		Failure.raise("REVERT_CONFLICT", id, { conflicts = found })
+	end
+	local added: { [Instance]: boolean } = {}
+	for _, change in patch.journal do
+		added[change.instance] = added[change.instance] or actionOf(change) == "deleted"
+	end
+	local touches: { Change.Touch } = {}
+	for index = #patch.journal, 1, -1 do
+		local change = patch.journal[index]
+		local instance, action = change.instance, actionOf(change)
+		-- What the patch added leaves as it is, so that reverting the revert brings it back whole.
+		if action ~= "modified" or not added[instance] then
+			local touch = touches[#touches]
+			if not (touch and touch.instance == instance and touch.action == "modified" and action == "modified") then
+				table.insert(touches, {
+					instance = instance,
+					action = action,
+					step = 1,
+					changes = {},
+					pathBefore = if action == "created" then nil else View.path(view, instance),
+					descendants = if action == "modified" then nil else #instance:GetDescendants(),
+				})
+			end
+			table.insert(touches[#touches].changes, Change.new(instance, change.kind, change.key, change.before))
+		end
+	end
+	return touches
+end
+
+return Revert

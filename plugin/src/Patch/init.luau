@@ -1,0 +1,74 @@
+--!strict
+-- The one road by which Studlink edits a place: plan, check, commit, report.
+
+local Change = require(script.Change)
+local Commit = require(script.Commit)
+local Failure = require(script.Parent.Failure)
+local Handles = require(script.Parent.Place.Handles)
+local Likeness = require(script.Likeness)
+local Plan = require(script.Plan)
+local Properties = require(script.Parent.Place.Properties)
+local Report = require(script.Report)
+local Revert = require(script.Revert)
+local Scripts = require(script.Parent.Place.Scripts)
+local View = require(script.Parent.Place.View)
+
+export type Options = {
+	label: string,
+	caller: string,
+	dryRun: boolean?,
+	-- The fingerprint of a dry run, which the plan must still have.
+	expect: string?,
+	-- The revision, by handle, that a script must have for its text to be replaced.
+	revisions: { [string]: string }?,
+}
+
+local function checkRevisions(touches: { Change.Touch }, revisions: { [string]: string })
+	for _, touch in touches do
+		for _, change in touch.changes do
+			local expected = if change.kind == "source" then revisions[Handles.of(change.instance)] else nil
+			if expected and change.before ~= change.after and expected ~= Scripts.revision(change.before) then
+				Failure.raise("STALE_SCRIPT", View.path(View.new(), change.instance))
+			end
+		end
+	end
+end
+
+local Patch = {}
+
+-- Applies changes that are already planned, such as putting in place what the engine has made.
+function Patch.carryOut(touches: { Change.Touch }, options: Options): any
+	local foreseen: { Change.Touch } = {}
+	local changesAnything = false
+	for index, touch in touches do
+		foreseen[index] = table.clone(touch)
+		foreseen[index].changes = Change.effective(touch.changes)
+		changesAnything = changesAnything or #foreseen[index].changes > 0
+	end
+	checkRevisions(touches, options.revisions or {})
+	local fingerprint = if options.dryRun or options.expect then Report.fingerprint(foreseen) else nil
+	if options.expect and options.expect ~= fingerprint then
+		Failure.raise("STALE_PLAN", "The place has changed since this edit was checked.")
+	end
+	-- Even an empty recording clears the redo stack, so none is opened for nothing.
+	if options.dryRun or not changesAnything then
+		return { touched = Report.rows(Report.foresee(foreseen), foreseen, false), fingerprint = fingerprint }
+	end
+	local journal, recorded = Commit.run(touches, options.label, options.caller)
+	local touched = Report.rows(View.new(), touches, true)
+	return { touched = touched, recorded = recorded, id = Revert.keep(journal) }
+end
+
+function Patch.apply(params: any): any
+	if not params.revert then
+		return Patch.carryOut(Plan.make(params.steps), params)
+	end
+	Properties.remember(Likeness.PROPERTY_LIST, params.lists)
+	local unlisted = Properties.unlisted(Likeness.PROPERTY_LIST, Revert.added(params.revert))
+	if #unlisted > 0 then
+		Failure.raise("UNLISTED_CLASSES", Likeness.PROPERTY_LIST, { classes = unlisted })
+	end
+	return Patch.carryOut(Revert.plan(params.revert), params)
+end
+
+return Patch

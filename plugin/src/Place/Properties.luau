@@ -1,0 +1,66 @@
+--!strict
+-- Reads properties by name, and keeps the lists of names that the service sends for each class.
+
+local Properties = {}
+
+-- One reading of a property's value for each class that declares a property of that name.
+export type Option = {
+	owner: string,
+	value: any,
+	-- The properties that a write to this one also changes.
+	backing: { string }?,
+	-- The value depends on the parent, so it is set once the instance is in place.
+	late: boolean?,
+}
+
+local lists: { [string]: { string } } = {}
+
+local function index(instance: any, name: string): any
+	return instance[name]
+end
+
+-- Whether the instance has a readable property of that name, and its value.
+function Properties.read(instance: Instance, name: string): (boolean, any)
+	local ok, value = pcall(index, instance, name)
+	local kind = typeof(value)
+	if not ok or kind == "function" or kind == "RBXScriptSignal" then
+		return false, nil
+	end
+	-- Indexing also finds children.
+	if kind == "Instance" and value.Name == name and not pcall(instance.GetPropertyChangedSignal, instance, name) then
+		return false, nil
+	end
+	return true, value
+end
+
+function Properties.optionFor(instance: Instance, options: { Option }): Option?
+	for _, option in options do
+		if instance:IsA(option.owner) then
+			return option
+		end
+	end
+	return nil
+end
+
+function Properties.remember(listName: string, byClass: { [string]: { string } }?)
+	for className, names in byClass or {} do
+		lists[`{listName} {className}`] = names
+	end
+end
+
+function Properties.list(listName: string, className: string): { string }
+	return lists[`{listName} {className}`] or {}
+end
+
+-- The classes among `instances` that have no such list yet. The service sends them and asks again.
+function Properties.unlisted(listName: string, instances: { Instance }): { string }
+	local classNames = {}
+	for _, instance in instances do
+		if not lists[`{listName} {instance.ClassName}`] and not table.find(classNames, instance.ClassName) then
+			table.insert(classNames, instance.ClassName)
+		end
+	end
+	return classNames
+end
+
+return Properties

@@ -1,0 +1,148 @@
+--!strict
+-- The hierarchy as one command sees it. It groups each parent's children once, so naming 20,000
+-- siblings is linear, and it can show what a patch would do without doing it.
+-- A view goes stale when the place changes: make a new one.
+
+local Handles = require(script.Parent.Handles)
+local Services = require(script.Parent.Services)
+local Text = require(script.Parent.Text)
+
+type Groups = { [string]: { Instance } }
+
+export type View = {
+	groups: { [Instance]: Groups },
+	ordinals: { [Instance]: number },
+	paths: { [Instance]: string },
+	-- What is assumed rather than real. A parent of `false` is a deletion.
+	parents: { [Instance]: Instance | false },
+	names: { [Instance]: string },
+	arrivals: { [Instance]: { Instance } },
+	-- Instances that the patch makes, and those among them that it gave an id.
+	fresh: { [Instance]: boolean },
+	labelled: { [string]: Instance },
+}
+
+local View = {}
+
+function View.new(): View
+	return {
+		groups = {},
+		ordinals = {},
+		paths = {},
+		parents = {},
+		names = {},
+		arrivals = {},
+		fresh = {},
+		labelled = {},
+	}
+end
+
+function View.parent(view: View, instance: Instance): Instance?
+	local assumed = view.parents[instance]
+	if assumed == nil then
+		return instance.Parent
+	end
+	return assumed or nil
+end
+
+local function join(view: View, groups: Groups, child: Instance)
+	local name = view.names[child] or child.Name
+	local group = groups[name]
+	if not group then
+		group = {}
+		groups[name] = group
+	end
+	table.insert(group, child)
+	view.ordinals[child] = #group
+end
+
+-- The children of `parent` by name, each group in the order that its indexes count.
+function View.groups(view: View, parent: Instance): Groups
+	local known = view.groups[parent]
+	if known then
+		return known
+	end
+	local serials: { number } = {}
+	local bySerial: { [number]: Instance } = {}
+	local function consider(children: { Instance })
+		for _, child in children do
+			local assumed = view.parents[child]
+			local serial = Handles.serial(child)
+			if (assumed == nil or assumed == parent) and not bySerial[serial] then
+				bySerial[serial] = child
+				table.insert(serials, serial)
+			end
+		end
+	end
+	consider(if parent == game then Services.readable() else parent:GetChildren())
+	consider(view.arrivals[parent] or {})
+	table.sort(serials)
+
+	local groups: Groups = {}
+	for _, serial in serials do
+		join(view, groups, bySerial[serial])
+	end
+	view.groups[parent] = groups
+	return groups
+end
+
+-- Shows `instance` under `parent` from now on. Call it before asking about its old parent.
+function View.assumeParent(view: View, instance: Instance, parent: Instance?)
+	view.parents[instance] = parent or false
+	if parent then
+		local arrivals = view.arrivals[parent] or {}
+		view.arrivals[parent] = arrivals
+		table.insert(arrivals, instance)
+		if view.groups[parent] then
+			join(view, view.groups[parent], instance)
+		end
+	end
+end
+
+local function isPlain(name: string): boolean
+	return string.find(name, '^[^%.%[%]"|%c]+$') ~= nil
+		and string.find(name, "^[%s@]") == nil
+		and string.find(name, "%s$") == nil
+		and utf8.len(name) ~= nil
+end
+
+-- A path that reads back to `instance`, or its handle if it is outside the place.
+function View.path(view: View, instance: Instance): string
+	local known = view.paths[instance]
+	if known then
+		return known
+	end
+	local parent = View.parent(view, instance)
+	local path: string
+	if not parent then
+		path = if instance == game then "game" else Handles.of(instance)
+	elseif parent == game and Services.is(instance) then
+		path = instance.ClassName
+	else
+		local name = view.names[instance] or instance.Name
+		local group = View.groups(view, parent)[name]
+		local atRoot = parent == game
+		-- At the root, a bare name would be read as the service of that class.
+		local indexed = (group ~= nil and #group > 1) or (atRoot and Services.find(name) ~= nil)
+		local prefix = if atRoot then "" else View.path(view, parent)
+		if isPlain(name) and not (atRoot and name == "game") then
+			path = if atRoot then name else `{prefix}.{name}`
+		else
+			path = `{prefix}[{Text.quote(name)}]`
+		end
+		if indexed then
+			path ..= `[{view.ordinals[instance]}]`
+		end
+	end
+	view.paths[instance] = path
+	return path
+end
+
+export type Description = { path: string, className: string, handle: string }
+
+function View.describe(view: View, instance: Instance): Description
+	local path = View.path(view, instance)
+	return { path = path, className = instance.ClassName, handle = Handles.of(instance) }
+end
+
+return View
