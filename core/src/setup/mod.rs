@@ -1,8 +1,14 @@
 //! What Studlink keeps on this machine, and how it adds itself to Studio and to AI clients.
 
+pub mod clients;
 pub mod home;
+mod installs;
+pub mod plugin;
 pub mod settings;
 pub mod storage;
+pub mod system;
 
 pub use home::Home;
+pub use installs::Installer;
 pub use settings::{Access, Settings, SettingsStore};
+pub use system::System;
