@@ -2,8 +2,14 @@
 
 pub mod bridge;
 pub mod changes;
+pub mod client;
+pub mod control;
 pub mod error;
+pub mod hosts;
+pub mod loopback;
+pub mod mcp;
 pub mod place;
+pub mod runtime;
 pub mod secrets;
 pub mod setup;
 pub mod sync;

@@ -72,18 +72,23 @@ async fn handshake(bridge: &Bridge, link: &mut Link) -> Option<SessionInfo> {
     let expected = proof_of("plugin");
     link.outgoing.send(challenge.encode()).ok()?;
 
-    let Ok(FromPlugin::Proof {
-        proof,
-        plugin,
-        place,
-    }) = serde_json::from_str(&link.incoming.recv().await?)
-    else {
-        return None;
+    let answer = link
+        .incoming
+        .recv()
+        .await
+        .and_then(|frame| serde_json::from_str(&frame).ok());
+    let (plugin, place) = match answer {
+        Some(FromPlugin::Proof {
+            proof,
+            plugin,
+            place,
+        }) if secrets::matches(&expected, &proof) => (plugin, place),
+        _ => {
+            *lock(&bridge.last_refusal) = Some(std::time::Instant::now());
+            bridge.changes.announce();
+            return None;
+        }
     };
-    if !secrets::matches(&expected, &proof) {
-        tracing::warn!("refused a plugin that does not know this install's secret");
-        return None;
-    }
     let file = match &link.ticket {
         Some(ticket) => Some(lock(&bridge.tickets).get(ticket)?.clone()),
         None => None,

@@ -11,6 +11,7 @@ pub mod wire;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 pub use info::{Context, SessionInfo, Transport};
 pub use routes::router;
@@ -25,6 +26,8 @@ pub struct Bridge {
     sessions: Mutex<Vec<Arc<Session>>>,
     /// The file behind each ticket that a place host was given.
     tickets: Mutex<HashMap<String, PathBuf>>,
+    /// When a plugin last broke off the handshake, as one with another secret does.
+    last_refusal: Mutex<Option<Instant>>,
     changes: Changes,
 }
 
@@ -34,6 +37,7 @@ impl Bridge {
             secret,
             sessions: Mutex::default(),
             tickets: Mutex::default(),
+            last_refusal: Mutex::default(),
             changes,
         }
     }
@@ -53,6 +57,15 @@ impl Bridge {
     /// Waits until `probe` finds something. It is asked again whenever a session comes or goes.
     pub async fn until<T>(&self, mut probe: impl FnMut(&[Arc<Session>]) -> Option<T>) -> T {
         self.changes.until(|| probe(&self.sessions())).await
+    }
+
+    /// Whether a plugin with another secret is trying to connect, which it does every few seconds.
+    pub fn has_foreign_plugin(&self) -> bool {
+        lock(&self.last_refusal).is_some_and(|refusal| refusal.elapsed() < Duration::from_secs(30))
+    }
+
+    pub(crate) fn secret(&self) -> &str {
+        &self.secret
     }
 
     /// Ends a session now, without waiting for its plugin to come back.

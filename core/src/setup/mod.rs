@@ -3,6 +3,7 @@
 pub mod clients;
 pub mod home;
 mod installs;
+mod limits;
 pub mod plugin;
 pub mod settings;
 pub mod storage;
@@ -10,5 +11,6 @@ pub mod system;
 
 pub use home::Home;
 pub use installs::Installer;
+pub use limits::Limits;
 pub use settings::{Access, Settings, SettingsStore};
 pub use system::System;

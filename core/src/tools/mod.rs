@@ -3,9 +3,14 @@
 mod answer;
 mod apply;
 mod call;
+mod choices;
+mod list_studios;
+mod place;
 mod registry;
 pub mod schema;
 mod services;
+mod set_active_studio;
+mod targets;
 mod tool;
 
 pub use answer::{Answer, LONGEST_TEXT, cap_text};
@@ -19,12 +24,15 @@ pub use tool::{Effect, Hints, Listing, Plan, Target, Tool};
 pub fn all() -> Vec<Entry> {
     vec![
         // Sessions
+        Entry::of::<list_studios::ListStudios>(),
+        Entry::of::<set_active_studio::SetActiveStudio>(),
         // Reading
         // Scripts
         // Instances
         // World
         // Running and debugging
         // Files and scenes
+        Entry::of::<place::Place>(),
         // gox's action ids
     ]
 }

@@ -1,1 +1,34 @@
-//! Runs the real binary and stand-in Studios for tests.
+//! Runs the real binary and stand-in Studios for tests. Everything here panics on failure.
+
+mod app;
+mod sandbox;
+
+use std::time::{Duration, Instant};
+
+pub use app::App;
+pub use sandbox::{Output, Sandbox};
+pub use serde_json::{Value as Json, json};
+pub use studlink_core::Error;
+pub use studlink_core::client::{Client, Meta, Reply};
+pub use studlink_core::setup::Access;
+
+/// Long, so that a loaded machine fails no test.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Asks `probe` until it finds something.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}

@@ -1,0 +1,198 @@
+//! `studlink serve`, and starting the service for the tray.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use studlink_core::control::{Command, Options, PortSource, Remote, Service};
+use studlink_core::hosts::HostCommand;
+use studlink_core::setup::{Home, Limits, storage};
+use tokio::runtime::Runtime;
+
+use super::{logging, print, running};
+
+const PORT_VARIABLE: &str = "ROBLOX_STUDIO_MCP_PORT";
+
+#[derive(clap::Args, Default)]
+pub struct Flags {
+    /// The MCP port; 0 takes a free one [default: ROBLOX_STUDIO_MCP_PORT, the settings, or 44755]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Open a place file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    open: Vec<PathBuf>,
+    /// Open a sample place
+    #[arg(long)]
+    demo: bool,
+    /// Let agents open and write place and model files in this folder; may be repeated
+    #[arg(long, value_name = "DIR")]
+    allow_dir: Vec<PathBuf>,
+}
+
+impl Flags {
+    fn port(&self) -> anyhow::Result<Option<(u16, PortSource)>> {
+        let variable = std::env::var(PORT_VARIABLE)
+            .ok()
+            .filter(|text| !text.is_empty());
+        Ok(match (self.port, variable) {
+            (Some(port), _) => Some((port, PortSource::Flag)),
+            (None, Some(text)) => {
+                let port = text.trim().parse().ok();
+                let port = port.with_context(|| {
+                    format!("{PORT_VARIABLE} must be a port from 0 to 65535, not {text:?}.")
+                })?;
+                Some((port, PortSource::Environment))
+            }
+            (None, None) => None,
+        })
+    }
+
+    /// What the flags ask of a service, be it this process or one that was running already.
+    fn commands(&self, home: &Home) -> anyhow::Result<Vec<Command>> {
+        let mut commands = Vec::new();
+        for folder in &self.allow_dir {
+            commands.push(Command::GrantFolder {
+                folder: std::path::absolute(folder)?,
+                lasting: false,
+            });
+        }
+        for file in self
+            .open
+            .iter()
+            .chain(&self.demo.then(|| demo_file(home)).transpose()?)
+        {
+            commands.push(Command::OpenFile {
+                file: std::path::absolute(file)?,
+            });
+        }
+        Ok(commands)
+    }
+}
+
+pub enum Started {
+    Here(Arc<Service>),
+    /// A service was running already, and has been given the files and folders.
+    Elsewhere(Remote),
+}
+
+pub fn runtime() -> std::io::Result<Runtime> {
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .enable_all()
+        .build()
+}
+
+/// Returns once the files are open. The MCP port may have failed: see `Service::endpoint`.
+pub async fn start(home: &Home, flags: &Flags) -> anyhow::Result<Started> {
+    logging::to_file(home)?;
+    let port = flags.port()?;
+    let options = Options {
+        home: home.clone(),
+        port,
+        host_command: HostCommand {
+            program: std::env::current_exe()?,
+            arguments: vec!["host".into()],
+        },
+        limits: Limits::from_environment()?,
+    };
+    let started = match Service::start(options).await {
+        Ok(service) => Started::Here(service),
+        Err(error) if error.code == "ALREADY_RUNNING" => {
+            let remote = Remote::find(home)?;
+            let theirs = remote.status()?.endpoint.port;
+            ensure!(
+                port.is_none_or(|(port, _)| port == 0 || port == theirs),
+                "Studlink is already running, on port {theirs}. `studlink quit` stops it."
+            );
+            Started::Elsewhere(remote)
+        }
+        Err(error) => return Err(error.into()),
+    };
+    for command in flags.commands(home)? {
+        let outcome = match &started {
+            Started::Here(service) => service.execute(command).await?,
+            Started::Elsewhere(remote) => remote.execute(&command)?,
+        };
+        if let Ok(opened) = serde_json::from_value(outcome) {
+            eprintln!("{}", running::describe(&opened));
+        }
+    }
+    Ok(started)
+}
+
+pub fn in_terminal(home: &Home, flags: &Flags) -> anyhow::Result<()> {
+    runtime()?.block_on(async {
+        let service = match start(home, flags).await? {
+            Started::Here(service) => service,
+            Started::Elsewhere(remote) => {
+                eprintln!("Studlink is already running.");
+                print(remote.status()?.endpoint.url()?);
+                return Ok(());
+            }
+        };
+        let outcome = serve_until_told(&service).await;
+        service.stop().await;
+        outcome
+    })
+}
+
+async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
+    let interrupted = interruption()?;
+    let status = service.status();
+    let url = status.endpoint.url()?;
+    for problem in &status.problems {
+        eprintln!("{problem}");
+    }
+    for work in &status.recoverable {
+        eprintln!(
+            "Unsaved changes to {} from an earlier run are in {}.",
+            work.original.display(),
+            work.file.display()
+        );
+    }
+    eprintln!(
+        "To connect an AI client, run `studlink client add NAME` (`studlink client list` has the names).\n\
+         Any other client needs the URL below and the header `Authorization: Bearer TOKEN`,\n\
+         with the token from `studlink token --client NAME`. Ctrl+C stops Studlink."
+    );
+    print(url);
+    tokio::select! {
+        () = service.quit_requested() => {}
+        () = interrupted => {}
+    }
+    Ok(())
+}
+
+/// Starts listening now for the system's requests to stop, and ends at the first.
+pub fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        )
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) = (
+        tokio::signal::windows::ctrl_c()?,
+        tokio::signal::windows::ctrl_close()?,
+    );
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+/// The user's copy of the sample place. One that they saved earlier is kept.
+fn demo_file(home: &Home) -> anyhow::Result<PathBuf> {
+    let folder = home.folder().join("demo");
+    let file = folder.join(crate::demo::FILE_NAME);
+    if !file.exists() {
+        storage::create_private_folder(&folder)?;
+        storage::write_atomically(&file, &crate::demo::place()?)?;
+    }
+    Ok(file)
+}

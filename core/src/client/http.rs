@@ -1,0 +1,18 @@
+//! HTTP to the service on this machine.
+
+use crate::Error;
+
+pub(crate) fn agent() -> ureq::Agent {
+    // A proxy from the environment must never be shown a token.
+    let config = ureq::Agent::config_builder()
+        .proxy(None)
+        .max_redirects(0)
+        .http_status_as_error(false);
+    config.build().new_agent()
+}
+
+pub(crate) fn unreachable(cause: impl std::fmt::Display) -> Error {
+    Error::platform("UNREACHABLE", format!("Studlink did not answer: {cause}."))
+        .hint("It may have been stopped.")
+        .retryable()
+}

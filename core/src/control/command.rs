@@ -1,0 +1,137 @@
+//! What the user can ask of the service. No policy applies: these are the user's own acts.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::Service;
+use crate::bridge::WriteTurn;
+use crate::hosts::{FileKind, Opened, real_path, recovery};
+use crate::{Error, Result};
+
+/// How long the user's save or close waits for an agent's write to end.
+const TURN_PATIENCE: Duration = Duration::from_secs(60);
+/// A host busy with an agent's code is not waited for.
+const UNSAVED_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Paths are absolute. A command gives `null` unless it says otherwise.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(
+    tag = "command",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum Command {
+    Pause {
+        paused: bool,
+    },
+    /// Gives the new [`super::Endpoint`].
+    MovePort {
+        port: u16,
+    },
+    /// Also grants the file's folder until the service stops. Gives [`Opened`].
+    OpenFile {
+        file: PathBuf,
+    },
+    /// Writes over the open file or over `copy`, keeping a backup. Gives [`crate::hosts::Saved`].
+    SaveFile {
+        file: PathBuf,
+        copy: Option<PathBuf>,
+    },
+    CloseFile {
+        file: PathBuf,
+        discard: bool,
+    },
+    /// Puts a recovery file beside its original and opens it. Gives [`Opened`].
+    Recover {
+        file: PathBuf,
+    },
+    DiscardRecovery {
+        file: PathBuf,
+    },
+    GrantFolder {
+        folder: PathBuf,
+        lasting: bool,
+    },
+    RevokeFolder {
+        folder: PathBuf,
+    },
+    /// Gives the files that have unsaved changes, which go to recovery files.
+    Quit,
+}
+
+impl Service {
+    pub async fn execute(&self, command: Command) -> Result<Json> {
+        let services = self.services();
+        let (hosts, home) = (&services.hosts, services.settings.home());
+        let outcome = match command {
+            Command::Pause { paused } => {
+                self.runtime.set_paused(paused);
+                Ok(Json::Null)
+            }
+            Command::MovePort { port } => json(self.move_to(port).await),
+            Command::OpenFile { file } => json(self.open(&file).await),
+            Command::SaveFile { file, copy } => {
+                let copy = copy
+                    .map(|copy| real_path(&copy, FileKind::Place))
+                    .transpose()?;
+                let _turn = self.turn_on(&file).await?;
+                json(hosts.save(&file, copy.as_deref(), true).await)
+            }
+            Command::CloseFile { file, discard } => {
+                let _turn = self.turn_on(&file).await?;
+                json(hosts.close(&file, discard).await)
+            }
+            Command::Recover { file } => json(self.open(&recovery::restore(home, &file)?).await),
+            Command::DiscardRecovery { file } => json(recovery::discard(home, &file)),
+            Command::GrantFolder { folder, lasting } => {
+                json(services.folders.grant(&folder, lasting))
+            }
+            Command::RevokeFolder { folder } => json(services.folders.revoke(&folder)),
+            Command::Quit => {
+                let unsaved = self.unsaved_files().await;
+                self.quit.cancel();
+                json(Ok(unsaved))
+            }
+        };
+        services.changes.announce();
+        outcome
+    }
+
+    /// Asks each host afresh.
+    pub async fn unsaved_files(&self) -> Vec<PathBuf> {
+        let hosts = &self.services().hosts;
+        let mut files = hosts.files();
+        let checks =
+            futures_util::future::join_all(files.iter().map(|file| hosts.check_unsaved(file)));
+        let _ = tokio::time::timeout(UNSAVED_PATIENCE, checks).await;
+        files.retain(|file| hosts.has_unsaved(file));
+        files
+    }
+
+    async fn open(&self, file: &Path) -> Result<Opened> {
+        let opened = self
+            .services()
+            .hosts
+            .open(real_path(file, FileKind::Place)?)
+            .await?;
+        if let Some(folder) = opened.file.parent() {
+            self.services().folders.grant(folder, false)?;
+        }
+        Ok(opened)
+    }
+
+    async fn turn_on(&self, file: &Path) -> Result<WriteTurn> {
+        self.services()
+            .hosts
+            .session(file)?
+            .write_turn(TURN_PATIENCE)
+            .await
+    }
+}
+
+fn json(outcome: Result<impl Serialize>) -> Result<Json> {
+    serde_json::to_value(outcome?).map_err(Error::internal)
+}

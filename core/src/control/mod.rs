@@ -1,0 +1,16 @@
+//! The service as a whole, and the control API by which the window and the CLI steer it.
+//!
+//! The API has its own port and token, both in an owner-only file. No client's token opens it.
+
+mod command;
+mod instance;
+mod remote;
+mod routes;
+mod service;
+mod status;
+
+pub use command::Command;
+pub use instance::is_running;
+pub use remote::Remote;
+pub use service::{Options, Service};
+pub use status::{Endpoint, OpenPlace, PortSource, Status};

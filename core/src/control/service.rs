@@ -1,0 +1,153 @@
+//! Starts, moves and stops the service.
+
+use std::sync::{Arc, Mutex};
+
+use tokio_util::sync::CancellationToken;
+
+use super::instance::Instance;
+use super::{Endpoint, PortSource, routes};
+use crate::hosts::HostCommand;
+use crate::loopback::{self, Listening};
+use crate::runtime::Runtime;
+use crate::setup::{Home, Limits};
+use crate::sync::lock;
+use crate::tools::Services;
+use crate::{Result, bridge, mcp, secrets};
+
+pub struct Options {
+    pub home: Home,
+    /// Overrides the port in the settings.
+    pub port: Option<(u16, PortSource)>,
+    pub host_command: HostCommand,
+    pub limits: Limits,
+}
+
+pub struct Service {
+    pub runtime: Arc<Runtime>,
+    held: Mutex<Held>,
+    pub(super) quit: CancellationToken,
+}
+
+/// Everything that is given up on stopping.
+struct Held {
+    endpoint: Endpoint,
+    main: Option<Listening>,
+    control: Option<Listening>,
+    instance: Option<Instance>,
+}
+
+impl Service {
+    /// Fails with `ALREADY_RUNNING` if this user has a service. It succeeds when the MCP port
+    /// cannot be bound, so that the user can choose another: see [`Endpoint::error`].
+    pub async fn start(options: Options) -> Result<Arc<Self>> {
+        let instance = Instance::claim(&options.home).await?;
+        let runtime = Runtime::new(Services::new(
+            options.home,
+            options.host_command,
+            options.limits,
+        )?);
+
+        let saved = (
+            runtime.services.settings.load()?.port(),
+            PortSource::Settings,
+        );
+        let (port, source) = options.port.unwrap_or(saved);
+        let (main, endpoint) = match listen(&runtime, port).await {
+            Ok(main) => {
+                let endpoint = Endpoint {
+                    port: main.port,
+                    source,
+                    error: None,
+                };
+                (Some(main), endpoint)
+            }
+            Err(error) => (
+                None,
+                Endpoint {
+                    port,
+                    source,
+                    error: Some(error),
+                },
+            ),
+        };
+        tracing::info!(
+            "Studlink {} started: {endpoint:?}",
+            env!("CARGO_PKG_VERSION")
+        );
+        let held = Held {
+            endpoint,
+            main,
+            control: None,
+            instance: None,
+        };
+        let service = Arc::new(Self {
+            runtime,
+            held: Mutex::new(held),
+            quit: CancellationToken::new(),
+        });
+
+        let token = secrets::random_hex(32);
+        let control =
+            loopback::listen(0, |_| routes::router(service.clone(), token.clone())).await?;
+        instance.publish(control.port, token)?;
+        let mut held = lock(&service.held);
+        (held.control, held.instance) = (Some(control), Some(instance));
+        drop(held);
+        Ok(service)
+    }
+
+    pub fn services(&self) -> &Services {
+        &self.runtime.services
+    }
+
+    pub fn endpoint(&self) -> Endpoint {
+        lock(&self.held).endpoint.clone()
+    }
+
+    /// Listens on `port` from now on, and after the next start. If it cannot, nothing changes.
+    /// Plugins that are connected stay so. Port 0 takes a free one.
+    pub async fn move_to(&self, port: u16) -> Result<Endpoint> {
+        let now = self.endpoint();
+        let main = match now.error.is_none() && now.port == port {
+            true => None,
+            false => Some(listen(&self.runtime, port).await?),
+        };
+        let port = main.as_ref().map_or(port, |main| main.port);
+        self.services()
+            .settings
+            .update(|settings| settings.port = Some(port))?;
+
+        let mut held = lock(&self.held);
+        held.main = main.or(held.main.take());
+        held.endpoint = Endpoint {
+            port,
+            source: PortSource::Settings,
+            error: None,
+        };
+        drop(held);
+        self.services().changes.announce();
+        Ok(self.endpoint())
+    }
+
+    /// Returns once someone has asked the service to quit. Its owner then calls `stop`.
+    pub async fn quit_requested(&self) {
+        self.quit.cancelled().await;
+    }
+
+    /// Returns once unsaved work is in recovery files and another service may start.
+    pub async fn stop(&self) {
+        self.quit.cancel();
+        lock(&self.held).main = None;
+        self.services().hosts.stop_all().await;
+        let mut held = lock(&self.held);
+        (held.control, held.instance) = (None, None);
+        tracing::info!("stopped");
+    }
+}
+
+async fn listen(runtime: &Arc<Runtime>, port: u16) -> Result<Listening> {
+    let routes = |port| {
+        mcp::router(runtime.clone()).merge(bridge::router(runtime.services.bridge.clone(), port))
+    };
+    loopback::listen(port, routes).await
+}

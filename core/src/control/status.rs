@@ -1,0 +1,120 @@
+//! Everything that the tray and the window show, as of one moment.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::Service;
+use crate::bridge::SessionInfo;
+use crate::hosts::recovery::{self, Recoverable};
+use crate::runtime::Run;
+use crate::{Error, Result, mcp};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    /// Goes up with every change.
+    pub revision: u64,
+    pub version: String,
+    pub endpoint: Endpoint,
+    pub paused: bool,
+    pub places: Vec<OpenPlace>,
+    /// Newest first: every call that is running, and the latest that ended.
+    pub calls: Vec<Run>,
+    /// When each client last made a request.
+    pub last_seen: BTreeMap<String, DateTime<Utc>>,
+    /// A plugin that does not share this install's secret is trying to connect.
+    pub foreign_plugin: bool,
+    pub granted_folders: BTreeSet<PathBuf>,
+    pub recoverable: Vec<Recoverable>,
+    /// Damaged files, place hosts that died, and the like.
+    pub problems: Vec<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Endpoint {
+    pub port: u16,
+    pub source: PortSource,
+    /// Why nothing listens on the port.
+    pub error: Option<Error>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PortSource {
+    Flag,
+    Environment,
+    Settings,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OpenPlace {
+    #[serde(flatten)]
+    pub info: SessionInfo,
+    /// The clients that have lately worked on it.
+    pub clients: BTreeSet<String>,
+    /// A file with changes that are not on disk.
+    pub unsaved: bool,
+}
+
+impl Endpoint {
+    /// The MCP URL, or why there is none.
+    pub fn url(&self) -> Result<String> {
+        self.error
+            .clone()
+            .map_or_else(|| Ok(mcp::url(self.port)), Err)
+    }
+}
+
+impl Service {
+    pub fn status(&self) -> Status {
+        let services = self.services();
+        // First, so that a change made while the rest is read is not missed.
+        let revision = services.changes.revision();
+        let (recoverable, mut problems) = recovery::list(services.settings.home());
+        let granted_folders = services.folders.granted().unwrap_or_else(|problem| {
+            problems.push(problem);
+            BTreeSet::new()
+        });
+        problems.extend(services.choices.problem.clone());
+        problems.extend(services.hosts.lost().into_values());
+
+        let place = |info: SessionInfo| OpenPlace {
+            clients: services.choices.clients_on(&info.studio_id),
+            unsaved: info
+                .file
+                .as_ref()
+                .is_some_and(|file| services.hosts.has_unsaved(file)),
+            info,
+        };
+        Status {
+            revision,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            endpoint: self.endpoint(),
+            paused: self.runtime.is_paused(),
+            places: services
+                .bridge
+                .sessions()
+                .iter()
+                .map(|session| place(session.info()))
+                .collect(),
+            calls: self.runtime.activity.recent(),
+            last_seen: self.runtime.activity.last_seen(),
+            foreign_plugin: services.bridge.has_foreign_plugin(),
+            granted_folders,
+            recoverable,
+            problems,
+        }
+    }
+
+    /// Sleeps until the status is newer than `revision`.
+    pub async fn changed_since(&self, revision: u64) {
+        let changes = &self.services().changes;
+        changes
+            .until(|| (changes.revision() != revision).then_some(()))
+            .await;
+    }
+}

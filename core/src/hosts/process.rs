@@ -1,0 +1,133 @@
+//! One place host: a child process that answers JSON lines.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::sync::Mutex;
+
+use crate::error::Category;
+use crate::setup::storage;
+use crate::{Error, Result};
+
+/// How to start a place host.
+#[derive(Debug, Clone)]
+pub struct HostCommand {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+/// Dropping it closes the host's input, on which the host saves unsaved work aside and exits.
+pub(super) struct Process(Mutex<Pipes>);
+
+struct Pipes {
+    input: Option<ChildStdin>,
+    output: Lines<BufReader<ChildStdout>>,
+    requests: u64,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    id: u64,
+    #[serde(default)]
+    result: Json,
+    error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    code: String,
+    message: String,
+    hint: Option<String>,
+}
+
+impl Process {
+    pub fn spawn(host: &HostCommand, log_folder: &Path) -> Result<(Self, Child)> {
+        storage::create_private_folder(log_folder)?;
+        let log_path = log_folder.join("hosts.log");
+        let log = File::options().create(true).append(true).open(&log_path);
+        let log = log.map_err(|cause| storage::failed("write", &log_path, cause))?;
+
+        let mut command = Command::new(&host.program);
+        command
+            .args(&host.arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(log);
+        // Out of reach of the terminal's Ctrl+C, which would end it before it could save.
+        #[cfg(unix)]
+        command.process_group(0);
+        #[cfg(windows)]
+        command.creation_flags(0x0800_0000); // CREATE_NO_WINDOW
+        let mut child = command
+            .spawn()
+            .map_err(|cause| storage::failed("start", &host.program, cause))?;
+
+        let output = child.stdout.take().ok_or_else(died)?;
+        let pipes = Pipes {
+            input: child.stdin.take(),
+            output: BufReader::new(output).lines(),
+            requests: 0,
+        };
+        Ok((Self(Mutex::new(pipes)), child))
+    }
+
+    pub async fn ask<T: DeserializeOwned>(&self, mut request: Json) -> Result<T> {
+        let mut pipes = self.0.lock().await;
+        pipes.requests += 1;
+        request["id"] = pipes.requests.into();
+        let input = pipes.input.as_mut().ok_or_else(died)?;
+        input
+            .write_all(format!("{request}\n").as_bytes())
+            .await
+            .map_err(|_| died())?;
+        input.flush().await.map_err(|_| died())?;
+
+        // Replies to requests that were given up on are passed over.
+        while let Ok(Some(line)) = pipes.output.next_line().await {
+            match serde_json::from_str::<Reply>(&line) {
+                Ok(reply) if reply.id != pipes.requests => {}
+                Ok(Reply {
+                    error: Some(refusal),
+                    ..
+                }) => return Err(refusal.into()),
+                Ok(reply) => return serde_json::from_value(reply.result).map_err(Error::internal),
+                Err(cause) => return Err(Error::internal(cause)),
+            }
+        }
+        Err(died())
+    }
+
+    pub async fn close_input(&self) {
+        self.0.lock().await.input = None;
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(
+        Refusal {
+            code,
+            message,
+            hint,
+        }: Refusal,
+    ) -> Self {
+        let category = if code == "SAVE_FAILED" {
+            Category::Platform
+        } else {
+            Category::Client
+        };
+        let mut error = Error::new(category, code, message);
+        error.hint = hint;
+        error
+    }
+}
+
+pub(super) fn died() -> Error {
+    Error::platform("HOST_DIED", "The process that held the file stopped unexpectedly.")
+        .hint("The file is as it was last saved; open it again. hosts.log in Studlink's log folder may say why.")
+}

@@ -1,0 +1,148 @@
+//! Before rmcp sees a request: whose token it bears, and which of that client's windows sent it.
+
+use std::sync::{Arc, Mutex};
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use rmcp::model::RequestId;
+use serde::Deserialize;
+use tokio_util::sync::CancellationToken;
+
+use super::LARGEST_BODY;
+use super::handler::Handler;
+use crate::sync::lock;
+use crate::tools::Caller;
+use crate::{loopback, secrets};
+
+/// Any value that is the same for all requests of one window and differs between windows.
+pub const CALLER_HEADER: &str = "x-studlink-caller";
+/// We keep no sessions, but older clients echo this header, which tells them apart.
+const SESSION_HEADER: &str = "mcp-session-id";
+const LONGEST_LABEL: usize = 128;
+
+const NO_TOKEN: &str = "Studlink does not know this client's token. Add the client in Studlink's window, or run \
+    `studlink token --client NAME` and send the result as the header `Authorization: Bearer TOKEN`.";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message {
+    method: String,
+    params: Params,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Params {
+    request_id: Option<RequestId>,
+}
+
+pub(super) async fn admit(
+    State(handler): State<Handler>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (mut parts, body) = request.into_parts();
+    let settings = match handler.runtime.services.settings.load() {
+        Ok(settings) => settings,
+        Err(error) => return (StatusCode::SERVICE_UNAVAILABLE, error.to_string()).into_response(),
+    };
+    let Some((name, client)) =
+        loopback::bearer(&parts.headers).and_then(|token| settings.client_with_token(token))
+    else {
+        return (
+            StatusCode::UNAUTHORIZED,
+            [(header::WWW_AUTHENTICATE, "Bearer")],
+            NO_TOKEN,
+        )
+            .into_response();
+    };
+    let caller = Caller {
+        client: name.to_owned(),
+        access: client.access,
+        conversation: conversation(&parts.headers),
+    };
+    handler.runtime.activity.saw(name);
+
+    let Ok(body) = axum::body::to_bytes(body, LARGEST_BODY).await else {
+        let advice = format!(
+            "A request may hold at most {} MB. Split the work into smaller calls.",
+            LARGEST_BODY >> 20
+        );
+        return (StatusCode::PAYLOAD_TOO_LARGE, advice).into_response();
+    };
+    let message: Message = serde_json::from_slice(&body).unwrap_or_default();
+    // Without sessions rmcp drops notifications, so this one is delivered here.
+    if let ("notifications/cancelled", Some(id)) =
+        (message.method.as_str(), &message.params.request_id)
+    {
+        handler.running.cancel(&caller, id);
+    }
+
+    parts.extensions.insert(caller);
+    let mut response = next.run(Request::from_parts(parts, Body::from(body))).await;
+    if message.method == "initialize"
+        && let Ok(label) = HeaderValue::from_str(&secrets::random_hex(16))
+    {
+        response.headers_mut().insert(SESSION_HEADER, label);
+    }
+    response
+}
+
+fn conversation(headers: &HeaderMap) -> Option<String> {
+    [CALLER_HEADER, SESSION_HEADER]
+        .into_iter()
+        .find_map(|name| label(headers.get(name)?.to_str().ok()?))
+}
+
+pub(super) fn label(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.chars().take(LONGEST_LABEL).collect())
+}
+
+/// The tool calls in flight, so that a cancellation sent in another request can find its own.
+#[derive(Default)]
+pub(super) struct Running(Mutex<Vec<Arc<InFlight>>>);
+
+struct InFlight {
+    caller: String,
+    id: RequestId,
+    cancel: CancellationToken,
+}
+
+pub(super) struct Registration<'a>(&'a Running, Arc<InFlight>);
+
+impl Running {
+    pub fn register(
+        &self,
+        caller: &Caller,
+        id: RequestId,
+        cancel: CancellationToken,
+    ) -> Registration<'_> {
+        let call = Arc::new(InFlight {
+            caller: caller.key(),
+            id,
+            cancel,
+        });
+        lock(&self.0).push(call.clone());
+        Registration(self, call)
+    }
+
+    fn cancel(&self, caller: &Caller, id: &RequestId) {
+        let (key, calls) = (caller.key(), lock(&self.0));
+        let mut meant = calls
+            .iter()
+            .filter(|call| call.caller == key && call.id == *id);
+        // Two windows that cannot be told apart may use the same id; then neither is cancelled.
+        if let (Some(only), None) = (meant.next(), meant.next()) {
+            only.cancel.cancel();
+        }
+    }
+}
+
+impl Drop for Registration<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.0).retain(|call| !Arc::ptr_eq(call, &self.1));
+    }
+}

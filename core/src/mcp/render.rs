@@ -1,0 +1,108 @@
+//! Tools, answers and errors in the shapes that MCP clients and gox's callers expect.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use rmcp::ErrorData;
+use rmcp::model::{CallToolResult, ContentBlock, ErrorCode, MetaObject, Tool, ToolAnnotations};
+use serde_json::{Value as Json, json};
+
+use crate::Error;
+use crate::error::Category;
+use crate::runtime::{Finished, Run};
+use crate::tools::{Answer, Effect, Entry, Listing, cap_text};
+
+pub(super) fn tool(entry: &Entry) -> Tool {
+    let hints = entry.hints;
+    // The middle two mean nothing for a read-only tool, and every byte is in every prompt.
+    let annotations = ToolAnnotations::from_raw(
+        None,
+        Some(hints.read_only),
+        (!hints.read_only).then_some(hints.destructive),
+        hints.idempotent.then_some(true),
+        Some(hints.open_world),
+    );
+    Tool::new(entry.name, entry.description, entry.schema().published())
+        .with_annotations(annotations)
+}
+
+/// `listing` is `None` when there is no such tool.
+pub(super) fn finished(
+    Finished { run, result }: Finished,
+    listing: Option<Listing>,
+    structured: bool,
+) -> Result<CallToolResult, ErrorData> {
+    let mut rendered = match (result, listing) {
+        (Err(error), Some(Listing::Listed)) => failure(&error),
+        (Err(error), _) => return Err(rpc_error(&error)),
+        (Ok(answer), Some(Listing::GoxAction { .. })) => as_json(gox_result(&run, answer)),
+        (Ok(answer), Some(Listing::GoxWorkflow { .. })) => as_json(answer.output),
+        (Ok(answer), _) => success(answer, structured),
+    };
+    let meta = rendered.meta.get_or_insert_default();
+    meta.insert("runId".into(), run.run_id.into());
+    meta.insert("correlationId".into(), run.correlation_id.into());
+    meta.extend(MetaObject(
+        run.studio_id
+            .map(|id| ("studioId".to_owned(), id.into()))
+            .into_iter()
+            .collect(),
+    ));
+    Ok(rendered)
+}
+
+fn success(answer: Answer, structured: bool) -> CallToolResult {
+    let image = answer
+        .png
+        .map(|png| ContentBlock::image(STANDARD.encode(png), "image/png"));
+    let mut result = CallToolResult::success(
+        image
+            .into_iter()
+            .chain([ContentBlock::text(answer.text)])
+            .collect(),
+    );
+    // Only on request: given both, several clients show the model nothing but this.
+    result.structured_content =
+        Some(answer.output).filter(|output| structured && !output.is_null());
+    result
+}
+
+pub(super) fn failure(error: &Error) -> CallToolResult {
+    let mut text = error.to_string();
+    cap_text(&mut text);
+    let meta = MetaObject([("error".to_owned(), json!(error))].into_iter().collect());
+    CallToolResult::error(vec![ContentBlock::text(text)]).with_meta(Some(meta))
+}
+
+fn as_json(output: Json) -> CallToolResult {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(output.to_string())]);
+    result.structured_content = Some(output);
+    result
+}
+
+fn gox_result(run: &Run, answer: Answer) -> Json {
+    let diff = (run.effect == Some(Effect::Write))
+        .then(|| json!({ "summary": answer.summary, "entries": [] }));
+    json!({ "runId": run.run_id, "output": answer.output, "diff": diff })
+}
+
+/// gox has five codes. Ours, which says more, is kept as `studlink_code`.
+pub(super) fn rpc_error(error: &Error) -> ErrorData {
+    let (code, number) = match (&*error.code, error.category) {
+        ("NOT_FOUND" | "STALE_HANDLE" | "UNKNOWN_RUN" | "FILE_NOT_FOUND", _) => {
+            ("NOT_FOUND", -32044)
+        }
+        ("UNIMPLEMENTED" | "UNKNOWN_OP" | "NEEDS_STUDIO", _) => ("UNIMPLEMENTED", -32041),
+        ("CONFLICT" | "STALE_SCRIPT" | "PROTECTED", _) | (_, Category::Policy) => {
+            ("ACCESS_DENIED", -32043)
+        }
+        ("NO_STUDIO", _) | (_, Category::Runtime | Category::Platform) => {
+            ("INTERNAL_ERROR", -32603)
+        }
+        (_, Category::Client) => ("VALIDATION_ERROR", -32602),
+    };
+    let mut data = json!(error);
+    data["studlink_code"] = data["code"].take();
+    data["code"] = code.into();
+    data["details"] = error.details.clone();
+    ErrorData::new(ErrorCode(number), error.message.clone(), Some(data))
+}
