@@ -39,7 +39,7 @@ function Channel.new(transport: "websocket" | "poll"): Channel
 	channel = {
 		transport = transport,
 		open = true,
-		problem = nil,
+		problem = nil :: string?,
 		receive = function(): string?
 			while channel.open and #inbox == 0 do
 				reader = coroutine.running()

@@ -26,7 +26,7 @@ local ROUNDS = fractionsOfRoots(64, 3)
 local function compress(state: { number }, message: string, start: number)
 	local words: { number } = table.create(64, 0)
 	for index = 1, 16 do
-		words[index] = string.unpack(">I4", message, start + (index - 1) * 4)
+		words[index] = string.unpack(">I4", message, start + (index - 1) * 4) :: any
 	end
 	for index = 17, 64 do
 		local far, near = words[index - 15], words[index - 2]

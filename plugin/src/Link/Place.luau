@@ -28,7 +28,7 @@ function Place.describe(onNamed: () -> ()): Description
 		publishedNames[placeId] = false
 		task.spawn(pcall, function()
 			publishedNames[placeId] = MarketplaceService:GetProductInfoAsync(placeId).Name
-			task.defer(onNamed)
+			task.defer(onNamed :: any)
 		end)
 	end
 	local name = publishedNames[placeId] or game.Name

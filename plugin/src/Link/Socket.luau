@@ -38,7 +38,9 @@ function Socket.open(port: number): Channel.Channel
 			end
 		end),
 		client.MessageReceived:Connect(channel.deliver),
-		client.Error:Connect(channel.close),
+		client.Error:Connect(function()
+ channel.close()
+ end),
 		client.Closed:Connect(channel.close),
 	}
 	channel.release = function()

@@ -36,7 +36,7 @@ local announcedPlace: Place.Description? = nil
 
 local function changed()
 	for _, listener in listeners do
-		task.spawn(listener)
+		task.spawn(listener :: any)
 	end
 end
 
@@ -122,13 +122,14 @@ local function stayConnected(dispatcher: Dispatcher.Dispatcher)
 	local backOff = SHORTEST_BACK_OFF_SECONDS
 	while not stopped do
 		local untilUpgrade = UPGRADE_SECONDS
-		if not current then
+		local channel = current
+		if not channel then
 			if adopt(Socket.open(Config.port), dispatcher) == "unreachable" and not stopped then
 				adopt(Poll.open(Config.port, changed), dispatcher)
 			end
 			backOff = if current then SHORTEST_BACK_OFF_SECONDS else math.min(backOff * 2, LONGEST_BACK_OFF_SECONDS)
 			untilUpgrade = FIRST_UPGRADE_SECONDS
-		elseif current.transport == "poll" then
+		elseif channel.transport == "poll" then
 			adopt(Socket.open(Config.port), dispatcher)
 		end
 		changed()
