@@ -1,4 +1,10 @@
 //! The Studlink app: its command line, tray icon and window.
 
 pub mod cli;
+mod condition;
 pub mod demo;
+mod launch;
+mod login;
+mod stdio;
+mod tray;
+pub mod window;

@@ -1,7 +1,10 @@
 //! The command line: one file for each group of commands.
 
 mod call;
+mod client;
+mod doctor;
 mod logging;
+mod plugin;
 mod running;
 pub mod serve;
 mod token;
@@ -10,7 +13,11 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use studlink_core::mcp::CALLER_HEADER;
+use studlink_core::secrets;
 use studlink_core::setup::Home;
+
+use crate::{stdio, tray, window};
 
 /// Lets AI clients work in Roblox Studio, and on place files, over MCP.
 #[derive(Parser)]
@@ -18,6 +25,9 @@ use studlink_core::setup::Home;
 struct Cli {
     #[command(flatten)]
     flags: serve::Flags,
+    /// Start in the tray, without opening the window
+    #[arg(long)]
+    background: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -34,6 +44,28 @@ enum Command {
     Token(token::Args),
     /// Call a tool
     Call(call::Args),
+    /// Speak MCP on standard input and output, starting the service if need be
+    Stdio {
+        /// The client whose token and access level to use
+        #[arg(long, value_name = "NAME", default_value = "stdio")]
+        client: String,
+    },
+    /// Install, remove or check the Studio plugin
+    Plugin(plugin::Args),
+    /// Add Studlink to an AI client, or remove it
+    #[command(subcommand)]
+    Client(client::Command),
+    /// Check the set-up, and give a remedy for each fault
+    Doctor(doctor::Args),
+    /// The window's own process
+    #[command(hide = true)]
+    Window {
+        #[arg(value_enum, default_value_t)]
+        opening: window::Opening,
+    },
+    /// Print a header that tells one process of a client from another
+    #[command(hide = true)]
+    CallerHeader,
 }
 
 pub fn main() -> ExitCode {
@@ -46,12 +78,20 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let home = Home::locate()?;
     match cli.command {
-        None => serve::in_terminal(&home, &cli.flags)?,
+        None => tray::run(&home, &cli.flags, cli.background)?,
         Some(Command::Serve(flags)) => serve::in_terminal(&home, &flags)?,
         Some(Command::Open(args)) => running::open(&home, &args)?,
         Some(Command::Quit) => running::quit(&home)?,
         Some(Command::Token(args)) => token::run(&home, &args)?,
         Some(Command::Call(args)) => return call::run(&home, &args),
+        Some(Command::Stdio { client }) => stdio::run(&home, &client)?,
+        Some(Command::Plugin(args)) => return plugin::run(&home, args),
+        Some(Command::Client(command)) => client::run(&home, command)?,
+        Some(Command::Doctor(args)) => return doctor::run(&home, &args),
+        Some(Command::Window { opening }) => window::run(&home, opening)?,
+        Some(Command::CallerHeader) => {
+            print(serde_json::json!({ CALLER_HEADER: secrets::random_hex(16) }))
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

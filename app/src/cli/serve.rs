@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use studlink_core::control::{Command, Options, PortSource, Remote, Service};
 use studlink_core::hosts::HostCommand;
-use studlink_core::setup::{Home, Limits, storage};
+use studlink_core::setup::{Home, Limits, SettingsStore, storage};
 use tokio::runtime::Runtime;
 
 use super::{logging, print, running};
@@ -67,6 +67,17 @@ impl Flags {
         }
         Ok(commands)
     }
+}
+
+/// The port that the service has, or else would take if it started now.
+pub fn expected_port(home: &Home) -> anyhow::Result<u16> {
+    if let Ok(status) = Remote::find(home).and_then(|remote| remote.status()) {
+        return Ok(status.endpoint.port);
+    }
+    Ok(match Flags::default().port()? {
+        Some((port @ 1.., _)) => port,
+        _ => SettingsStore::new(home.clone()).load()?.port(),
+    })
 }
 
 pub enum Started {

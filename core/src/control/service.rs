@@ -9,7 +9,7 @@ use super::{Endpoint, PortSource, routes};
 use crate::hosts::HostCommand;
 use crate::loopback::{self, Listening};
 use crate::runtime::Runtime;
-use crate::setup::{Home, Limits};
+use crate::setup::{Home, Installer, Limits, System};
 use crate::sync::lock;
 use crate::tools::Services;
 use crate::{Result, bridge, mcp, secrets};
@@ -59,6 +59,7 @@ impl Service {
                     source,
                     error: None,
                 };
+                refresh_installs(&runtime, main.port);
                 (Some(main), endpoint)
             }
             Err(error) => (
@@ -117,6 +118,8 @@ impl Service {
             .settings
             .update(|settings| settings.port = Some(port))?;
 
+        refresh_installs(&self.runtime, port);
+
         let mut held = lock(&self.held);
         held.main = main.or(held.main.take());
         held.endpoint = Endpoint {
@@ -142,6 +145,18 @@ impl Service {
         let mut held = lock(&self.held);
         (held.control, held.instance) = (None, None);
         tracing::info!("stopped");
+    }
+}
+
+/// Carries the port, and this build of the plugin, to all that we installed. Doctor shows what is left behind.
+fn refresh_installs(runtime: &Runtime, port: u16) {
+    let home = runtime.services.settings.home().clone();
+    let faults = System::current().map_or_else(
+        |fault| vec![fault],
+        |system| Installer::new(system, home).refresh(port),
+    );
+    for fault in faults {
+        tracing::warn!("{fault}");
     }
 }
 

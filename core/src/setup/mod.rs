@@ -1,6 +1,7 @@
 //! What Studlink keeps on this machine, and how it adds itself to Studio and to AI clients.
 
 pub mod clients;
+pub mod doctor;
 pub mod home;
 mod installs;
 mod limits;

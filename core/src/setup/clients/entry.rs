@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::KnownClient;
+use crate::mcp;
 use crate::setup::system::{Os, System};
 
 /// The name under which clients list us.
@@ -23,14 +24,10 @@ const CONNECTION_KEYS: [&str; 11] = [
     "env",
 ];
 
-pub fn mcp_url(port: u16) -> String {
-    format!("http://127.0.0.1:{port}/mcp")
-}
-
 /// `None` if the client's config cannot hold a URL.
 pub(super) fn http(client: &KnownClient, system: &System, port: u16, token: &str) -> Option<Json> {
     let mut entry = client.http?(
-        &mcp_url(port),
+        &mcp::url(port),
         json!({ "Authorization": format!("Bearer {token}") }),
     );
     if let Some(key) = client.headers_helper {

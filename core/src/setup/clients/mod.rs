@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value as Json;
 
 use self::config_file::ConfigFile;
-pub use self::entry::{SERVER_NAME, mcp_url};
+pub use self::entry::SERVER_NAME;
 pub use self::status::{ClientStatus, ConfigStatus, EntryState};
 pub use self::table::{KNOWN_CLIENTS, KnownClient};
 use super::installs::{Installs, Route, WrittenEntry};

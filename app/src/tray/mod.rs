@@ -1,0 +1,230 @@
+//! `studlink` with no command: the service, with a tray icon on the main thread.
+
+#[cfg_attr(target_os = "linux", path = "freedesktop.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "native.rs")]
+mod desktop;
+mod icon;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use studlink_core::control::{Command, Service};
+use studlink_core::mcp;
+use studlink_core::setup::Home;
+use tokio::runtime::Runtime;
+use tray_icon::menu::MenuEvent;
+use tray_icon::{MouseButton, MouseButtonState, TrayIconEvent};
+
+pub use self::desktop::shows_icons;
+use self::icon::{Icon, Item, Shown};
+use crate::cli::serve::{self, Flags, Started};
+use crate::condition::{AFTERGLOW, Condition, State};
+use crate::window::{self, Opening};
+use crate::{launch, login};
+
+/// The icon changes no more often than this, however fast calls come.
+const CALM: Duration = Duration::from_millis(200);
+/// At login, the desktop's panel may start after us.
+const PANEL_TIME: Duration = Duration::from_secs(10);
+
+enum Event {
+    Changed(Shown),
+    Chosen(Item),
+    /// The window can change this too, so it is read again whenever the menu may be about to show.
+    CheckLogin,
+    Stopped,
+}
+
+type Post = Arc<dyn Fn(Event) + Send + Sync>;
+
+pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
+    if !launch::has_display() {
+        eprintln!("There is no display, so Studlink serves in this terminal.");
+        return serve::in_terminal(home, flags);
+    }
+    let runtime = serve::runtime()?;
+    let service = match runtime.block_on(serve::start(home, flags))? {
+        Started::Here(service) => service,
+        Started::Elsewhere(_) if background => return Ok(()),
+        Started::Elsewhere(_) => {
+            eprintln!("Studlink is already running. Opening its window.");
+            return Ok(window::spawn(home, Opening::Front).map(drop)?);
+        }
+    };
+    let mut tray = Tray {
+        runtime,
+        service,
+        background,
+        post: Arc::new(drop),
+        icon: None,
+        clipboard: None,
+    };
+    let outcome = desktop::event_loop(&mut tray);
+    tray.stop();
+    outcome
+}
+
+struct Tray {
+    runtime: Runtime,
+    service: Arc<Service>,
+    background: bool,
+    post: Post,
+    icon: Option<Icon>,
+    /// On X11, what was copied lasts only as long as this does.
+    clipboard: Option<arboard::Clipboard>,
+}
+
+impl Tray {
+    /// Call it once the event loop runs. `post` must wake that loop from any thread.
+    fn start(&mut self, post: Post) {
+        self.post = post.clone();
+        self.icon = Icon::new()
+            .inspect_err(|cause| tracing::warn!("no tray icon: {cause:#}"))
+            .ok();
+
+        let to_loop = post.clone();
+        MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
+            Item::with_id(&event.id)
+                .into_iter()
+                .for_each(|item| to_loop(Event::Chosen(item)));
+        })));
+        let to_loop = post.clone();
+        TrayIconEvent::set_event_handler(Some(move |event| match event {
+            // On macOS a click opens the menu.
+            TrayIconEvent::Click {
+                button: MouseButton::Left,
+                button_state: MouseButtonState::Up,
+                ..
+            } if !cfg!(target_os = "macos") => {
+                to_loop(Event::Chosen(Item::Open));
+            }
+            TrayIconEvent::Enter { .. } => to_loop(Event::CheckLogin),
+            _ => {}
+        }));
+        self.runtime
+            .spawn(follow(self.service.clone(), post.clone()));
+
+        if !self.background || self.service.endpoint().error.is_some() {
+            self.open(Opening::Front);
+        } else {
+            let has_icon = self.icon.is_some();
+            std::thread::spawn(move || {
+                if has_icon && !shows_icons() {
+                    std::thread::sleep(PANEL_TIME);
+                }
+                if !(has_icon && shows_icons()) {
+                    post(Event::Chosen(Item::Open));
+                }
+            });
+        }
+    }
+
+    fn handle(&mut self, event: Event) -> ControlFlow<()> {
+        match event {
+            Event::Changed(shown) => self.icon.iter_mut().for_each(|icon| icon.show(&shown)),
+            Event::CheckLogin => self
+                .icon
+                .iter()
+                .for_each(|icon| icon.show_login(login::is_enabled())),
+            Event::Chosen(item) => {
+                if let Err(cause) = self.choose(item) {
+                    tracing::warn!("{cause:#}");
+                    desktop::notify("That did not work", &format!("{cause:#}"));
+                }
+            }
+            Event::Stopped => return ControlFlow::Break(()),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn choose(&mut self, item: Item) -> anyhow::Result<()> {
+        match item {
+            Item::Open => self.open(Opening::Front),
+            Item::CopyUrl => {
+                let clipboard = self
+                    .clipboard
+                    .take()
+                    .map_or_else(arboard::Clipboard::new, Ok)?;
+                self.clipboard
+                    .insert(clipboard)
+                    .set_text(mcp::url(self.service.endpoint().port))?;
+            }
+            Item::Pause => self
+                .service
+                .runtime
+                .set_paused(!self.service.runtime.is_paused()),
+            Item::Login => {
+                (self.post)(Event::CheckLogin);
+                login::set_enabled(!login::is_enabled())?;
+            }
+            Item::Quit
+                if self
+                    .runtime
+                    .block_on(self.service.unsaved_files())
+                    .is_empty() =>
+            {
+                self.runtime.block_on(self.service.execute(Command::Quit))?;
+            }
+            Item::Quit => self.open(Opening::Quit),
+        }
+        Ok(())
+    }
+
+    fn open(&self, opening: Opening) {
+        let (post, home) = (
+            self.post.clone(),
+            self.service.services().settings.home().clone(),
+        );
+        std::thread::spawn(move || {
+            if !window::spawn(&home, opening)
+                .and_then(|mut window| window.wait())
+                .is_ok_and(|status| status.success())
+            {
+                tracing::error!("the window failed: see window.log");
+                desktop::notify(
+                    "Studlink's window could not be shown",
+                    "Agents go on working. The log folder has the cause, in window.log.",
+                );
+            }
+            post(Event::CheckLogin);
+        });
+    }
+
+    fn stop(&mut self) {
+        self.icon = None;
+        self.runtime.block_on(self.service.stop());
+    }
+}
+
+/// Tells the icon of each change, and sleeps in between.
+async fn follow(service: Arc<Service>, post: Post) {
+    let changes = async {
+        loop {
+            let status = service.status();
+            let condition = Condition::of(&status);
+            let fades = condition.state == State::Working;
+            post(Event::Changed(Shown {
+                condition,
+                paused: status.paused,
+            }));
+            tokio::time::sleep(CALM).await;
+            tokio::select! {
+                () = service.changed_since(status.revision) => {}
+                () = tokio::time::sleep(AFTERGLOW), if fades => {}
+            }
+        }
+    };
+    let interrupted = async {
+        match serve::interruption() {
+            Ok(interruption) => interruption.await,
+            Err(_) => std::future::pending().await,
+        }
+    };
+    tokio::select! {
+        () = changes => {}
+        () = interrupted => {}
+        () = service.quit_requested() => {}
+    }
+    post(Event::Stopped);
+}

@@ -1,0 +1,251 @@
+//! What a click does. Each action runs off the window's thread and ends in something to show.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::de::IgnoredAny;
+use studlink_core::control::{Command, Endpoint, Remote};
+use studlink_core::hosts::{Opened, Saved};
+use studlink_core::setup::clients::{AddOptions, KnownClient, Scope};
+use studlink_core::setup::{Access, storage};
+use studlink_core::{Error, Result};
+
+use super::backend::{Backend, unsaved};
+use super::dialogs::Dialog;
+use super::picker::Purpose;
+use super::{Intent, Page, words};
+use crate::{launch, login};
+
+/// A file dialog that ends sooner than this was never shown.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+/// Below the range from which systems hand out ports, so that one found free stays free.
+const SPARE_PORTS: Range<u16> = 24755..25755;
+
+pub enum Action {
+    /// Only look at the plugin and the configs again, as every action does afterwards.
+    Inspect,
+    /// A command whose outcome shows in the status.
+    Command(Command),
+    MovePort(u16),
+    FreePort,
+    InstallPlugin,
+    UninstallPlugin,
+    UsualPluginsFolder,
+    AddClient {
+        client: &'static KnownClient,
+        access: Option<Access>,
+        replace: bool,
+    },
+    RemoveClient(String),
+    SetAccess(String, Access),
+    UsualConfig(&'static KnownClient),
+    CopySnippet(&'static KnownClient),
+    ShowSnippet(String, Option<Access>),
+    Pick(Purpose),
+    Use(Purpose, PathBuf),
+    SaveFile(PathBuf),
+    SaveAndClose(PathBuf),
+    Recover(PathBuf),
+    StartAtLogin(bool),
+    OpenLogFolder,
+    StartService,
+    /// Asks first if there are unsaved files.
+    Quit,
+    SaveAndQuit,
+}
+
+impl Action {
+    pub fn perform(self, backend: &Backend) -> Result<Option<Intent>> {
+        let (installer, port) = (&backend.installer, backend.port());
+        let said = |text: String| Ok(Some(Intent::Say(text)));
+        match self {
+            Self::Inspect => {}
+            Self::Command(command) => drop(backend.execute::<IgnoredAny>(command)?),
+            Self::MovePort(port) => {
+                let Endpoint { port, .. } = backend.execute(Command::MovePort { port })?;
+                // The service has tried this already, but only logs what it could not change.
+                if let Some(error) = installer.refresh(port).into_iter().next() {
+                    return Err(error);
+                }
+                return said(format!(
+                    "Studlink now uses port {port}. Restart Studio and your AI clients."
+                ));
+            }
+            Self::FreePort => {
+                let is_free = |port: &u16| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok();
+                let free = SPARE_PORTS.into_iter().find(is_free).unwrap_or(0);
+                return Self::MovePort(free).perform(backend);
+            }
+            Self::InstallPlugin => {
+                installer.install_plugin(None, port)?;
+                return said("The plugin is installed. Restart Studio if it is open.".to_owned());
+            }
+            Self::UninstallPlugin => drop(installer.uninstall_plugin(None)?),
+            Self::UsualPluginsFolder => installer.choose_plugins_folder(None, port)?,
+            Self::AddClient {
+                client,
+                access,
+                replace,
+            } => {
+                return match installer.add_client(
+                    client,
+                    &AddOptions {
+                        access,
+                        replace,
+                        ..AddOptions::default()
+                    },
+                    port,
+                ) {
+                    Err(error) if error.code == "FOREIGN_ENTRY" => {
+                        Ok(Some(Intent::Ask(Dialog::Replace { client, access })))
+                    }
+                    added => added.and_then(|_| {
+                        said(format!("Added to {}. {}", client.title, client.next_step))
+                    }),
+                };
+            }
+            Self::RemoveClient(name) => {
+                match KnownClient::find(&name) {
+                    Some(client) => drop(installer.remove_client(client, &Scope::User)?),
+                    None => drop(installer.settings.revoke_client(&name)?),
+                }
+                return said(format!(
+                    "{} is removed, and its key no longer works.",
+                    KnownClient::title_of(&name)
+                ));
+            }
+            Self::SetAccess(name, level) => {
+                installer.settings.ensure_client(&name, Some(level))?;
+                return said(format!(
+                    "{}: {}",
+                    KnownClient::title_of(&name),
+                    words::level_meaning(level)
+                ));
+            }
+            Self::UsualConfig(client) => installer.choose_config(client, None)?,
+            Self::CopySnippet(client) => {
+                return Ok(Some(Intent::Copy(
+                    installer.snippet(client.id, false, port)?,
+                )));
+            }
+            Self::ShowSnippet(name, access) => {
+                installer.settings.ensure_client(&name, access)?;
+                return Ok(Some(Intent::Ask(Dialog::Snippet {
+                    text: installer.snippet(&name, false, port)?,
+                    name,
+                })));
+            }
+            Self::Pick(purpose) => {
+                let asked = Instant::now();
+                return match (backend.picker)(&purpose) {
+                    Some(path) => use_path(backend, purpose, path),
+                    None if asked.elapsed() < QUICKEST_CANCEL => {
+                        Ok(Some(Intent::Ask(Dialog::Path {
+                            purpose,
+                            text: String::new(),
+                        })))
+                    }
+                    None => Ok(None),
+                };
+            }
+            Self::Use(purpose, path) => return use_path(backend, purpose, path),
+            Self::SaveFile(file) => return save(backend, file, None),
+            Self::SaveAndClose(file) => {
+                save(backend, file.clone(), None)?;
+                backend.execute::<IgnoredAny>(Command::CloseFile {
+                    file,
+                    discard: false,
+                })?;
+            }
+            Self::Recover(file) => {
+                let opened: Opened = backend.execute(Command::Recover { file })?;
+                return said(format!(
+                    "The work is in {}, beside the original.",
+                    words::file_name(&opened.file)
+                ));
+            }
+            Self::StartAtLogin(enabled) => {
+                login::set_enabled(enabled)
+                    .map_err(|cause| Error::platform("LOGIN_ITEM", format!("{cause:#}.")))?;
+            }
+            Self::OpenLogFolder => {
+                let folder = backend.home().log_folder();
+                open::that_detached(&folder)
+                    .map_err(|cause| storage::failed("show", &folder, cause))?;
+            }
+            Self::StartService => drop(
+                launch::detached(&["--background"])
+                    .and_then(|mut service| service.spawn())
+                    .map_err(Error::internal)?,
+            ),
+            Self::Quit => {
+                if unsaved(&Remote::find(backend.home())?.status()?)
+                    .next()
+                    .is_some()
+                {
+                    return Ok(Some(Intent::Ask(Dialog::Quit)));
+                }
+                backend.execute::<IgnoredAny>(Command::Quit)?;
+            }
+            Self::SaveAndQuit => {
+                for file in unsaved(&Remote::find(backend.home())?.status()?) {
+                    save(backend, file.clone(), None)?;
+                }
+                backend.execute::<IgnoredAny>(Command::Quit)?;
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option<Intent>> {
+    if !path.is_absolute() {
+        return Err(Error::client(
+            "BAD_FILE",
+            format!("\"{}\" is not a full path.", path.display()),
+        )
+        .hint("Start it at the drive or at /."));
+    }
+    match purpose {
+        Purpose::OpenPlace => {
+            let opened: Opened = backend.execute(Command::OpenFile { file: path })?;
+            backend.outbox.send(Intent::Go(Page::Files));
+            let title = format!(
+                "{} can be saved only as a copy",
+                words::file_name(&opened.file)
+            );
+            return Ok(losses(title, &opened.loaded.losses));
+        }
+        Purpose::CopyOf(file) => return save(backend, file, Some(path)),
+        Purpose::PluginsFolder => backend
+            .installer
+            .choose_plugins_folder(Some(path), backend.port())?,
+        Purpose::GrantedFolder => drop(backend.execute::<IgnoredAny>(Command::GrantFolder {
+            folder: path,
+            lasting: true,
+        })?),
+        Purpose::Config(client) => backend.installer.choose_config(client, Some(path))?,
+    }
+    Ok(None)
+}
+
+fn save(backend: &Backend, file: PathBuf, copy: Option<PathBuf>) -> Result<Option<Intent>> {
+    let saved: Saved = backend.execute(Command::SaveFile { file, copy })?;
+    let title = format!("Saved {}", words::file_name(&saved.file));
+    let backup = if saved.backup.is_some() {
+        " The old file is kept as a backup."
+    } else {
+        ""
+    };
+    Ok(losses(title.clone(), &saved.losses).or(Some(Intent::Say(format!("{title}.{backup}")))))
+}
+
+fn losses(title: String, losses: &[String]) -> Option<Intent> {
+    let detail = format!(
+        "A copy lacks what Studlink cannot write: {}",
+        losses.join("; ")
+    );
+    (!losses.is_empty()).then(|| Intent::Ask(Dialog::Notice { title, detail }))
+}

@@ -1,0 +1,225 @@
+//! The window. Pages draw from a snapshot and send intents; the backend does the work.
+
+mod actions;
+mod backend;
+mod dialogs;
+mod frame;
+mod look;
+mod pages;
+mod picker;
+mod preferences;
+mod process;
+mod words;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Ui, ViewportCommand};
+use studlink_core::control::{Command, Status};
+use studlink_core::setup::Home;
+use studlink_core::setup::doctor::Inspection;
+
+use self::actions::Action;
+pub use self::backend::Surroundings;
+use self::backend::{Backend, Outbox};
+use self::dialogs::Dialog;
+use self::pages::{Page, Pages};
+pub use self::picker::Purpose;
+use self::preferences::Appearance;
+pub use self::process::{Opening, run, spawn};
+
+const TOAST_TIME: Duration = Duration::from_secs(7);
+/// Keeps "3 minutes ago" true.
+const CLOCK_TICK: Duration = Duration::from_secs(20);
+
+/// Something that a click, or the end of an action, asks of the window.
+enum Intent {
+    Do(Action),
+    Go(Page),
+    Ask(Dialog),
+    Say(String),
+    Copy(String),
+    Look(Appearance),
+    Raise,
+    CloseWindow,
+}
+
+/// What a page is given.
+struct View<'a> {
+    status: &'a Status,
+    setup: &'a Inspection,
+    home: &'a Home,
+    starts_at_login: bool,
+    crashed: bool,
+    appearance: Appearance,
+    outbox: &'a Outbox,
+}
+
+impl View<'_> {
+    fn send(&self, intent: Intent) {
+        self.outbox.send(intent);
+    }
+
+    fn act(&self, action: Action) {
+        self.send(Intent::Do(action));
+    }
+
+    fn command(&self, command: Command) {
+        self.act(Action::Command(command));
+    }
+
+    fn ask(&self, dialog: Dialog) {
+        self.send(Intent::Ask(dialog));
+    }
+}
+
+pub struct Window {
+    backend: Arc<Backend>,
+    intents: mpsc::Receiver<Intent>,
+    pages: Pages,
+    page: Page,
+    /// The first is showing.
+    dialogs: VecDeque<Dialog>,
+    toast: Option<(String, Instant)>,
+    appearance: Appearance,
+    closing: bool,
+}
+
+impl Window {
+    /// Fails if no service runs.
+    pub fn new(context: &egui::Context, surroundings: Surroundings) -> studlink_core::Result<Self> {
+        let (backend, intents) = Backend::start(context, surroundings)?;
+        let mut dialogs = VecDeque::new();
+        let appearance = Appearance::load(backend.home()).unwrap_or_else(|error| {
+            dialogs.push_back(Dialog::Failed(error));
+            Appearance::default()
+        });
+        look::install(context);
+        context.set_theme(appearance);
+        Ok(Self {
+            backend,
+            intents,
+            pages: Pages::default(),
+            page: Page::Home,
+            dialogs,
+            toast: None,
+            appearance,
+            closing: false,
+        })
+    }
+
+    fn obey(&mut self, context: &egui::Context, intent: Intent) {
+        match intent {
+            Intent::Do(action) => self.backend.perform(action),
+            Intent::Go(page) => {
+                self.page = page;
+                self.backend.perform(Action::Inspect);
+            }
+            Intent::Ask(dialog) => self.dialogs.push_back(dialog),
+            Intent::Say(text) => self.toast = Some((text, Instant::now())),
+            Intent::Copy(text) => {
+                context.copy_text(text);
+                self.obey(context, Intent::Say("Copied.".to_owned()));
+            }
+            Intent::Look(appearance) => {
+                self.appearance = appearance;
+                context.set_theme(appearance);
+                self.dialogs.extend(
+                    appearance
+                        .save(self.backend.home())
+                        .err()
+                        .map(Dialog::Failed),
+                );
+            }
+            Intent::Raise => {
+                context.send_viewport_cmd(ViewportCommand::Minimized(false));
+                context.send_viewport_cmd(ViewportCommand::Focus);
+            }
+            Intent::CloseWindow => {
+                self.closing = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    /// Turns what the desktop does to the window into intents.
+    fn read_input(&self, context: &egui::Context) {
+        let (dropped, focused, close_requested) = context.input(|input| {
+            let focused = input.events.contains(&egui::Event::WindowFocused(true));
+            (
+                input.raw.dropped_files.clone(),
+                focused,
+                input.viewport().close_requested(),
+            )
+        });
+        for file in dropped {
+            self.backend
+                .perform(Action::Use(Purpose::OpenPlace, file.path().to_owned()));
+        }
+        // The user may be back from editing a config or from a terminal.
+        if focused {
+            self.backend.perform(Action::Inspect);
+        }
+        if close_requested
+            && !self.closing
+            && !self.backend.snapshot().crashed
+            && !(self.backend.has_tray)()
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            if self.dialogs.is_empty() {
+                self.backend.outbox.send(Intent::Ask(Dialog::LastWindow));
+            }
+        }
+    }
+
+    /// The part of a frame that also runs while the window is minimised.
+    pub fn think(&mut self, context: &egui::Context) {
+        self.read_input(context);
+        while let Ok(intent) = self.intents.try_recv() {
+            self.obey(context, intent);
+        }
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui) {
+        let snapshot = self.backend.snapshot();
+        let view = View {
+            status: &snapshot.status,
+            setup: &snapshot.setup,
+            home: self.backend.home(),
+            starts_at_login: snapshot.starts_at_login,
+            crashed: snapshot.crashed,
+            appearance: self.appearance,
+            outbox: &self.backend.outbox,
+        };
+        frame::sidebar(ui, &view, self.page);
+        frame::page(ui, &view, self.page, |ui| {
+            self.pages.ui(ui, &view, self.page)
+        });
+        if self
+            .dialogs
+            .front_mut()
+            .is_some_and(|dialog| !dialog.show(ui, &view))
+        {
+            self.dialogs.pop_front();
+        }
+        self.toast
+            .take_if(|(_, since)| since.elapsed() > TOAST_TIME);
+        if let Some((text, since)) = &self.toast {
+            frame::toast(ui, text);
+            ui.ctx()
+                .request_repaint_after(TOAST_TIME.saturating_sub(since.elapsed()));
+        }
+        ui.ctx().request_repaint_after(CLOCK_TICK);
+    }
+}
+
+impl eframe::App for Window {
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.think(context);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.draw(ui);
+    }
+}

@@ -1,0 +1,95 @@
+//! The checks of `studlink doctor`, each fault with a button that mends it.
+
+use eframe::egui::Ui;
+use studlink_core::control::Command;
+use studlink_core::setup::doctor::{Finding, Fix, Health, ServiceState};
+use studlink_core::setup::plugin::PluginState;
+
+use crate::window::actions::Action;
+use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::{Intent, Page, Purpose, View};
+
+pub fn ui(ui: &mut Ui, view: &View) {
+    look::page_header(
+        ui,
+        "Doctor",
+        "Each link from your AI client to Studio, checked.",
+        |ui| {
+            if Button::new("Check again").clicked(ui) {
+                view.act(Action::Inspect);
+            }
+        },
+    );
+    look::list(ui, findings(view), |ui, finding| {
+        finding_ui(ui, view, &finding)
+    });
+}
+
+/// The faults, but for steps of the first set-up, which Home leads through.
+pub fn breakages(view: &View) -> usize {
+    let has_plugin = view
+        .setup
+        .plugin
+        .as_ref()
+        .is_ok_and(|plugin| plugin.state != PluginState::Missing);
+    let is_breakage = |finding: &&Finding| match finding.fix {
+        Some(Fix::ChooseClient | Fix::ChoosePluginsFolder) => false,
+        Some(Fix::InstallPlugin) => has_plugin || view.status.foreign_plugin,
+        _ => finding.health == Health::Fault,
+    };
+    findings(view).iter().filter(is_breakage).count()
+}
+
+fn findings(view: &View) -> Vec<Finding> {
+    view.setup.diagnose(&match view.crashed {
+        true => ServiceState::Stopped { port_fault: None },
+        false => ServiceState::Running(view.status),
+    })
+}
+
+fn finding_ui(ui: &mut Ui, view: &View, finding: &Finding) {
+    let (glyph, tone, verdict) = match finding.health {
+        Health::Good => (Glyph::Check, Tone::Good, ""),
+        Health::Note => (Glyph::Warning, Tone::Warning, ""),
+        Health::Fault => (Glyph::Cross, Tone::Bad, " needs fixing"),
+    };
+    let text = |ui: &mut Ui| {
+        look::titled(ui, glyph, tone, |ui| {
+            Text::strong(format!("{}{verdict}", finding.topic)).show(ui);
+            Text::note(&finding.message).show(ui);
+            if let Some(remedy) = &finding.remedy {
+                Text::note(remedy).tone(tone).show(ui);
+            }
+        });
+    };
+    look::row(ui, text, |ui| {
+        let Some(fix) = finding.fix else { return };
+        let (text, intent) = match fix {
+            Fix::FreePort => ("Find a free port".to_owned(), Intent::Do(Action::FreePort)),
+            Fix::Resume => (
+                "Resume agents".to_owned(),
+                Intent::Do(Action::Command(Command::Pause { paused: false })),
+            ),
+            Fix::InstallPlugin => (
+                "Install plugin".to_owned(),
+                Intent::Do(Action::InstallPlugin),
+            ),
+            Fix::ChoosePluginsFolder => (
+                "Choose its folder…".to_owned(),
+                Intent::Do(Action::Pick(Purpose::PluginsFolder)),
+            ),
+            Fix::AddClient(client) => (
+                format!("Add to {}", client.title),
+                Intent::Do(Action::AddClient {
+                    client,
+                    access: None,
+                    replace: false,
+                }),
+            ),
+            Fix::ChooseClient => ("Choose a client".to_owned(), Intent::Go(Page::Clients)),
+        };
+        if Button::new(text).clicked(ui) {
+            view.send(intent);
+        }
+    });
+}

@@ -1,0 +1,48 @@
+//! Asking the user for a file or a folder.
+
+use std::path::{Path, PathBuf};
+
+use rfd::FileDialog;
+use studlink_core::setup::clients::KnownClient;
+
+use super::words;
+
+/// What a path is wanted for.
+#[derive(Debug, Clone)]
+pub enum Purpose {
+    OpenPlace,
+    CopyOf(PathBuf),
+    PluginsFolder,
+    GrantedFolder,
+    Config(&'static KnownClient),
+}
+
+/// `None` if the user cancels, and also if the desktop has no file dialog.
+pub type Picker = fn(&Purpose) -> Option<PathBuf>;
+
+impl Purpose {
+    pub fn title(&self) -> String {
+        match self {
+            Self::OpenPlace => "Open a place file".to_owned(),
+            Self::CopyOf(file) => format!("Save a copy of {}", words::file_name(file)),
+            Self::PluginsFolder => "Choose Studio's plugins folder".to_owned(),
+            Self::GrantedFolder => "Choose a folder that agents may use".to_owned(),
+            Self::Config(client) => format!("Choose the config file of {}", client.title),
+        }
+    }
+}
+
+/// The system's own dialog. Blocks until it closes.
+pub fn native(purpose: &Purpose) -> Option<PathBuf> {
+    let dialog = FileDialog::new().set_title(purpose.title());
+    let places = |dialog: FileDialog| dialog.add_filter("Roblox places", &["rbxl", "rbxlx"]);
+    match purpose {
+        Purpose::OpenPlace => places(dialog).pick_file(),
+        Purpose::CopyOf(file) => places(dialog)
+            .set_directory(file.parent().unwrap_or(Path::new(".")))
+            .set_file_name(format!("Copy of {}", words::file_name(file)))
+            .save_file(),
+        Purpose::PluginsFolder | Purpose::GrantedFolder => dialog.pick_folder(),
+        Purpose::Config(_) => dialog.pick_file(),
+    }
+}

@@ -1,0 +1,75 @@
+//! Times, counts and states as a person would say them.
+
+use std::path::Path;
+
+use chrono::{DateTime, Local, Utc};
+use eframe::egui::Ui;
+use studlink_core::Error;
+use studlink_core::setup::Access;
+
+use super::look::{self, Tone};
+
+pub fn ago(time: DateTime<Utc>) -> String {
+    let passed = Utc::now() - time;
+    match (passed.num_days(), passed.num_hours(), passed.num_minutes()) {
+        (days @ 1.., _, _) => format!("{} ago", count(days as usize, "day")),
+        (_, hours @ 1.., _) => format!("{} ago", count(hours as usize, "hour")),
+        (_, _, minutes @ 1..) => format!("{} ago", count(minutes as usize, "minute")),
+        _ => "just now".to_owned(),
+    }
+}
+
+/// The time of day, with the date unless it is today.
+pub fn clock(time: DateTime<Utc>) -> String {
+    let time = time.with_timezone(&Local);
+    let today = time.date_naive() == Local::now().date_naive();
+    time.format(if today { "%H:%M:%S" } else { "%b %-d, %H:%M" })
+        .to_string()
+}
+
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds {
+        ..1000 => format!("{} ms", milliseconds.max(1)),
+        _ => format!("{:.1} s", milliseconds as f64 / 1000.0),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn file_name(file: &Path) -> String {
+    file.file_name().unwrap_or_default().display().to_string()
+}
+
+pub fn level(access: Access) -> &'static str {
+    match access {
+        Access::ReadOnly => "Read only",
+        Access::Ask => "Ask first",
+        Access::Edit => "Can edit",
+        Access::Full => "Full access",
+    }
+}
+
+pub fn level_meaning(access: Access) -> &'static str {
+    match access {
+        Access::ReadOnly => "it can look, and change nothing.",
+        Access::Ask => "you approve each change.",
+        Access::Edit => {
+            "it edits freely. You approve code that it runs in Studio, and writing over a file."
+        }
+        Access::Full => {
+            "nothing is asked, not even for code, which can do what no undo takes back."
+        }
+    }
+}
+
+pub fn show_error(ui: &mut Ui, error: &Error) {
+    look::banner(
+        ui,
+        Tone::Bad,
+        &error.message,
+        error.hint.as_deref().unwrap_or_default(),
+        |_| {},
+    );
+}

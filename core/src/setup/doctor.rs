@@ -1,0 +1,336 @@
+//! Finds out why a client cannot reach Studio, and what to do about it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::clients::{ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME};
+use super::plugin::{PluginState, PluginStatus};
+use super::{Installer, Settings};
+use crate::bridge::{Context, Transport};
+use crate::control::Status;
+use crate::{Error, Result};
+
+/// What the files on this computer say.
+#[derive(Debug, Clone)]
+pub struct Inspection {
+    pub settings: Result<Arc<Settings>>,
+    pub plugin: Result<PluginStatus>,
+    pub clients: Result<Vec<ClientStatus>>,
+}
+
+/// What the service says, or else why it could not start on its port.
+pub enum ServiceState<'a> {
+    Running(&'a Status),
+    Stopped { port_fault: Option<Error> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Good,
+    /// Worth knowing, but something can work.
+    Note,
+    Fault,
+}
+
+/// A remedy that the window can offer as a button.
+#[derive(Debug, Clone, Copy)]
+pub enum Fix {
+    FreePort,
+    Resume,
+    InstallPlugin,
+    ChoosePluginsFolder,
+    AddClient(&'static KnownClient),
+    ChooseClient,
+}
+
+impl Fix {
+    /// The same remedy for someone in a terminal.
+    pub fn command(self) -> Option<String> {
+        match self {
+            Self::InstallPlugin => Some("studlink plugin install".to_owned()),
+            Self::AddClient(client) => Some(format!("studlink client add {}", client.id)),
+            Self::ChooseClient => Some("studlink client list".to_owned()),
+            Self::FreePort | Self::Resume | Self::ChoosePluginsFolder => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Finding {
+    pub topic: &'static str,
+    pub health: Health,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
+    #[serde(skip)]
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    fn good(topic: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            topic,
+            health: Health::Good,
+            message: message.into(),
+            remedy: None,
+            fix: None,
+        }
+    }
+
+    fn note(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
+        Self {
+            health: Health::Note,
+            remedy: Some(remedy.to_owned()),
+            ..Self::good(topic, message)
+        }
+    }
+
+    fn fault(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
+        Self {
+            health: Health::Fault,
+            ..Self::note(topic, message, remedy)
+        }
+    }
+
+    fn error(topic: &'static str, error: &Error) -> Self {
+        Self::fault(
+            topic,
+            &error.message,
+            error
+                .hint
+                .as_deref()
+                .unwrap_or("Check that file and its permissions."),
+        )
+    }
+
+    fn fixed_by(self, fix: Fix) -> Self {
+        Self {
+            fix: Some(fix),
+            ..self
+        }
+    }
+}
+
+impl Installer {
+    pub fn inspect(&self, port: u16) -> Inspection {
+        Inspection {
+            settings: self.settings.load(),
+            plugin: self.plugin_status(None, port),
+            clients: self.client_statuses(port),
+        }
+    }
+}
+
+impl Inspection {
+    /// Whether a client has a working entry, or a token for a config that we do not manage.
+    pub fn has_client(&self) -> bool {
+        let mut names = self
+            .settings
+            .iter()
+            .flat_map(|settings| settings.clients.keys());
+        self.clients.iter().flatten().any(ClientStatus::is_added)
+            || names.any(|name| KnownClient::find(name).is_none())
+    }
+
+    pub fn diagnose(&self, service: &ServiceState) -> Vec<Finding> {
+        let mut findings = service_findings(service);
+        if let Err(error) = &self.settings {
+            findings.push(Finding::error("Settings", error));
+            return findings;
+        }
+        findings.push(self.plugin_finding());
+        findings.extend(self.client_findings());
+        if let ServiceState::Running(status) = service {
+            findings.extend(studio_findings(status));
+        }
+        findings
+    }
+
+    fn plugin_finding(&self) -> Finding {
+        let plugin = match &self.plugin {
+            Ok(plugin) => plugin,
+            Err(error) => {
+                return Finding::error("Plugin", error).fixed_by(Fix::ChoosePluginsFolder);
+            }
+        };
+        let message = format!(
+            "The plugin {}: {}",
+            plugin.state.describe(),
+            plugin.file.display()
+        );
+        match plugin.state {
+            PluginState::Current => Finding::good("Plugin", message),
+            _ => Finding::fault(
+                "Plugin",
+                message,
+                "Install the plugin, then restart Studio.",
+            )
+            .fixed_by(Fix::InstallPlugin),
+        }
+    }
+
+    fn client_findings(&self) -> Vec<Finding> {
+        let statuses = match &self.clients {
+            Ok(statuses) => statuses,
+            Err(error) => return vec![Finding::error("Clients", error)],
+        };
+        let each = statuses.iter().flat_map(|status| {
+            status
+                .configs
+                .iter()
+                .filter_map(move |config| config_finding(status, config))
+        });
+        let mut findings: Vec<_> = each.collect();
+        if !self.has_client()
+            && findings
+                .iter()
+                .all(|finding| finding.health != Health::Fault)
+        {
+            findings.push(
+                Finding::fault(
+                    "Clients",
+                    "No AI client has been added.",
+                    "Add the one that you use.",
+                )
+                .fixed_by(Fix::ChooseClient),
+            );
+        }
+        findings
+    }
+}
+
+fn service_findings(service: &ServiceState) -> Vec<Finding> {
+    let status = match service {
+        ServiceState::Running(status) => status,
+        ServiceState::Stopped { port_fault } => {
+            let stopped = Finding::fault(
+                "Service",
+                "Studlink is not running.",
+                "Start the app, or run `studlink serve`.",
+            );
+            return std::iter::once(stopped)
+                .chain(port_fault.iter().map(|error| Finding::error("Port", error)))
+                .collect();
+        }
+    };
+    let mut findings = vec![match status.endpoint.url() {
+        Ok(url) => Finding::good(
+            "Port",
+            format!("Studlink {} listens at {url}", status.version),
+        ),
+        Err(error) => Finding::error("Port", &error).fixed_by(Fix::FreePort),
+    }];
+    if status.paused {
+        findings.push(
+            Finding::note(
+                "Service",
+                "All agents are paused.",
+                "Resume them in the window or the tray menu.",
+            )
+            .fixed_by(Fix::Resume),
+        );
+    }
+    findings.extend(
+        status
+            .problems
+            .iter()
+            .map(|problem| Finding::error("Service", problem)),
+    );
+    findings
+}
+
+fn config_finding(status: &ClientStatus, config: &ConfigStatus) -> Option<Finding> {
+    let (client, file) = (status.client, config.file.display());
+    let finding = match &config.state {
+        EntryState::Absent => return None,
+        EntryState::Current => {
+            return Some(Finding::good(
+                client.title,
+                format!("Its entry is up to date: {file}"),
+            ));
+        }
+        // A config that was never ours stops nothing of ours.
+        EntryState::Unreadable(error) if status.access.is_none() => {
+            return Some(Finding {
+                health: Health::Note,
+                ..Finding::error(client.title, error)
+            });
+        }
+        EntryState::Unreadable(error) => return Some(Finding::error(client.title, error)),
+        EntryState::Stale => Finding::fault(
+            client.title,
+            format!("Its entry has an old port, key or program: {file}"),
+            "Add it again, then restart it.",
+        ),
+        EntryState::Lost => Finding::fault(
+            client.title,
+            format!("Its entry has been taken out of {file}"),
+            "Quit it, so that it cannot write over the file, and add it again.",
+        ),
+        EntryState::Foreign => {
+            let message = format!("Its \"{SERVER_NAME}\" server is not Studlink: {file}");
+            Finding::note(
+                client.title,
+                message,
+                "To use Studlink there, add it and agree to replace that server.",
+            )
+        }
+    };
+    Some(finding.fixed_by(Fix::AddClient(client)))
+}
+
+fn studio_findings(status: &Status) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if status.foreign_plugin {
+        let message = "A plugin from another install of Studlink is trying to connect.";
+        findings.push(
+            Finding::fault(
+                "Studio",
+                message,
+                "Install the plugin again, then restart Studio.",
+            )
+            .fixed_by(Fix::InstallPlugin),
+        );
+    }
+    for info in status
+        .places
+        .iter()
+        .map(|place| &place.info)
+        .filter(|info| info.context == Context::Edit)
+    {
+        let name = &info.place_name;
+        findings.push(if info.mismatch().is_some() {
+            let message = format!(
+                "{name} still runs another build of the plugin ({}).",
+                info.plugin_version
+            );
+            Finding::fault(
+                "Studio",
+                message,
+                "Restart Studio. It loads the installed plugin when it starts.",
+            )
+        } else if !info.connected {
+            Finding::note(
+                "Studio",
+                format!("{name} has lost its link."),
+                "It comes back by itself, unless Studio is busy or closed.",
+            )
+        } else if info.transport == Transport::Poll {
+            Finding::note(
+                "Studio",
+                format!("{name} is connected by polling, which is slower."),
+                "Update Studio, or close other Studio windows and plugins that hold WebSockets.",
+            )
+        } else {
+            Finding::good("Studio", format!("{name} is connected."))
+        });
+    }
+    if findings.is_empty() {
+        let remedy = "Open a place in Studio; restart Studio if it was open when the plugin was installed. \
+            In Plugins > Manage Plugins, Studlink must be allowed to use 127.0.0.1.";
+        findings.push(Finding::note("Studio", "No Studio is connected.", remedy));
+    }
+    findings
+}
