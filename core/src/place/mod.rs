@@ -1,3 +1,33 @@
 //! What a place is made of: paths, values, patches, script text and reflection. No I/O.
 
+pub mod bytes;
+pub mod failure;
+pub mod log;
+pub mod order;
+pub mod outcome;
+pub mod patch;
+pub mod path;
+pub mod pattern;
+pub mod reflection;
+pub mod script;
 pub mod suggest;
+pub mod value;
+
+pub use outcome::Outcome;
+pub use patch::Patch;
+pub use path::Path;
+pub use value::Value;
+
+/// `1 part`, `2 parts`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 200;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

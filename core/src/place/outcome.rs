@@ -1,0 +1,245 @@
+//! What a patch did, or in a dry run would do.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::reflection::Catalog;
+use super::{Value, count, script};
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Outcome {
+    /// In the order of the steps, parents before children, deletions last.
+    pub touched: Vec<Touched>,
+    /// One undo takes it back.
+    #[serde(default)]
+    pub recorded: bool,
+    /// What `Patch::reverting` takes. Absent if nothing was changed.
+    pub id: Option<String>,
+    /// A dry run's summary of the instances and values that it saw.
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Touched {
+    pub action: Action,
+    /// Which step of the patch, from 1.
+    pub step: usize,
+    /// After the patch; for a deletion, before it.
+    pub path: String,
+    /// For a clone, the original's.
+    pub path_before: Option<String>,
+    pub class_name: String,
+    /// Absent for what a dry run would create.
+    pub handle: Option<String>,
+    pub descendants: Option<usize>,
+    /// Only those that made a difference. Of a new instance, only its script text.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Created,
+    Cloned,
+    Modified,
+    Moved,
+    Deleted,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Change {
+    pub kind: Kind,
+    pub key: String,
+    pub before: Value,
+    pub after: Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Property,
+    Attribute,
+    /// Before and after are whether the instance has the tag.
+    Tag,
+    Source,
+}
+
+/// An outcome for people and for the history.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diff {
+    pub summary: String,
+    pub entries: Vec<DiffEntry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DiffEntry {
+    pub action: Action,
+    pub path: String,
+    pub class_name: String,
+    /// The path before a move or a rename, or of a clone's original.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub descendants: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<DiffChange>,
+    /// The change to a script's text, as a unified diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffChange {
+    pub kind: Kind,
+    pub name: String,
+    pub before: Json,
+    pub after: Json,
+}
+
+impl Touched {
+    pub fn changes_anything(&self) -> bool {
+        self.action != Action::Modified || !self.changes.is_empty()
+    }
+
+    /// The script's text before and after, if that changed.
+    pub fn texts(&self) -> Option<(&[u8], &[u8])> {
+        self.changes.iter().find_map(
+            |change| match (change.kind, &change.before, &change.after) {
+                (Kind::Source, Value::Text(before), Value::Text(after)) => {
+                    Some((&before.0[..], &after.0[..]))
+                }
+                _ => None,
+            },
+        )
+    }
+
+    /// All but a change of script text, with values as `inspect` prints them.
+    pub fn value_changes(&self) -> Vec<DiffChange> {
+        let describe = |change: &Change| {
+            let property = Catalog::default().property(&self.class_name, &change.key);
+            let print = |value: &Value| match change.kind {
+                Kind::Attribute => value.to_attribute_output(),
+                _ => value.to_output(property.as_ref().map(|property| &property.declared)),
+            };
+            DiffChange {
+                kind: change.kind,
+                name: change.key.clone(),
+                before: print(&change.before),
+                after: print(&change.after),
+            }
+        };
+        self.changes
+            .iter()
+            .filter(|change| change.kind != Kind::Source)
+            .map(describe)
+            .collect()
+    }
+}
+
+impl Outcome {
+    pub fn changed(&self) -> impl Iterator<Item = &Touched> {
+        self.touched
+            .iter()
+            .filter(|touched| touched.changes_anything())
+    }
+
+    pub fn diff(&self) -> Diff {
+        let entry = |touched: &Touched| DiffEntry {
+            action: touched.action,
+            path: touched.path.clone(),
+            class_name: touched.class_name.clone(),
+            from: touched
+                .path_before
+                .clone()
+                .filter(|before| *before != touched.path),
+            descendants: touched.descendants,
+            changes: touched.value_changes(),
+            text: touched
+                .texts()
+                .map(|(before, after)| script::unified_diff(before, after)),
+        };
+        Diff {
+            summary: self.summary(),
+            entries: self.changed().map(entry).collect(),
+        }
+    }
+
+    /// In plain words: "Created 12 parts in Workspace.Map".
+    pub fn summary(&self) -> String {
+        let verbs = [
+            (Action::Created, "created"),
+            (Action::Cloned, "copied"),
+            (Action::Modified, "changed"),
+            (Action::Moved, "moved"),
+            (Action::Deleted, "deleted"),
+        ];
+        let clause = |(action, verb): (Action, &str)| {
+            let touched: Vec<&Touched> = self
+                .changed()
+                .filter(|touched| touched.action == action)
+                .collect();
+            let is_copy = matches!(action, Action::Cloned | Action::Moved);
+            match touched[..] {
+                [] => None,
+                [only] if is_copy => Some(format!(
+                    "{verb} {} to {}",
+                    only.path_before.as_deref()?,
+                    only.path
+                )),
+                [only] => Some(format!("{verb} {}", only.path)),
+                _ => {
+                    let place = common_parent(&touched)
+                        .map(|parent| format!(" {} {parent}", if is_copy { "to" } else { "in" }));
+                    Some(format!(
+                        "{verb} {}{}",
+                        count(touched.len(), noun(&touched)),
+                        place.unwrap_or_default()
+                    ))
+                }
+            }
+        };
+        let mut summary = verbs
+            .into_iter()
+            .filter_map(clause)
+            .collect::<Vec<_>>()
+            .join(", ");
+        match summary.get_mut(..1) {
+            Some(first) => first.make_ascii_uppercase(),
+            None => summary.push_str("Changed nothing"),
+        }
+        summary
+    }
+}
+
+fn noun(touched: &[&Touched]) -> &'static str {
+    let nouns = [
+        ("BasePart", "part"),
+        ("LuaSourceContainer", "script"),
+        ("Model", "model"),
+        ("Folder", "folder"),
+    ];
+    let all_are = |class: &str| {
+        touched
+            .iter()
+            .all(|touched| super::reflection::is_a(&touched.class_name, class))
+    };
+    nouns
+        .into_iter()
+        .find(|(class, _)| all_are(class))
+        .map_or("instance", |(_, noun)| noun)
+}
+
+fn common_parent<'a>(touched: &[&'a Touched]) -> Option<&'a str> {
+    let first = &touched.first()?.path;
+    // A dot within a quoted name ends no segment.
+    let plain = &first[..first.find('"').unwrap_or(first.len())];
+    let mut cuts = plain.rmatch_indices('.').map(|(at, _)| at);
+    let cut = cuts.find(|at| {
+        touched
+            .iter()
+            .all(|other| other.path.starts_with(&first[..=*at]))
+    })?;
+    Some(&first[..cut])
+}

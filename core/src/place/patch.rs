@@ -1,0 +1,246 @@
+//! An edit to a place: steps that the plugin applies all together or not at all.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::bytes::Bytes;
+use super::path::NEW;
+use super::reflection::{Access, Catalog, Property};
+use super::value::Shape;
+use super::{Path, Value, excerpt};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Default)]
+pub struct Patch {
+    /// Names the step in Studio's undo history.
+    pub label: String,
+    /// Every path in them means the place as it was before the first, plus what they create.
+    pub steps: Vec<Step>,
+    /// In place of steps: the id of an earlier patch to take back.
+    pub revert: Option<String>,
+    /// The revision, by handle, that a script must still have for its text to be replaced.
+    pub revisions: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Step {
+    Create {
+        parent: Path,
+        node: Node,
+    },
+    /// Adds the contents of an .rbxm file, given in base64.
+    Insert {
+        parent: Path,
+        model: String,
+    },
+    Set {
+        targets: Vec<Path>,
+        edits: Edits,
+    },
+    Delete {
+        target: Path,
+    },
+    Move {
+        target: Path,
+        to: Path,
+        name: Option<String>,
+        clone: bool,
+    },
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    pub class_name: String,
+    pub name: Option<String>,
+    /// Lets the rest of the patch name it as `@new:id`.
+    pub id: Option<String>,
+    pub edits: Edits,
+    pub children: Vec<Node>,
+}
+
+/// Values as the client wrote them. What they mean depends on the class of each target.
+#[derive(Debug, Clone, Default)]
+pub struct Edits {
+    /// Where in the arguments they came from, like `targets[2]`.
+    pub origin: String,
+    /// Set in this order.
+    pub properties: Map<String, Json>,
+    pub attributes: Map<String, Json>,
+    pub add_tags: Vec<String>,
+    pub remove_tags: Vec<String>,
+}
+
+impl Patch {
+    pub fn new(label: impl Into<String>, steps: Vec<Step>) -> Self {
+        Self {
+            label: label.into(),
+            steps,
+            ..Self::default()
+        }
+    }
+
+    /// Takes back the patch whose outcome had this id, unless what it touched has changed since.
+    pub fn reverting(id: &str) -> Self {
+        Self {
+            revert: Some(id.to_owned()),
+            ..Self::new("Revert", Vec::new())
+        }
+    }
+
+    pub fn all_edits(&self) -> Vec<&Edits> {
+        let mut edits = Vec::new();
+        let mut nodes = Vec::new();
+        for step in &self.steps {
+            match step {
+                Step::Create { node, .. } => nodes.push(node),
+                Step::Set { edits: own, .. } => edits.push(own),
+                _ => {}
+            }
+        }
+        while let Some(node) = nodes.pop() {
+            edits.push(&node.edits);
+            nodes.extend(&node.children);
+        }
+        edits
+    }
+
+    /// The steps as the plugin takes them.
+    pub fn wire_steps(&self, catalog: &Catalog) -> Result<Vec<Json>> {
+        let wire = |step: &Step| {
+            Ok(match step {
+                Step::Create { parent, node } => {
+                    json!({ "op": "create", "parent": parent, "node": node.to_wire(catalog)? })
+                }
+                Step::Insert { parent, model } => {
+                    json!({ "op": "insert", "parent": parent, "model": model })
+                }
+                Step::Set { targets, edits } => {
+                    json!({ "op": "set", "targets": targets, "edits": edits.to_wire(catalog, None)? })
+                }
+                Step::Delete { target } => json!({ "op": "delete", "target": target }),
+                Step::Move {
+                    target,
+                    to,
+                    name,
+                    clone,
+                } => {
+                    json!({ "op": "move", "target": target, "to": to, "name": name, "clone": clone })
+                }
+            })
+        };
+        self.steps.iter().map(wire).collect()
+    }
+}
+
+impl Node {
+    fn to_wire(&self, catalog: &Catalog) -> Result<Json> {
+        // Named before any value is set, so that paths in those values can find it.
+        let name = self
+            .edits
+            .properties
+            .get("Name")
+            .and_then(Json::as_str)
+            .or(self.name.as_deref());
+        let mut wire = json!({ "className": self.class_name, "name": name, "id": self.id.as_ref().map(|id| format!("{NEW}{id}")) });
+        wire["edits"] = self.edits.to_wire(catalog, Some(&self.class_name))?;
+        wire["children"] = self
+            .children
+            .iter()
+            .map(|child| child.to_wire(catalog))
+            .collect::<Result<_>>()?;
+        Ok(wire)
+    }
+}
+
+impl Edits {
+    pub fn of_source(origin: String, text: &Bytes) -> Self {
+        Self {
+            origin,
+            properties: Map::from_iter([("Source".to_owned(), text.to_output())]),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.properties.is_empty()
+            && self.attributes.is_empty()
+            && self.add_tags.is_empty()
+            && self.remove_tags.is_empty()
+    }
+
+    /// Only the plugin knows the class of an existing target. So each value is read for every class
+    /// that has a property of its name, and the plugin picks: one round trip, not two.
+    fn to_wire(&self, catalog: &Catalog, class: Option<&str>) -> Result<Json> {
+        let mut properties = Vec::new();
+        for (name, input) in &self.properties {
+            if name == "Parent" {
+                return Err(
+                    Error::client("BAD_PROPERTY", "Parent cannot be set as a property.")
+                        .at(
+                            &format!("{}.properties.Parent", self.origin),
+                            "propertyNames",
+                        )
+                        .hint("Use `parent` in create, or the move tool."),
+                );
+            }
+            let declarations = match class {
+                Some(class) => Vec::from_iter(catalog.property(class, name)),
+                None => catalog.declarations(name),
+            };
+            let options: Vec<Json> = declarations
+                .iter()
+                .map(|property| option(property, input))
+                .collect();
+            properties.push(json!({ "name": name, "options": options }));
+        }
+
+        let mut attributes = Vec::new();
+        for (name, input) in &self.attributes {
+            let value = Value::parse_attribute(input).map_err(|cause| {
+                let (given, stop) = (excerpt(&input.to_string()), if cause.ends_with('?') { "" } else { "." });
+                Error::client("BAD_ATTRIBUTE", format!("The attribute {} cannot be {given}: {cause}{stop}", excerpt(name)))
+                    .at(&format!("{}.attributes.{name}", self.origin), "type")
+                    .hint(r#"Give text, a number, a boolean, or a typed value like {"type": "Vector3", "value": "1, 2, 3"}."#)
+            })?;
+            attributes.push(json!({ "name": name, "value": value }));
+        }
+
+        // Adding comes first, so a tag in both lists ends up removed.
+        let mut tags = BTreeMap::new();
+        tags.extend(self.add_tags.iter().map(|tag| (tag, true)));
+        tags.extend(self.remove_tags.iter().map(|tag| (tag, false)));
+        let tags: Vec<Json> = tags
+            .into_iter()
+            .map(|(name, present)| json!({ "name": name, "present": present }))
+            .collect();
+        Ok(
+            json!({ "origin": self.origin, "properties": properties, "attributes": attributes, "tags": tags }),
+        )
+    }
+}
+
+/// With no `value` if the property cannot take the input; the plugin then says which class it met.
+fn option(property: &Property, input: &Json) -> Json {
+    let value = Value::parse(&property.declared, input)
+        .ok()
+        .filter(|_| property.access == Access::Write);
+    let Some(mut value) = value else {
+        return json!({ "owner": property.owner });
+    };
+    if let ("BasePart", Value::Numbers(Shape::Color3, channels)) =
+        (property.owner.as_str(), &mut value)
+    {
+        channels.iter_mut().for_each(snap_to_byte);
+    }
+    json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.needs_parent() })
+}
+
+/// A part truncates its colour to bytes, so 0.7686, which is 196/255 to four places, would give 195.
+fn snap_to_byte(channel: &mut f64) {
+    const FOUR_PLACES_IN_BYTES: f64 = 0.02;
+    let byte = (*channel * 255.0).round();
+    if (*channel * 255.0 - byte).abs() < FOUR_PLACES_IN_BYTES {
+        *channel = f64::from(byte as f32 / 255.0);
+    }
+}

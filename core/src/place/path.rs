@@ -1,0 +1,189 @@
+//! Dotted paths: `Workspace.Map.Part[2]`, `Workspace["v1.2"]`, `@mcp:3fa9c1-12.Handle`.
+
+use serde::Serialize;
+
+use super::bytes::{Bytes, unescape};
+use super::excerpt;
+use crate::{Error, Result};
+
+const HANDLE: &str = "@mcp:";
+/// Names an instance that the same patch creates, by the `id` it was given.
+pub const NEW: &str = "@new:";
+const LONGEST_PATH_BYTES: usize = 16_384;
+
+/// Serialises to what the plugin resolves.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Path {
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    segments: Vec<Segment>,
+    /// What to try if the segments name nothing: its dots and brackets may be parts of names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loose: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Segment {
+    pub name: Bytes,
+    /// Which of the siblings of that name, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<u32>,
+}
+
+impl Path {
+    pub fn root() -> Self {
+        Self {
+            text: "game".to_owned(),
+            start: None,
+            segments: Vec::new(),
+            loose: None,
+        }
+    }
+
+    /// The root if there is no path.
+    pub fn or_root(text: Option<&str>) -> Result<Self> {
+        text.map_or_else(|| Ok(Self::root()), Self::parse)
+    }
+
+    pub fn parse_all<T: AsRef<str>>(texts: &[T]) -> Result<Vec<Self>> {
+        texts
+            .iter()
+            .map(|text| Self::parse(text.as_ref()))
+            .collect()
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let bad = |cause: &str| {
+            Error::client("BAD_PATH", format!("The path `{}` {cause}.", excerpt(text))).hint(
+                r#"Paths look like Workspace.Map.Part, Workspace.Part[2] or Workspace["v1.2"]."#,
+            )
+        };
+        if text.bytes().all(|byte| byte == b'.') {
+            return Err(bad("is empty"));
+        }
+        if text.len() > LONGEST_PATH_BYTES {
+            return Err(bad(&format!("is longer than {LONGEST_PATH_BYTES} bytes")));
+        }
+
+        let (first, after_first) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+        let start = (first.starts_with(HANDLE) || first.starts_with(NEW)).then(|| first.to_owned());
+        let is_root =
+            first == "game" && (!after_first.starts_with('[') || opens_quote(after_first));
+        let body = match start.is_some() || is_root {
+            true => after_first.strip_prefix('.').unwrap_or(after_first),
+            false => text,
+        };
+
+        let mut segments = Vec::new();
+        let mut any_quoted = false;
+        let mut rest = body;
+        while !rest.is_empty() {
+            if let Some(after) = rest.strip_prefix('.') {
+                rest = after;
+            } else if opens_quote(rest) {
+                any_quoted = true;
+                segments.push(
+                    take_quoted(&mut rest)
+                        .map_err(|cause| bad(&format!("cannot be read: {cause}")))?,
+                );
+            } else {
+                segments.push(take_plain(&mut rest));
+            }
+        }
+        let loose = (!any_quoted && body.contains(['.', '['])).then(|| body.to_owned());
+        Ok(Self {
+            text: text.to_owned(),
+            start,
+            segments,
+            loose,
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The names from the root down. A path that starts at a handle has only those after it.
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// Whether this is `ancestor` or lies under it. A name without an index stands for all siblings
+    /// of that name. Handles say nothing of where they are, so both must be plain paths.
+    pub fn is_within(&self, ancestor: &Self) -> bool {
+        self.start.is_none()
+            && ancestor.start.is_none()
+            && self.segments.len() >= ancestor.segments.len()
+            && self
+                .segments
+                .iter()
+                .zip(&ancestor.segments)
+                .all(|(own, theirs)| {
+                    own.name == theirs.name
+                        && theirs
+                            .index
+                            .is_none_or(|index| own.index.unwrap_or(1) == index)
+                })
+    }
+}
+
+fn opens_quote(text: &str) -> bool {
+    text.starts_with("[\"") || text.starts_with("['")
+}
+
+fn take_plain(rest: &mut &str) -> Segment {
+    let ends_here = |at: &usize| rest[*at..].starts_with('.') || opens_quote(&rest[*at..]);
+    let end = rest
+        .match_indices(['.', '['])
+        .map(|(at, _)| at)
+        .find(ends_here);
+    let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));
+    *rest = after;
+    let indexed = piece
+        .rfind('[')
+        .and_then(|at| match take_index(&piece[at..])? {
+            (index, "") => Some((&piece[..at], index)),
+            _ => None,
+        });
+    match indexed {
+        Some((name, index)) => Segment {
+            name: name.into(),
+            index: Some(index),
+        },
+        None => Segment {
+            name: piece.into(),
+            index: None,
+        },
+    }
+}
+
+fn take_quoted(rest: &mut &str) -> Result<Segment, String> {
+    let (quote, inside) = (rest.as_bytes()[1], &rest[2..]);
+    let mut escaped = false;
+    let end = inside.bytes().position(|byte| {
+        let closes = byte == quote && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    });
+    let end = end.ok_or("a quote is not closed")?;
+    let after = inside[end + 1..]
+        .strip_prefix(']')
+        .ok_or("a quoted name must end in ]")?;
+    let (index, after) =
+        take_index(after).map_or((None, after), |(index, after)| (Some(index), after));
+    if !(after.is_empty() || after.starts_with('.') || opens_quote(after)) {
+        return Err("a dot must follow ]".to_owned());
+    }
+    *rest = after;
+    Ok(Segment {
+        name: Bytes(unescape(&inside[..end])?),
+        index,
+    })
+}
+
+fn take_index(text: &str) -> Option<(u32, &str)> {
+    let (digits, after) = text.strip_prefix('[')?.split_once(']')?;
+    let index = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    Some((index, after))
+}

@@ -1,0 +1,190 @@
+//! Applies a client's edits to one script's text.
+
+use std::ops::Range;
+
+use super::{line_end, lines, with_line_ends};
+use crate::place::excerpt;
+use crate::{Error, Result};
+
+pub const LONGEST_SCRIPT_BYTES: usize = 16 << 20;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Edit {
+    Text {
+        find: String,
+        replace: String,
+        all: bool,
+    },
+    /// Inclusive, from 1. With `last` one less than `first`, it inserts.
+    Lines {
+        first: usize,
+        last: usize,
+        replacement: String,
+    },
+    Whole(String),
+}
+
+impl Edit {
+    /// It is right only for the text that the client last saw. A search finds its own place.
+    pub fn needs_current_text(&self) -> bool {
+        !matches!(self, Self::Text { .. })
+    }
+}
+
+/// Line numbers all mean the original text. Searches then run in the order given. New text takes
+/// the script's line ends, and a search matches either kind.
+pub fn apply(path: &str, text: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
+    match edits {
+        [Edit::Whole(source)] => return Ok(source.as_bytes().to_vec()),
+        _ if edits.iter().any(|edit| matches!(edit, Edit::Whole(_))) => {
+            return Err(Error::client(
+                "CONFLICTING_EDITS",
+                format!("{path} has a whole `source` and other edits too."),
+            )
+            .hint("Put those changes into `source`."));
+        }
+        _ => {}
+    }
+    let end = line_end(text);
+    let mut text = replace_lines(path, text, edits, end)?;
+    for edit in edits {
+        if let Edit::Text { find, replace, all } = edit {
+            text = replace_text(
+                path,
+                &text,
+                find,
+                &with_line_ends(replace.as_bytes(), end),
+                *all,
+            )?;
+        }
+    }
+    Ok(text)
+}
+
+fn replace_lines(path: &str, text: &[u8], edits: &[Edit], end: &[u8]) -> Result<Vec<u8>> {
+    let lines: Vec<&[u8]> = lines(text).collect();
+    let mut spans: Vec<(Range<usize>, &str)> = Vec::new();
+    for edit in edits {
+        let Edit::Lines {
+            first,
+            last,
+            replacement,
+        } = edit
+        else {
+            continue;
+        };
+        let appends = *first == lines.len() + 1 && last == first;
+        let last = if appends { lines.len() } else { *last };
+        if *first == 0 || last > lines.len() || last < first - 1 {
+            let size = crate::place::count(lines.len(), "line");
+            return Err(Error::client(
+                "BAD_RANGE",
+                format!("Lines {first} to {last} are no range of {path}, which has {size}."),
+            )
+            .hint("To insert, make `endLine` one less than `startLine`."));
+        }
+        spans.push((first - 1..last, replacement));
+    }
+    // Stable, so that insertions at one line keep their order, ahead of a replacement there.
+    spans.sort_by_key(|(span, _)| (span.start, span.end));
+
+    let ends_in_line_end = text.is_empty() || text.ends_with(b"\n");
+    let mut edited = Vec::with_capacity(text.len());
+    let mut append = |piece: &[u8]| {
+        if !piece.is_empty() && !edited.is_empty() && !edited.ends_with(b"\n") {
+            edited.extend_from_slice(end);
+        }
+        edited.extend_from_slice(piece);
+    };
+    let mut next = 0;
+    for (span, replacement) in spans {
+        if span.start < next {
+            return Err(Error::client(
+                "CONFLICTING_EDITS",
+                format!("Two edits of {path} overlap at line {}.", span.start + 1),
+            )
+            .hint("Line numbers all refer to the text before this call. Join the two into one."));
+        }
+        append(&lines[next..span.start].concat());
+        append(&with_line_ends(replacement.as_bytes(), end));
+        next = span.end;
+    }
+    append(&lines[next..].concat());
+    if ends_in_line_end && !edited.is_empty() && !edited.ends_with(b"\n") {
+        edited.extend_from_slice(end);
+    }
+    Ok(edited)
+}
+
+/// Where `find` stands in `text`, whichever line ends each has.
+fn matches(text: &[u8], find: &str) -> Vec<Range<usize>> {
+    let plain = with_line_ends(text, b"\n");
+    let needle = with_line_ends(find.as_bytes(), b"\n");
+    // The position in `plain` of each line end that lost a byte.
+    let shortened = memchr::memmem::find_iter(text, b"\r\n").enumerate();
+    let shortened: Vec<usize> = shortened.map(|(earlier, at)| at - earlier).collect();
+    let original = |at: usize| at + shortened.partition_point(|line_end| *line_end < at);
+    memchr::memmem::find_iter(&plain, &needle)
+        .map(|at| original(at)..original(at + needle.len()))
+        .collect()
+}
+
+fn replace_text(
+    path: &str,
+    text: &[u8],
+    find: &str,
+    replacement: &[u8],
+    all: bool,
+) -> Result<Vec<u8>> {
+    let found = matches(text, find);
+    let line_of = |at: usize| memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
+    if found.is_empty() {
+        let first_line = find.lines().map(str::trim).find(|line| !line.is_empty());
+        let hint = match first_line.and_then(|line| matches(text, line).into_iter().next()) {
+            Some(near) => format!(
+                "Its first line is at line {}; check the indentation and what follows.",
+                line_of(near.start)
+            ),
+            None => {
+                "The search is literal and case-sensitive. Read the script to see its text now."
+                    .to_owned()
+            }
+        };
+        return Err(Error::client(
+            "NO_MATCH",
+            format!("{path} does not contain {:?}.", excerpt(find)),
+        )
+        .hint(hint));
+    }
+    if found.len() > 1 && !all {
+        let lines: Vec<String> = found
+            .iter()
+            .take(10)
+            .map(|span| line_of(span.start).to_string())
+            .collect();
+        let (find, times, lines) = (excerpt(find), found.len(), lines.join(", "));
+        return Err(Error::client(
+            "AMBIGUOUS_EDIT",
+            format!("{path} contains {find:?} {times} times, first at lines {lines}."),
+        )
+        .hint("Include more of the text around it, or set `replaceAll`."));
+    }
+    let removed: usize = found.iter().map(ExactSizeIterator::len).sum();
+    if text.len() - removed + found.len() * replacement.len() > LONGEST_SCRIPT_BYTES {
+        let most = LONGEST_SCRIPT_BYTES >> 20;
+        return Err(Error::client(
+            "TOO_LARGE",
+            format!("The edit would make {path} longer than {most} MB."),
+        )
+        .hint("Split the script into modules."));
+    }
+    let mut edited = Vec::with_capacity(text.len());
+    let mut next = 0;
+    for span in found {
+        edited.extend_from_slice(&text[next..span.start]);
+        edited.extend_from_slice(replacement);
+        next = span.end;
+    }
+    edited.extend_from_slice(&text[next..]);
+    Ok(edited)
+}

@@ -1,0 +1,160 @@
+//! Property and attribute values, between what clients write and what the plugin exchanges.
+
+mod angles;
+mod numbers;
+mod objects;
+mod parse;
+mod print;
+mod sequences;
+mod wire;
+
+use serde::Deserialize;
+
+pub use numbers::vector3;
+pub use print::float;
+
+use super::Path;
+use super::bytes::Bytes;
+
+/// Serialises to, and deserialises from, the plugin's form. `parse` and `to_output` face clients.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub enum Value {
+    Nil,
+    Bool(bool),
+    Number(f64),
+    Text(Bytes),
+    Numbers(Shape, Vec<f64>),
+    Enum {
+        kind: String,
+        item: String,
+    },
+    Instance(Path),
+    Font {
+        family: String,
+        weight: String,
+        style: String,
+    },
+    /// An item of `Enum.Font`, for the engine to turn into a font.
+    FontEnum(String),
+    Content(String),
+    Axes(Vec<String>),
+    Faces(Vec<String>),
+    /// Only code returns tables.
+    Table {
+        entries: Vec<(Value, Value)>,
+        omitted: usize,
+    },
+    /// What can be shown but not written.
+    Other {
+        kind: String,
+        text: String,
+    },
+}
+
+/// The datatypes that are nothing but numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    BrickColor,
+    CFrame,
+    Color3,
+    ColorSequence,
+    NumberRange,
+    NumberSequence,
+    PhysicalProperties,
+    Ray,
+    Rect,
+    UDim,
+    UDim2,
+    Vector2,
+    Vector3,
+}
+
+impl Shape {
+    const ALL: [Self; 13] = [
+        Self::BrickColor,
+        Self::CFrame,
+        Self::Color3,
+        Self::ColorSequence,
+        Self::NumberRange,
+        Self::NumberSequence,
+        Self::PhysicalProperties,
+        Self::Ray,
+        Self::Rect,
+        Self::UDim,
+        Self::UDim2,
+        Self::Vector2,
+        Self::Vector3,
+    ];
+
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|shape| shape.name() == name)
+    }
+}
+
+/// What a property is declared to hold.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Type {
+    Bool,
+    Float32,
+    Float64,
+    Int32,
+    Int64,
+    String,
+    ContentId,
+    Content,
+    Enum(String),
+    Instance,
+    Font,
+    Axes,
+    Faces,
+    Numbers(Shape),
+    /// One that no plugin can write, by name.
+    Other(String),
+}
+
+impl Type {
+    /// From the name that the engine, the reflection database or a client uses.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "bool" | "boolean" | "Bool" => Self::Bool,
+            "float" | "Float32" => Self::Float32,
+            "number" | "double" | "Float64" => Self::Float64,
+            "int" | "Int32" => Self::Int32,
+            "int64" | "Int64" => Self::Int64,
+            "string" | "String" | "ProtectedString" | "Bytes" => Self::String,
+            "ContentId" => Self::ContentId,
+            "Content" => Self::Content,
+            "Instance" | "Ref" => Self::Instance,
+            "Font" => Self::Font,
+            "Axes" => Self::Axes,
+            "Faces" => Self::Faces,
+            "CoordinateFrame" => Self::Numbers(Shape::CFrame),
+            "Color3Float" => Self::Numbers(Shape::Color3),
+            "RectFloat" | "Rect2D" => Self::Numbers(Shape::Rect),
+            _ => match (Shape::named(name), name.strip_prefix("Enum.")) {
+                (Some(shape), _) => Self::Numbers(shape),
+                (_, Some(kind)) => Self::Enum(kind.to_owned()),
+                _ => Self::Other(name.to_owned()),
+            },
+        }
+    }
+
+    /// As a script would name it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Bool => "boolean".to_owned(),
+            Self::Float32 | Self::Float64 => "number".to_owned(),
+            Self::Int32 | Self::Int64 => "integer".to_owned(),
+            Self::String => "string".to_owned(),
+            Self::Enum(kind) => format!("Enum.{kind}"),
+            Self::Numbers(shape) => shape.name(),
+            Self::Other(name) => name.clone(),
+            _ => format!("{self:?}"),
+        }
+    }
+}
