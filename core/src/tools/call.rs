@@ -87,7 +87,8 @@ impl Call {
         params: impl Serialize,
         timeout: Duration,
     ) -> Result<T> {
-        self.session()?.request(op, params, timeout).await
+        let reply = self.session()?.request(op, params, timeout).await;
+        reply.map_err(crate::place::failure::explain)
     }
 
     pub fn progress(&self, doing: impl Into<String>) {

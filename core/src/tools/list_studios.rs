@@ -78,11 +78,10 @@ impl Tool for ListStudios {
 }
 
 async fn describe(session: Arc<Session>, active: Option<&str>) -> Listed {
-    let status = session.request::<Json>("status", json!({}), PATIENCE).await;
-    let scripts = status
-        .as_ref()
-        .ok()
-        .and_then(|status| status["openScripts"].as_array());
+    let status = session
+        .request::<Json>("openScripts", json!({}), PATIENCE)
+        .await;
+    let scripts = status.as_ref().ok().and_then(|status| status.as_array());
     let info = session.info();
     Listed {
         active: active == Some(session.id()),

@@ -4,12 +4,21 @@ mod answer;
 mod apply;
 mod call;
 mod choices;
+pub mod classes;
+mod console;
+pub mod execute_luau;
+pub mod instances;
 mod list_studios;
+pub mod paging;
+pub mod patching;
 mod place;
+pub mod reading;
 mod registry;
 pub mod schema;
+pub mod scripts;
 mod services;
 mod set_active_studio;
+mod studio_status;
 mod targets;
 mod tool;
 
@@ -24,13 +33,29 @@ pub use tool::{Effect, Hints, Listing, Plan, Target, Tool};
 pub fn all() -> Vec<Entry> {
     vec![
         // Sessions
+        Entry::of::<studio_status::StudioStatus>(),
         Entry::of::<list_studios::ListStudios>(),
         Entry::of::<set_active_studio::SetActiveStudio>(),
         // Reading
+        Entry::of::<reading::tree::Tree>(),
+        Entry::of::<reading::inspect::Inspect>(),
+        Entry::of::<reading::find::Find>(),
+        Entry::of::<reading::api::Api>(),
         // Scripts
+        Entry::of::<scripts::read::ScriptRead>(),
+        Entry::of::<scripts::grep::ScriptGrep>(),
+        Entry::of::<scripts::create::ScriptCreate>(),
+        Entry::of::<scripts::edit::ScriptEdit>(),
         // Instances
+        Entry::of::<instances::create::Create>(),
+        Entry::of::<instances::modify::Modify>(),
+        Entry::of::<instances::delete::Delete>(),
+        Entry::of::<instances::move_items::Move>(),
+        Entry::of::<instances::undo::Undo>(),
         // World
         // Running and debugging
+        Entry::of::<execute_luau::ExecuteLuau>(),
+        Entry::of::<console::Console>(),
         // Files and scenes
         Entry::of::<place::Place>(),
         // gox's action ids

@@ -32,9 +32,7 @@ end
 
 local handlers: { [string]: Handler } = {
 	export = behind(Gate.read, Export),
-	log = function(params: any): any
-		return Log.since(params.since)
-	end,
+	log = Log.read :: any,
 	openScripts = behind(Gate.read, Status.openScripts),
 	patch = behind(Gate.write, Patch.apply),
 	query = behind(Gate.read, Query),

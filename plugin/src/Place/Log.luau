@@ -4,6 +4,7 @@
 local LogService = game:GetService("LogService")
 local ScriptContext = game:GetService("ScriptContext")
 
+local Handles = require(script.Parent.Handles)
 local Text = require(script.Parent.Text)
 
 local CAPACITY = 5000
@@ -76,7 +77,9 @@ function Log.listen(listener: Listener): () -> ()
 	end
 end
 
-function Log.since(serial: number): { entries: { Entry }, last: number, seconds: number }
+-- A serial number from another load of the plugin means nothing here, so it gets the whole log.
+function Log.read(params: { load: string, since: number }): any
+	local serial = if params.load == Handles.load then params.since else 0
 	local entries = {}
 	for position = math.max(0, entryCount - CAPACITY), entryCount - 1 do
 		local entry = ring[position % CAPACITY + 1]
@@ -84,7 +87,7 @@ function Log.since(serial: number): { entries: { Entry }, last: number, seconds:
 			table.insert(entries, entry)
 		end
 	end
-	return { entries = entries, last = lineCount, seconds = os.clock() - startedAt }
+	return { entries = entries, last = lineCount, seconds = os.clock() - startedAt, load = Handles.load }
 end
 
 return Log

@@ -1,0 +1,130 @@
+//! `console`: the place's output.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::paging::{self, NO_LIMIT, Pages, Row};
+use super::{Answer, Call, Hints, Plan, Tool, USUAL_TIMEOUT};
+use crate::place::log::{self, Entry, Level, Line};
+use crate::place::pattern::LuaPattern;
+use crate::{Error, Result};
+
+pub struct Console;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Only this level.
+    level: Option<Level>,
+    /// Only messages that match this Lua pattern.
+    pattern: Option<String>,
+    /// The newest this many, 1 to 500; default 100.
+    #[schemars(range(min = 1, max = 500))]
+    limit: Option<usize>,
+    /// From an earlier answer: only what came after it.
+    since: Option<String>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Recorded {
+    entries: Vec<Line>,
+    last: u64,
+    /// How long the plugin has been listening.
+    seconds: f64,
+    /// Names this load of the plugin, whose serial numbers start from 1.
+    load: String,
+}
+
+impl Row for Entry {
+    fn text(&self) -> String {
+        Entry::text(self)
+    }
+}
+
+fn parse_since(since: &str) -> Result<(&str, u64)> {
+    let parsed = since
+        .split_once(':')
+        .and_then(|(load, serial)| Some((load, serial.parse::<u32>().ok()?.into())));
+    parsed.ok_or_else(|| {
+        Error::client("BAD_CURSOR", "`since` is not a value that console gave.")
+            .at("since", "format")
+            .hint("Leave it out to get the newest entries.")
+    })
+}
+
+impl Tool for Console {
+    const NAME: &str = "console";
+    const DESCRIPTION: &str =
+        "Read the Output log, newest last. Repeats are folded; errors come with their stack.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, NO_LIMIT);
+        }
+        let pattern = args
+            .pattern
+            .as_deref()
+            .map(|pattern| LuaPattern::new(pattern, false))
+            .transpose()?;
+        let (load, since) = args
+            .since
+            .as_deref()
+            .map(parse_since)
+            .transpose()?
+            .unwrap_or_default();
+        let recorded: Recorded = call
+            .request(
+                "log",
+                json!({ "load": load, "since": since }),
+                USUAL_TIMEOUT,
+            )
+            .await?;
+        let mut notes = Vec::new();
+        let since = if load == recorded.load { since } else { 0 };
+        if args.since.is_some() && load != recorded.load {
+            notes.push("`since` is from another log, so all of this one is shown".to_owned());
+        }
+
+        let mut entries = Vec::new();
+        for entry in log::fold(&recorded.entries, since) {
+            let fits = pattern.as_ref().map_or(Ok(true), |pattern| {
+                pattern.is_match(entry.message.as_bytes())
+            })?;
+            entries.extend(
+                (fits && args.level.is_none_or(|level| level == entry.level)).then_some(entry),
+            );
+        }
+        let older = entries
+            .len()
+            .saturating_sub(args.limit.unwrap_or(paging::USUAL_LIMIT));
+        entries.drain(..older);
+        let evicted = recorded
+            .entries
+            .first()
+            .map_or(0, |oldest| oldest.first.saturating_sub(since + 1));
+        if entries.is_empty() {
+            let seconds = recorded.seconds.round();
+            notes.push(format!("Nothing to show. The log has been recorded for {seconds} s, and some of Studio's own messages never reach it"));
+        }
+        if older > 0 {
+            notes.push(format!("{older} older entries are left out by `limit`"));
+        }
+        if evicted > 0 {
+            notes.push(format!("{evicted} older lines are no longer kept"));
+        }
+        let next = format!("{}:{}", recorded.load, recorded.last);
+        notes.push(format!("For what comes next, pass since \"{next}\""));
+        let pages = Pages::lines("Read the output", entries)
+            .rows_in("entries")
+            .with(json!({ "since": next, "evicted": evicted }));
+        Ok(pages.notes(notes).answer(call, NO_LIMIT))
+    }
+}

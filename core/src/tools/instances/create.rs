@@ -1,0 +1,119 @@
+//! `create`: trees of new instances.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+use super::{Tags, Written};
+use crate::place::patch::{Node, Step};
+use crate::place::{Patch, Path};
+use crate::tools::{Answer, Call, Hints, Plan, Tool, patching, scripts};
+use crate::{Error, Result};
+
+pub struct Create;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// What to build, in order.
+    #[schemars(length(min = 1, max = 100))]
+    instances: Vec<Instance>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Instance {
+    /// Path; needed at the top level. May be an earlier entry.
+    parent: Option<String>,
+    /// Like Part or Model.
+    class_name: String,
+    /// Default: the class name.
+    name: Option<String>,
+    /// Lets this call name it as "@new:ID".
+    id: Option<String>,
+    /// As in modify. Paths may name what this call creates.
+    #[serde(default)]
+    properties: Map<String, Json>,
+    /// As in modify.
+    #[serde(default)]
+    attributes: Map<String, Json>,
+    /// CollectionService tags.
+    #[serde(default)]
+    tags: Tags,
+    /// Entries like this one, without parent, to any depth.
+    #[serde(default)]
+    children: Vec<Instance>,
+}
+
+impl Instance {
+    fn into_node(self, origin: String, ids: &mut HashSet<String>) -> Result<Node> {
+        if let Some(id) = &self.id
+            && (id.contains(['.', '[']) || !ids.insert(id.clone()))
+        {
+            let message = format!("The id \"{id}\" is used twice, or has a dot or a bracket.");
+            return Err(
+                Error::bad_params(&format!("{origin}.id"), "pattern", message)
+                    .hint("Give each its own plain id."),
+            );
+        }
+        let mut children = Vec::new();
+        for (position, child) in self.children.into_iter().enumerate() {
+            let origin = format!("{origin}.children[{position}]");
+            if child.parent.is_some() {
+                let message = format!("`{origin}` is a child, so it takes no `parent`.");
+                return Err(Error::bad_params(
+                    &format!("{origin}.parent"),
+                    "additionalProperties",
+                    message,
+                )
+                .hint("Remove it, or make the entry a top-level one."));
+            }
+            children.push(child.into_node(origin, ids)?);
+        }
+        let edits = super::edits(origin, self.properties, self.attributes, self.tags);
+        Ok(Node {
+            class_name: self.class_name,
+            name: self.name,
+            id: self.id,
+            edits,
+            children,
+        })
+    }
+}
+
+impl Tool for Create {
+    const NAME: &str = "create";
+    const DESCRIPTION: &str = "Build trees of instances: all or nothing, one undo step.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const TAKES_DRY_RUN: bool = true;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::PATCH
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let (mut steps, mut ids) = (Vec::new(), HashSet::new());
+        for (position, instance) in args.instances.into_iter().enumerate() {
+            let origin = format!("instances[{position}]");
+            let parent = instance.parent.as_deref().ok_or_else(|| {
+                Error::missing(&format!("{origin}.parent"), "A top-level entry")
+                    .hint("Give a path such as \"Workspace\".")
+            })?;
+            steps.push(Step::Create {
+                parent: Path::parse(parent)?,
+                node: instance.into_node(origin, &mut ids)?,
+            });
+        }
+        let outcome = call.apply(&Patch::new("Create", steps)).await?;
+        let rows = outcome.touched.iter().map(Written::of).collect();
+        Ok(patching::answer(
+            call,
+            &outcome,
+            "path | className",
+            rows,
+            scripts::syntax_notes(&outcome),
+        ))
+    }
+}

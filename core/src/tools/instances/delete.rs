@@ -1,0 +1,53 @@
+//! `delete`: removes instances with all that is in them.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Written;
+use crate::Result;
+use crate::place::outcome::Touched;
+use crate::place::patch::Step;
+use crate::place::{Patch, Path};
+use crate::tools::{Answer, Call, Hints, Plan, Tool, patching};
+
+pub struct Delete;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// All are resolved first, so indexes do not shift.
+    #[schemars(length(min = 1, max = 200))]
+    paths: Vec<String>,
+}
+
+impl Tool for Delete {
+    const NAME: &str = "delete";
+    const DESCRIPTION: &str =
+        "Delete instances with their descendants: all or nothing, one undo step.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const TAKES_DRY_RUN: bool = true;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::PATCH
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let steps = Path::parse_all(&args.paths)?
+            .into_iter()
+            .map(|target| Step::Delete { target });
+        let outcome = call.apply(&Patch::new("Delete", steps.collect())).await?;
+        let row =
+            |touched: &Touched| Written::of(touched).column("descendants", touched.descendants);
+        let rows: Vec<Written> = outcome.touched.iter().map(row).collect();
+        let covered = args.paths.len() - rows.len();
+        let note =
+            (covered > 0).then(|| format!("{covered} of the paths repeated or lay inside these"));
+        Ok(patching::answer(
+            call,
+            &outcome,
+            "path | className | descendants",
+            rows,
+            Vec::from_iter(note),
+        ))
+    }
+}

@@ -1,0 +1,130 @@
+//! `modify`: properties, attributes and tags of existing instances.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use super::{Tags, Written};
+use crate::place::outcome::{Kind, Touched};
+use crate::place::patch::Step;
+use crate::place::{Patch, Path, excerpt};
+use crate::tools::{Answer, Call, Hints, Plan, Tool, patching, scripts};
+use crate::{Error, Result};
+
+pub struct Modify;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Changes, in order.
+    #[schemars(length(min = 1, max = 100))]
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Target {
+    /// Any number of instances to change alike.
+    #[schemars(length(min = 1))]
+    paths: Vec<String>,
+    /// Values as inspect prints them, or arrays: {"Size":[4,1,2],"Color":"#FF8800","Material":"Neon","Name":"X"}. A reference is a path; "" clears it.
+    #[serde(default)]
+    properties: Map<String, Json>,
+    /// Scalars, or {"type":"Vector3","value":"1, 2, 3"}; "" removes.
+    #[serde(default)]
+    attributes: Map<String, Json>,
+    /// CollectionService tags.
+    #[serde(default)]
+    tags: Tags,
+}
+
+impl Tool for Modify {
+    const NAME: &str = "modify";
+    const DESCRIPTION: &str =
+        "Set properties, attributes and tags, or rename: all or nothing, one undo step.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const TAKES_DRY_RUN: bool = true;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::PATCH
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let mut steps = Vec::new();
+        for (position, target) in args.targets.into_iter().enumerate() {
+            let edits = super::edits(
+                format!("targets[{position}]"),
+                target.properties,
+                target.attributes,
+                target.tags,
+            );
+            steps.push(Step::Set {
+                targets: Path::parse_all(&target.paths)?,
+                edits,
+            });
+        }
+        if steps
+            .iter()
+            .all(|step| matches!(step, Step::Set { edits, .. } if edits.is_empty()))
+        {
+            return Err(Error::bad_params(
+                "targets[0].properties",
+                "required",
+                "No target says what to change.",
+            )
+            .hint("Give `properties`, `attributes` or `tags`."));
+        }
+        let outcome = call
+            .apply(&Patch::new("Modify", steps))
+            .await
+            .map_err(|mut error| {
+                if error.code == "NOT_FOUND" {
+                    error.code = "UNRESOLVED_TARGET".into();
+                }
+                error
+            })?;
+        let rows = outcome
+            .touched
+            .iter()
+            .map(|touched| row(touched, call.meta.dry_run))
+            .collect();
+        Ok(patching::answer(
+            call,
+            &outcome,
+            "path | className | changed",
+            rows,
+            scripts::syntax_notes(&outcome),
+        ))
+    }
+}
+
+/// A dry run is asked for to see the values, so it spells them out.
+fn row(touched: &Touched, spell_out: bool) -> Written {
+    let changes = touched.value_changes();
+    let mut row = Written::of(touched).column("changed", touched.changes.len());
+    if spell_out && !changes.is_empty() {
+        let spelt = changes.iter().map(|change| match change.kind {
+            Kind::Tag => format!(
+                "{} tag {}",
+                if change.after == true {
+                    "add"
+                } else {
+                    "remove"
+                },
+                change.name
+            ),
+            _ => format!(
+                "{} {} -> {}",
+                change.name,
+                excerpt(&change.before.to_string()),
+                excerpt(&change.after.to_string())
+            ),
+        });
+        row.cell = Some(format!(
+            "{}: {}",
+            touched.changes.len(),
+            spelt.collect::<Vec<_>>().join("; ")
+        ));
+    }
+    row.fields.insert("changes".to_owned(), json!(changes));
+    row
+}

@@ -1,0 +1,76 @@
+//! `move`: gives instances, or copies of them, a new parent.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Written;
+use crate::Result;
+use crate::place::outcome::{Action, Touched};
+use crate::place::patch::Step;
+use crate::place::{Patch, Path};
+use crate::tools::{Answer, Call, Hints, Plan, Tool, patching};
+
+pub struct Move;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Resolved first, then applied in order.
+    #[schemars(length(min = 1, max = 200))]
+    items: Vec<Item>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Item {
+    /// What to move or copy.
+    path: String,
+    /// The new parent.
+    to: String,
+    /// Default move.
+    mode: Option<Mode>,
+    /// A new name.
+    name: Option<String>,
+}
+
+#[derive(PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Move,
+    Clone,
+}
+
+impl Tool for Move {
+    const NAME: &str = "move";
+    const DESCRIPTION: &str = "Reparent or clone instances: all or nothing, one undo step. To move in space, modify Position.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const TAKES_DRY_RUN: bool = true;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::PATCH
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let step = |item: Item| {
+            let (target, to) = (Path::parse(&item.path)?, Path::parse(&item.to)?);
+            Ok(Step::Move {
+                target,
+                to,
+                name: item.name,
+                clone: item.mode == Some(Mode::Clone),
+            })
+        };
+        let steps = args.items.into_iter().map(step).collect::<Result<_>>()?;
+        let outcome = call.apply(&Patch::new("Move", steps)).await?;
+        let row = |touched: &Touched| {
+            Written::of(touched).column("cloned", touched.action == Action::Cloned)
+        };
+        let rows = outcome.touched.iter().map(row).collect();
+        Ok(patching::answer(
+            call,
+            &outcome,
+            "path | className | cloned",
+            rows,
+            Vec::new(),
+        ))
+    }
+}

@@ -1,0 +1,93 @@
+//! Sends a patch to the plugin, and answers for the tools that make one.
+
+mod refusal;
+pub mod seen;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::paging::{NO_LIMIT, Pages, Row};
+use super::{Answer, Call, Pass, Sendable, USUAL_TIMEOUT, classes};
+use crate::Result;
+use crate::place::{Outcome, Patch};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+impl Sendable for Patch {
+    type Outcome = Outcome;
+
+    async fn send(&self, call: &Call, pass: Pass<'_, Outcome>) -> Result<Outcome> {
+        let writes_text = self
+            .all_edits()
+            .iter()
+            .any(|edits| edits.properties.contains_key("Source"));
+        let revisions = match writes_text && self.revisions.is_empty() {
+            true => seen::all(call)?,
+            false => self.revisions.clone(),
+        };
+        let expect = match pass {
+            Pass::ApplyAsSeen(seen) => seen.fingerprint.as_deref(),
+            _ => None,
+        };
+        loop {
+            let mut params = json!({
+                "label": self.label,
+                "caller": call.caller.key(),
+                "dryRun": matches!(pass, Pass::DryRun),
+                "expect": expect,
+                "revisions": revisions,
+                "revert": self.revert,
+            });
+            params["steps"] = self.wire_steps(&*classes::catalog(call)?)?.into();
+            match classes::request_with_lists::<Outcome>(call, "patch", params, TIMEOUT).await {
+                Ok(outcome) => {
+                    seen::note_written(call, &outcome)?;
+                    return Ok(outcome);
+                }
+                Err(error) if refusal::is_news_to_us(call, &error).await? => {}
+                Err(error) => return Err(refusal::explain(self, &*classes::catalog(call)?, error)),
+            }
+        }
+    }
+}
+
+/// The ids of the patches that the target's plugin can still revert.
+pub async fn revertible(call: &Call) -> Result<Vec<String>> {
+    call.request("revertible", json!({}), USUAL_TIMEOUT).await
+}
+
+/// What can be taken back.
+pub fn undo_note(call: &Call, outcome: &Outcome) -> String {
+    let note = match (call.meta.dry_run, &outcome.id, outcome.recorded) {
+        (true, ..) => "Dry run: nothing was changed",
+        (_, None, _) => "Nothing needed changing, so no undo step was added",
+        (_, _, true) => "One undo step",
+        (_, _, false) => {
+            "Applied, but not undoable: Studio opened no recording, as in a playtest or during a drag"
+        }
+    };
+    note.to_owned()
+}
+
+/// The typed output that all patch tools share.
+pub fn output(call: &Call, outcome: &Outcome) -> impl Serialize {
+    json!({ "dryRun": call.meta.dry_run, "recorded": outcome.recorded, "changed": outcome.changed().count() })
+}
+
+/// A table with a row for each instance, then `notes`, then what can be taken back.
+pub fn answer<R: Row>(
+    call: &Call,
+    outcome: &Outcome,
+    header: &str,
+    rows: Vec<R>,
+    notes: Vec<String>,
+) -> Answer {
+    let pages = Pages::table(outcome.summary(), header, rows).with(output(call, outcome));
+    pages
+        .notes(notes)
+        .notes([undo_note(call, outcome)])
+        .continued_by("tree")
+        .answer(call, NO_LIMIT)
+}

@@ -1,0 +1,234 @@
+//! `api`: classes and their members, as the running engine reports them.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use crate::bridge::Context;
+use crate::place::order::natural;
+use crate::place::reflection::{self, Access, Catalog};
+use crate::tools::classes::{self, Member, Reflected, type_name};
+use crate::tools::paging::{self, NO_LIMIT, Pages};
+use crate::tools::{Answer, Call, Hints, Plan, Tool, USUAL_TIMEOUT};
+use crate::{Error, Result};
+
+const USUAL_CLASS_LIMIT: usize = 150;
+
+pub struct Api;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Default describe.
+    op: Option<Op>,
+    /// describe: the class.
+    class_name: Option<String>,
+    /// describe: default all.
+    include: Option<Vec<Kind>>,
+    /// describe: list superclasses' members too.
+    #[serde(default)]
+    inherited: bool,
+    /// Only names containing this, in any case.
+    contains: Option<String>,
+    /// Rows, 1 to 500.
+    #[schemars(range(min = 1, max = 500))]
+    limit: Option<usize>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+#[derive(PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Op {
+    Describe,
+    Classes,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Properties,
+    Methods,
+    Events,
+}
+
+impl Tool for Api {
+    const NAME: &str = "api";
+    const DESCRIPTION: &str =
+        "Look up a class's properties, methods and events, or search class names.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, args.limit.unwrap_or(USUAL_CLASS_LIMIT));
+        }
+        match (&args.op, &args.class_name) {
+            (Some(Op::Classes), None) if args.include.is_none() && !args.inherited => {
+                list_classes(call, &args).await
+            }
+            (Some(Op::Classes), _) => {
+                let message = "op \"classes\" does not use `className`, `include` or `inherited`.";
+                Err(Error::bad_params("op", "additionalProperties", message)
+                    .hint("Search with `contains`."))
+            }
+            (_, Some(class)) => describe(call, class, &args).await,
+            (_, None) => Err(Error::missing("className", "op \"describe\"")
+                .hint("To search for a class, use op \"classes\".")),
+        }
+    }
+}
+
+impl Args {
+    fn wants(&self, name: &str) -> bool {
+        self.contains
+            .as_ref()
+            .is_none_or(|part| name.to_lowercase().contains(&part.to_lowercase()))
+    }
+}
+
+async fn list_classes(call: &Call, args: &Args) -> Result<Answer> {
+    let mut names: Vec<String> = match call
+        .request("reflectClasses", json!({}), USUAL_TIMEOUT)
+        .await
+    {
+        Err(error) if error.code == "REFLECTION_FAILED" => {
+            reflection::class_names().map(str::to_owned).collect()
+        }
+        result => result?,
+    };
+    names.retain(|name| args.wants(name));
+    names.sort_by(|a, b| natural(a, b));
+    let note = format!("Classes that match: {}", names.len());
+    let pages = Pages::lines("Searched the engine's classes", names)
+        .rows_in("classes")
+        .notes([note]);
+    Ok(pages.answer(call, args.limit.unwrap_or(USUAL_CLASS_LIMIT)))
+}
+
+/// The database's account, for a class that the engine's reflection leaves out.
+fn from_database(class: &str) -> Reflected {
+    let open = Catalog::default()
+        .properties(class)
+        .into_iter()
+        .filter(|property| property.access != Access::Closed);
+    let properties = open.map(|it| Member {
+        name: it.name,
+        owner: Some(it.owner),
+        kind: Json::Null,
+        parameters: Vec::new(),
+        deprecated: it.deprecated,
+    });
+    Reflected {
+        superclass: reflection::superclass(class).map(str::to_owned),
+        properties: properties.collect(),
+        ..Reflected::default()
+    }
+}
+
+fn signature(kind: Kind, class: &str, member: &Member) -> String {
+    let (name, returned) = (&member.name, type_name(&member.kind));
+    let parameters = member.parameters.iter().map(|parameter| {
+        format!(
+            "{}: {}",
+            parameter.name.as_deref().unwrap_or("_"),
+            type_name(&parameter.kind).as_deref().unwrap_or("any")
+        )
+    });
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    match (kind, Catalog::default().property(class, name)) {
+        (Kind::Properties, Some(property)) => {
+            let access = match property.access {
+                Access::Write => "",
+                Access::Read => " (read-only)",
+                Access::Closed => " (closed to plugins)",
+            };
+            format!("{name}: {}{access}", property.declared.name())
+        }
+        (Kind::Properties, None) => format!("{name}: {}", returned.as_deref().unwrap_or("any")),
+        (Kind::Methods, _) => format!(
+            "{name}({parameters}) -> {}",
+            returned.as_deref().unwrap_or("()")
+        ),
+        (Kind::Events, _) => format!("{name}({parameters})"),
+    }
+}
+
+async fn describe(call: &Call, class: &str, args: &Args) -> Result<Answer> {
+    let mut notes = Vec::new();
+    let reflected = match classes::reflect(call, class).await {
+        Err(error) if matches!(&*error.code, "NO_SUCH_CLASS" | "REFLECTION_FAILED") => {
+            if !reflection::is_class(class) {
+                return Err(classes::unknown_class("NO_SUCH_CLASS", class));
+            }
+            notes.push(
+                "Studio does not describe this class, so only its properties are known".to_owned(),
+            );
+            from_database(class)
+        }
+        result => result?,
+    };
+
+    let mut output = Map::from_iter([
+        ("className".to_owned(), json!(class)),
+        ("superclass".to_owned(), json!(reflected.superclass)),
+    ]);
+    let mut lines = vec![format!(
+        "{class}{}",
+        reflected
+            .superclass
+            .as_ref()
+            .map(|it| format!(" extends {it}"))
+            .unwrap_or_default()
+    )];
+    let sections = [
+        (Kind::Properties, "properties", &reflected.properties),
+        (Kind::Methods, "methods", &reflected.methods),
+        (Kind::Events, "events", &reflected.events),
+    ];
+    let is_included = |kind: &Kind| {
+        args.include
+            .as_ref()
+            .is_none_or(|kinds| kinds.is_empty() || kinds.contains(kind))
+    };
+    for (kind, title, members) in sections.into_iter().filter(|(kind, ..)| is_included(kind)) {
+        let (deprecated, current): (Vec<&Member>, _) = members
+            .iter()
+            .filter(|it| args.wants(&it.name))
+            .partition(|it| it.deprecated);
+        let is_listed = |member: &&Member| {
+            args.inherited || member.owner.as_ref().is_none_or(|owner| owner == class)
+        };
+        let (listed, inherited): (Vec<&Member>, _) = current.into_iter().partition(is_listed);
+        let mut signatures: Vec<String> = listed
+            .iter()
+            .map(|member| signature(kind, class, member))
+            .collect();
+        signatures.sort();
+        lines.push(format!(
+            "{title} ({} listed; not listed: {} inherited, {} deprecated)",
+            listed.len(),
+            inherited.len(),
+            deprecated.len()
+        ));
+        lines.extend(signatures.iter().map(|signature| format!("  {signature}")));
+        output.insert(title.to_owned(), signatures.into());
+        output.insert(format!("{title}Inherited"), inherited.len().into());
+        output.insert(format!("{title}Deprecated"), deprecated.len().into());
+    }
+    if call.session()?.info().context == Context::File
+        && (is_included(&Kind::Methods) || is_included(&Kind::Events))
+    {
+        notes.push(
+            "On a file, only the methods and events that work without Studio are listed".to_owned(),
+        );
+    }
+    let pages = Pages::lines(format!("Looked up {class}"), lines)
+        .with(output)
+        .notes(notes);
+    Ok(pages.answer(call, args.limit.unwrap_or(NO_LIMIT)))
+}

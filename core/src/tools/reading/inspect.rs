@@ -1,0 +1,206 @@
+//! `inspect`: the values of instances, printed so that `modify` takes them back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::Detail;
+use super::read::{self, Item, Read};
+use crate::Result;
+use crate::place::bytes::visible;
+use crate::place::order::natural;
+use crate::place::reflection::{Access, Catalog};
+use crate::place::{Value, count, excerpt, script};
+use crate::tools::paging::{self, NO_LIMIT, Pages, Row};
+use crate::tools::patching::seen;
+use crate::tools::{Answer, Call, Hints, Plan, Tool, classes};
+
+const MOST_CHILDREN: usize = 25;
+/// Children are sorted before the first few are taken, unless there are more than this.
+const MOST_CHILDREN_SORTED: usize = 1000;
+const LONGEST_UNASKED_SOURCE: usize = 2000;
+
+pub struct Inspect;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Up to 50.
+    #[schemars(length(min = 1, max = 50))]
+    paths: Vec<String>,
+    /// concise: no properties; standard (default): the main 25; full: all.
+    #[serde(default)]
+    detail: Detail,
+    /// Read just these.
+    properties: Option<Vec<String>>,
+    /// List the first 25 children; default true.
+    include_children: Option<bool>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Inspected {
+    path: String,
+    class_name: String,
+    handle: String,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    properties: BTreeMap<String, Json>,
+    /// Which of the properties `modify` would refuse.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    read_only: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    attributes: BTreeMap<String, Json>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    tags: BTreeSet<String>,
+    child_count: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    children: Vec<Json>,
+}
+
+impl Row for Inspected {
+    fn text(&self) -> String {
+        json!(self).to_string()
+    }
+}
+
+impl Tool for Inspect {
+    const NAME: &str = "inspect";
+    const DESCRIPTION: &str = "Read instances' properties, attributes, tags and children. modify takes the values as printed.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, NO_LIMIT);
+        }
+        let (paths, mut failures) = read::parse_each(&args.paths);
+        let list = match args.detail {
+            _ if args.properties.is_some() => None,
+            Detail::Concise => None,
+            Detail::Standard => Some("standard"),
+            Detail::Full => Some("full"),
+        };
+        let most_children = if args.include_children == Some(false) {
+            0
+        } else {
+            MOST_CHILDREN_SORTED
+        };
+        let request = Read {
+            paths,
+            list,
+            most_children,
+            properties: args.properties.clone(),
+            ..Read::default()
+        };
+        let (items, unresolved) = request.run(call).await?;
+        failures.extend(unresolved);
+        if let ([], [first, ..]) = (&items[..], &failures[..]) {
+            return Err(first.clone());
+        }
+
+        let catalog = classes::catalog(call)?;
+        let mut notes: Vec<String> = failures.iter().map(read::failure_note).collect();
+        notes.extend(missing_properties(
+            &catalog,
+            &items,
+            args.properties.as_deref().unwrap_or_default(),
+        ));
+        let summary = match &items[..] {
+            [only] => format!("Inspected {}", only.path),
+            _ => format!("Inspected {}", count(items.len(), "instance")),
+        };
+        let mut rows = Vec::new();
+        for mut item in items {
+            if let Some(Value::Text(source)) = item.property("Source") {
+                if list == Some("standard") && source.0.len() > LONGEST_UNASKED_SOURCE {
+                    notes.push(format!(
+                        "The Source of {} is left out ({} bytes); use script_read",
+                        item.path,
+                        source.0.len()
+                    ));
+                    item.properties.retain(|(name, _)| name != "Source");
+                } else {
+                    seen::note_read(call, &item.handle, &script::revision(&source.0))?;
+                }
+            }
+            rows.push(describe(&catalog, item, args.properties.is_some()));
+        }
+        let pages = Pages::json_array(summary, rows)
+            .rows_in("items")
+            .with(json!({ "failures": failures }));
+        Ok(pages.notes(notes).answer(call, NO_LIMIT))
+    }
+}
+
+fn describe(catalog: &Catalog, mut item: Item, show_nil: bool) -> Inspected {
+    let (mut properties, mut read_only) = (BTreeMap::new(), BTreeSet::new());
+    for (name, value) in item
+        .properties
+        .into_iter()
+        .filter(|(_, value)| show_nil || *value != Value::Nil)
+    {
+        let property = catalog.property(&item.class_name, &name);
+        if matches!(value, Value::Other { .. })
+            || property
+                .as_ref()
+                .is_some_and(|property| property.access != Access::Write)
+        {
+            read_only.insert(name.clone());
+        }
+        properties.insert(
+            name,
+            value.to_output(property.as_ref().map(|property| &property.declared)),
+        );
+    }
+    item.children
+        .sort_by(|a, b| natural(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+    let children = item.children.iter().take(MOST_CHILDREN);
+    Inspected {
+        path: item.path,
+        class_name: item.class_name,
+        handle: item.handle,
+        properties,
+        read_only,
+        attributes: item
+            .attributes
+            .into_iter()
+            .map(|(name, value)| (name, value.to_attribute_output()))
+            .collect(),
+        tags: item.tags.iter().map(|tag| visible(&tag.0)).collect(),
+        child_count: item.child_count,
+        children: children
+            .map(|(name, class)| json!({ "name": name, "className": class }))
+            .collect(),
+    }
+}
+
+/// One note for each class and name that was asked for in vain.
+fn missing_properties(catalog: &Catalog, items: &[Item], asked: &[String]) -> Vec<String> {
+    let missing = items.iter().flat_map(|item| {
+        asked
+            .iter()
+            .filter(|name| item.property(name).is_none())
+            .map(|name| (&*item.class_name, name))
+    });
+    let note = |(class, name): (&str, &String)| match catalog.property(class, name) {
+        Some(_) => format!("{class}.{name} cannot be read by a plugin"),
+        None => format!(
+            "{class} has no property {}{}",
+            excerpt(name),
+            classes::suggest_property(catalog, class, name)
+        ),
+    };
+    missing
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(note)
+        .collect()
+}

@@ -1,0 +1,20 @@
+//! The tools that look at instances and classes.
+
+pub mod api;
+pub mod find;
+pub mod inspect;
+pub mod query;
+pub mod read;
+pub mod tree;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Detail {
+    Concise,
+    #[default]
+    Standard,
+    Full,
+}

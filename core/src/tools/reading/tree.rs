@@ -1,0 +1,84 @@
+//! `tree`: the hierarchy, level by level.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Detail;
+use super::query::Query;
+use crate::Result;
+use crate::place::order::natural;
+use crate::tools::{Answer, Call, Hints, Plan, Tool, paging};
+
+const USUAL_DEPTH: u32 = 2;
+
+pub struct Tree;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Where to start; default: the whole game.
+    path: Option<String>,
+    /// Levels, 1 to 10; default 2.
+    #[schemars(range(min = 1, max = 10))]
+    depth: Option<u32>,
+    /// Only this class and its subclasses.
+    class_name: Option<String>,
+    /// Only names containing this, in any case.
+    name_contains: Option<String>,
+    /// concise drops childCount; full adds handles.
+    #[serde(default)]
+    detail: Detail,
+    /// Add handles, which work as paths and survive renames and moves.
+    #[serde(default)]
+    handles: bool,
+    /// Rows, 1 to 500; default 100.
+    #[schemars(range(min = 1, max = 500))]
+    limit: Option<usize>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+impl Tool for Tree {
+    const NAME: &str = "tree";
+    const DESCRIPTION: &str = "List the instances under a path, level by level.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let limit = args.limit.unwrap_or(paging::USUAL_LIMIT);
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, limit);
+        }
+        let (depth, handles) = (
+            args.depth.unwrap_or(USUAL_DEPTH),
+            args.handles || args.detail == Detail::Full,
+        );
+        let query = Query {
+            root: args.path.as_deref(),
+            depth: Some(depth),
+            class_name: args.class_name.as_deref(),
+            name_contains: args.name_contains.as_deref(),
+            handles,
+            ..Query::default()
+        };
+        let mut found = query.run(call).await?;
+        found.rows.sort_unstable_by(|a, b| {
+            a.depth
+                .cmp(&b.depth)
+                .then_with(|| natural(&a.path, &b.path))
+        });
+        let nothing = found.rows.is_empty().then(|| match found.searched {
+            0 => format!("{} has no children", found.root),
+            searched => format!("None of the {searched} instances within depth {depth} of {} matches; find searches all levels", found.root),
+        });
+        let summary = format!("Listed {}", found.root);
+        Ok(found
+            .into_pages(summary, args.detail, handles)
+            .notes(nothing)
+            .answer(call, limit))
+    }
+}

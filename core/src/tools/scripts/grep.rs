@@ -1,0 +1,253 @@
+//! `script_grep`: searches script text line by line, in Rust, on sources cached by revision.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use regex::bytes::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Script;
+use crate::place::bytes::visible;
+use crate::place::order::natural;
+use crate::place::pattern::LuaPattern;
+use crate::place::{Path, count, script};
+use crate::sync::lock;
+use crate::tools::paging::{self, Pages, Row};
+use crate::tools::patching::seen;
+use crate::tools::{Answer, Call, Hints, Plan, Tool, classes};
+use crate::{Error, Result};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+const LONGEST_LINE: usize = 500;
+const MOST_MATCHES: usize = 200_000;
+
+pub struct ScriptGrep;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// A Lua pattern, unless literal or regex.
+    #[schemars(length(min = 1, max = 2000))]
+    pattern: String,
+    /// A script, or what to search under; default: the whole game.
+    path: Option<String>,
+    /// Match the text as it is.
+    #[serde(default)]
+    literal: bool,
+    /// A regular expression, with | and \b.
+    #[serde(default)]
+    regex: bool,
+    /// Match in any case.
+    #[serde(default)]
+    ignore_case: bool,
+    /// Lines around each match, 0 to 10.
+    #[serde(default)]
+    #[schemars(range(max = 10))]
+    context_lines: usize,
+    /// Only scripts of this class.
+    class_name: Option<String>,
+    /// Matches, 1 to 500; default 100.
+    #[schemars(range(min = 1, max = 500))]
+    limit: Option<usize>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+enum Matcher {
+    Regex(Regex),
+    Lua(LuaPattern),
+}
+
+impl Matcher {
+    fn new(args: &Args) -> Result<Self> {
+        let is_plain = !args
+            .pattern
+            .contains(|letter| "^$()%.[]*+-?".contains(letter));
+        let expression = match (args.literal, args.regex) {
+            (true, true) => {
+                return Err(Error::bad_params(
+                    "regex",
+                    "not",
+                    "`literal` and `regex` exclude each other.",
+                )
+                .hint("Give one."));
+            }
+            (false, true) => args.pattern.clone(),
+            (false, false) if !is_plain => {
+                return LuaPattern::new(&args.pattern, args.ignore_case).map(Self::Lua);
+            }
+            _ => regex::escape(&args.pattern),
+        };
+        RegexBuilder::new(&expression)
+            .case_insensitive(args.ignore_case)
+            .build()
+            .map(Self::Regex)
+            .map_err(|cause| {
+                Error::client("BAD_PATTERN", cause.to_string())
+                    .at("pattern", "format")
+                    .hint("Look-around and back-references are not supported.")
+            })
+    }
+
+    fn is_match(&self, line: &[u8]) -> Result<bool> {
+        match self {
+            Self::Regex(regex) => Ok(regex.is_match(line)),
+            Self::Lua(pattern) => pattern.is_match(line),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Match {
+    path: Arc<str>,
+    line: usize,
+    text: String,
+    /// The lines around it that no other match shows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    before: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    after: Vec<String>,
+}
+
+impl Row for Match {
+    fn text(&self) -> String {
+        let texts = self.before.iter().chain([&self.text]).chain(&self.after);
+        let lines = texts
+            .zip(self.line - self.before.len()..)
+            .map(|(text, number)| {
+                let mark = if number == self.line { ':' } else { '-' };
+                format!("{}{mark}{number}{mark} {text}", self.path)
+            });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+type Texts = HashMap<String, Arc<[u8]>>;
+
+/// Script text by revision.
+#[derive(Default)]
+struct Cache(Mutex<Arc<Texts>>);
+
+impl Tool for ScriptGrep {
+    const NAME: &str = "script_grep";
+    const DESCRIPTION: &str = "Search script text line by line.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let limit = args.limit.unwrap_or(paging::USUAL_LIMIT);
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, limit);
+        }
+        let matcher = Matcher::new(&args)?;
+        let sources = scan(call, &args).await?;
+        let (searched, context) = (sources.len(), args.context_lines);
+        let found = tokio::task::spawn_blocking(move || search(sources, &matcher, context));
+        let (matches, scripts) = found.await.map_err(Error::internal)??;
+        for script in &scripts {
+            seen::note_glimpsed(call, &script.handle, &script.revision)?;
+        }
+
+        let (lines, among) = (
+            count(matches.len(), "matching line"),
+            count(searched, "script"),
+        );
+        let mut notes = vec![format!("{lines} in {} of {among} searched", scripts.len())];
+        if matches.is_empty() && !args.regex && !args.literal && args.pattern.contains(['|', '\\'])
+        {
+            notes.push("Lua patterns have no alternation with | and no backslash escapes; pass regex: true for those".to_owned());
+        }
+        let pages = Pages::lines(format!("Found {lines} in {among}"), matches).rows_in("matches");
+        Ok(pages
+            .with(json!({ "searched": searched }))
+            .notes(notes)
+            .answer(call, limit))
+    }
+}
+
+/// The scripts to search, in order, each with its text.
+async fn scan(call: &Call, args: &Args) -> Result<Vec<(Script, Arc<[u8]>)>> {
+    classes::check_filter(call, args.class_name.as_deref()).await?;
+    let cache = call.session()?.state::<Cache>();
+    let known = lock(&cache.0).clone();
+    let cached: HashMap<&String, bool> = known.keys().map(|revision| (revision, true)).collect();
+    let params = json!({ "root": Path::or_root(args.path.as_deref())?, "className": args.class_name, "cached": cached });
+    let mut scripts: Vec<Script> = call.request("scanScripts", params, TIMEOUT).await?;
+    scripts.sort_unstable_by(|a, b| natural(&a.path, &b.path));
+
+    let mut sources = Vec::new();
+    for mut script in scripts {
+        let text = script
+            .text
+            .take()
+            .map(|text| text.0.into())
+            .or_else(|| known.get(&script.revision).cloned());
+        sources.push((
+            script,
+            text.ok_or_else(|| Error::internal("The plugin left out a script's text."))?,
+        ));
+    }
+    // Keeping just what the last search saw bounds the cache by the size of the place.
+    *lock(&cache.0) = Arc::new(
+        sources
+            .iter()
+            .map(|(script, text)| (script.revision.clone(), Arc::clone(text)))
+            .collect(),
+    );
+    Ok(sources)
+}
+
+fn shorten(line: &[u8]) -> String {
+    let text = visible(line);
+    match text.char_indices().nth(LONGEST_LINE) {
+        Some((end, _)) => format!("{}… [{} bytes in all]", &text[..end], line.len()),
+        None => text,
+    }
+}
+
+/// The matches, and the scripts that have any.
+fn search(
+    sources: Vec<(Script, Arc<[u8]>)>,
+    matcher: &Matcher,
+    context: usize,
+) -> Result<(Vec<Match>, Vec<Script>)> {
+    let (mut matches, mut scripts) = (Vec::new(), Vec::new());
+    for (script, text) in sources {
+        let lines: Vec<&[u8]> = script::lines(&text).map(script::without_line_end).collect();
+        let mut hits = Vec::new();
+        for (at, line) in lines.iter().enumerate() {
+            hits.extend(matcher.is_match(line)?.then_some(at));
+        }
+        if matches.len() + hits.len() > MOST_MATCHES {
+            return Err(Error::client(
+                "TOO_BROAD",
+                format!("More than {MOST_MATCHES} lines match."),
+            )
+            .hint("Narrow the pattern or give a `path`."));
+        }
+        let path: Arc<str> = script.path.as_str().into();
+        let mut shown = 0;
+        for (position, &at) in hits.iter().enumerate() {
+            let start = at.saturating_sub(context).max(shown);
+            shown = (at + 1 + context).min(hits.get(position + 1).copied().unwrap_or(lines.len()));
+            let [before, after] = [start..at, at + 1..shown]
+                .map(|range| lines[range].iter().map(|line| shorten(line)).collect());
+            matches.push(Match {
+                path: path.clone(),
+                line: at + 1,
+                text: shorten(lines[at]),
+                before,
+                after,
+            });
+        }
+        scripts.extend((!hits.is_empty()).then_some(script));
+    }
+    Ok((matches, scripts))
+}

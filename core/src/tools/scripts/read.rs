@@ -1,0 +1,120 @@
+//! `script_read`: source with line numbers.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::Script;
+use crate::place::bytes::{Bytes, visible};
+use crate::place::{count, script};
+use crate::tools::paging::{self, NO_LIMIT, Pages};
+use crate::tools::patching::seen;
+use crate::tools::reading::read::{failure_note, parse_each};
+use crate::tools::{Answer, Call, Hints, Plan, Tool};
+use crate::{Error, Result};
+
+pub struct ScriptRead;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Up to 20 scripts.
+    #[schemars(length(min = 1, max = 20))]
+    paths: Vec<String>,
+    /// First line, from 1.
+    #[schemars(range(min = 1))]
+    start_line: Option<usize>,
+    /// Last line, inclusive.
+    #[schemars(range(min = 1))]
+    end_line: Option<usize>,
+    /// From the previous page.
+    cursor: Option<String>,
+}
+
+impl Tool for ScriptRead {
+    const NAME: &str = "script_read";
+    const DESCRIPTION: &str = "Read scripts with line numbers, as the editor has them.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        if let Some(cursor) = &args.cursor {
+            return paging::resume(call, cursor, NO_LIMIT);
+        }
+        let (first, last) = (
+            args.start_line.unwrap_or(1),
+            args.end_line.unwrap_or(usize::MAX),
+        );
+        if last < first {
+            return Err(Error::client(
+                "BAD_RANGE",
+                format!("`endLine` {last} is before `startLine` {first}."),
+            )
+            .at("endLine", "minimum")
+            .hint("Swap them."));
+        }
+        let (paths, mut failures) = parse_each(&args.paths);
+        let (mut lines, mut scripts) = (Vec::new(), Vec::new());
+        for result in super::fetch(call, &paths, false).await? {
+            match result {
+                Ok(script) => {
+                    seen::note_read(call, &script.handle, &script.revision)?;
+                    scripts.push(show(&script, first, last, &mut lines));
+                }
+                Err(error) => failures.push(error),
+            }
+        }
+        let summary = match (&scripts[..], &failures[..]) {
+            ([], [first, ..]) => return Err(first.clone()),
+            ([only], _) => format!("Read {}", only["path"].as_str().unwrap_or_default()),
+            _ => format!("Read {}", count(scripts.len(), "script")),
+        };
+        let pages = Pages::lines(summary, lines).notes(failures.iter().map(failure_note));
+        Ok(pages
+            .with(json!({ "scripts": scripts, "failures": failures }))
+            .answer(call, NO_LIMIT))
+    }
+}
+
+/// Adds a header and the numbered lines to `shown`, and returns the typed form.
+fn show(script: &Script, first: usize, last: usize, shown: &mut Vec<String>) -> Json {
+    let text = script.text();
+    let all: Vec<&[u8]> = script::lines(text).collect();
+    let (total, last) = (all.len(), last.min(all.len()));
+    let window = all.get(first - 1..last).unwrap_or_default();
+    let mut range = match window {
+        [] if total == 0 => "empty".to_owned(),
+        [] => format!("has only {}", count(total, "line")),
+        _ => format!("lines {first}-{last} of {total}"),
+    };
+    if script::line_end(text) == b"\r\n" {
+        range.push_str(", CRLF");
+    }
+    if std::str::from_utf8(text).is_err() {
+        range.push_str(r", bytes that are not UTF-8 shown as \xNN");
+    }
+    shown.push(format!(
+        "{} ({}, {range}, rev {})",
+        script.path, script.class_name, script.revision
+    ));
+    shown.extend(
+        window
+            .iter()
+            .zip(first..)
+            .map(|(line, number)| format!("{number}│ {}", visible(script::without_line_end(line)))),
+    );
+    json!({
+        "path": script.path,
+        "className": script.class_name,
+        "handle": script.handle,
+        "revision": script.revision,
+        "startLine": first,
+        "endLine": last,
+        "lineCount": total,
+        "source": Bytes(window.concat()).to_output(),
+    })
+}
