@@ -99,6 +99,34 @@ impl Error {
         Self::bad_params(path, "required", format!("{what} needs `{path}`."))
     }
 
+    /// Fails on the first argument marked true: one that was given, but that this `op` ignores.
+    pub fn refuse_unused<'a>(arguments: impl IntoIterator<Item = (&'a str, bool)>) -> Result<()> {
+        match arguments.into_iter().find(|(_, is_unused)| *is_unused) {
+            Some((name, _)) => Err(Self::bad_params(
+                name,
+                "additionalProperties",
+                format!("This op does not use `{name}`."),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The nearest of gox's five codes, with its JSON-RPC number.
+    pub fn in_gox_terms(&self) -> (&'static str, i32) {
+        match (&*self.code, self.category) {
+            ("NOT_FOUND" | "STALE_HANDLE" | "UNKNOWN_RUN" | "FILE_NOT_FOUND", _) => {
+                ("NOT_FOUND", -32044)
+            }
+            ("UNIMPLEMENTED" | "UNKNOWN_OP" | "NEEDS_STUDIO", _) => ("UNIMPLEMENTED", -32041),
+            ("CONFLICT" | "STALE_SCRIPT" | "STALE_PLAN" | "PROTECTED", _)
+            | (_, Category::Policy) => ("ACCESS_DENIED", -32043),
+            ("NO_STUDIO", _) | (_, Category::Runtime | Category::Platform) => {
+                ("INTERNAL_ERROR", -32603)
+            }
+            (_, Category::Client) => ("VALIDATION_ERROR", -32602),
+        }
+    }
+
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());

@@ -8,6 +8,7 @@ mod plugin;
 mod running;
 pub mod serve;
 mod token;
+mod trust;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -55,6 +56,21 @@ enum Command {
     /// Add Studlink to an AI client, or remove it
     #[command(subcommand)]
     Client(client::Command),
+    /// List the calls that wait for your approval
+    Approvals {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Let a waiting call run
+    Approve(trust::Approve),
+    /// Refuse a waiting call
+    Deny {
+        /// From `studlink approvals`
+        id: String,
+    },
+    /// List what was done, show one run, or take it back
+    History(trust::HistoryArgs),
     /// Check the set-up, and give a remedy for each fault
     Doctor(doctor::Args),
     /// The window's own process
@@ -87,6 +103,10 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Stdio { client }) => stdio::run(&home, &client)?,
         Some(Command::Plugin(args)) => return plugin::run(&home, args),
         Some(Command::Client(command)) => client::run(&home, command)?,
+        Some(Command::Approvals { json }) => trust::approvals(&home, json)?,
+        Some(Command::Approve(args)) => trust::approve(&home, args)?,
+        Some(Command::Deny { id }) => trust::deny(&home, id)?,
+        Some(Command::History(args)) => trust::history(&home, args)?,
         Some(Command::Doctor(args)) => return doctor::run(&home, &args),
         Some(Command::Window { opening }) => window::run(&home, opening)?,
         Some(Command::CallerHeader) => {

@@ -1,11 +1,13 @@
 //! `studlink serve`, and starting the service for the tray.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use studlink_core::control::{Command, Options, PortSource, Remote, Service};
 use studlink_core::hosts::HostCommand;
+use studlink_core::runtime::policy;
 use studlink_core::setup::{Home, Limits, SettingsStore, storage};
 use tokio::runtime::Runtime;
 
@@ -27,6 +29,9 @@ pub struct Flags {
     /// Let agents open and write place and model files in this folder; may be repeated
     #[arg(long, value_name = "DIR")]
     allow_dir: Vec<PathBuf>,
+    /// A policy pack that every call must also pass: a file, quarantine or local-dev
+    #[arg(long, value_name = "FILE", env = "STUDLINK_POLICY")]
+    policy: Option<OsString>,
 }
 
 impl Flags {
@@ -45,6 +50,20 @@ impl Flags {
             }
             (None, None) => None,
         })
+    }
+
+    fn policy(&self) -> std::io::Result<Option<PathBuf>> {
+        let given = self
+            .policy
+            .as_ref()
+            .filter(|source| !source.is_empty())
+            .map(Path::new);
+        given
+            .map(|source| {
+                policy::bundled(source)
+                    .map_or_else(|| std::path::absolute(source), |_| Ok(source.to_owned()))
+            })
+            .transpose()
     }
 
     /// What the flags ask of a service, be it this process or one that was running already.
@@ -105,12 +124,20 @@ pub async fn start(home: &Home, flags: &Flags) -> anyhow::Result<Started> {
             arguments: vec!["host".into()],
         },
         limits: Limits::from_environment()?,
+        policy: flags.policy()?,
     };
     let started = match Service::start(options).await {
         Ok(service) => Started::Here(service),
         Err(error) if error.code == "ALREADY_RUNNING" => {
             let remote = Remote::find(home)?;
-            let theirs = remote.status()?.endpoint.port;
+            let status = remote.status()?;
+            ensure!(
+                flags
+                    .policy()?
+                    .is_none_or(|source| status.policy.iter().any(|pack| pack.source == source)),
+                "Studlink is already running, without that policy pack. `studlink quit` stops it."
+            );
+            let theirs = status.endpoint.port;
             ensure!(
                 port.is_none_or(|(port, _)| port == 0 || port == theirs),
                 "Studlink is already running, on port {theirs}. `studlink quit` stops it."
@@ -153,6 +180,11 @@ async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
     let url = status.endpoint.url()?;
     for problem in &status.problems {
         eprintln!("{problem}");
+    }
+    for pack in &status.policy {
+        for warning in &pack.warnings {
+            eprintln!("In {}, {warning}", pack.source.display());
+        }
     }
     for work in &status.recoverable {
         eprintln!(

@@ -112,6 +112,12 @@ impl SessionInfo {
         }
     }
 
+    /// The lasting key, or for a place that has none, a key that lasts while its plugin is loaded.
+    pub fn key(&self) -> String {
+        self.lasting_key()
+            .unwrap_or_else(|| format!("session:{}", self.studio_id))
+    }
+
     /// The cause and the remedy, when the plugin is not the one that this service carries.
     pub fn mismatch(&self) -> Option<String> {
         let (theirs, ours) = (&self.plugin_version, studlink_plugin::VERSION);

@@ -1,13 +1,18 @@
 //! A typed client of the MCP endpoint. Its calls block; clone it to make several at once.
 
 pub(crate) mod http;
+mod repeat;
 mod rpc;
+mod workflows;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
+
+pub use repeat::Retries;
+pub use workflows::RunOptions;
 
 use crate::control::Remote;
 use crate::setup::{Home, SettingsStore};

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::Service;
 use crate::bridge::WriteTurn;
 use crate::hosts::{FileKind, Opened, real_path, recovery};
+use crate::runtime::history::Filter;
 use crate::{Error, Result};
 
 /// How long the user's save or close waits for an agent's write to end.
@@ -58,17 +59,51 @@ pub enum Command {
     RevokeFolder {
         folder: PathBuf,
     },
+    /// With `remember`, also allows that client in that place until the service stops.
+    Approve {
+        id: String,
+        remember: bool,
+    },
+    Deny {
+        id: String,
+    },
+    SetReadOnly {
+        studio_id: String,
+        read_only: bool,
+    },
+    /// Fails, changing nothing, if the pack does not load.
+    SetPolicy {
+        file: Option<PathBuf>,
+    },
+    /// Gives a list of [`crate::runtime::Run`].
+    History {
+        filter: Filter,
+    },
+    /// Gives [`crate::runtime::RunDetail`].
+    ShowRun {
+        run_id: String,
+    },
+    /// Gives the [`crate::runtime::RunDetail`] of the revert itself.
+    Revert {
+        run_id: String,
+    },
+    /// Reverts what `client` did from that run on. Gives [`crate::runtime::history::RevertReport`].
+    RevertSince {
+        client: String,
+        run_id: String,
+        dry_run: bool,
+    },
     /// Gives the files that have unsaved changes, which go to recovery files.
     Quit,
 }
 
 impl Service {
     pub async fn execute(&self, command: Command) -> Result<Json> {
-        let services = self.services();
+        let (runtime, services) = (&self.runtime, self.services());
         let (hosts, home) = (&services.hosts, services.settings.home());
         let outcome = match command {
             Command::Pause { paused } => {
-                self.runtime.set_paused(paused);
+                runtime.set_paused(paused);
                 Ok(Json::Null)
             }
             Command::MovePort { port } => json(self.move_to(port).await),
@@ -90,6 +125,32 @@ impl Service {
                 json(services.folders.grant(&folder, lasting))
             }
             Command::RevokeFolder { folder } => json(services.folders.revoke(&folder)),
+            Command::Approve { id, remember } => json(runtime.approvals.approve(&id, remember)),
+            Command::Deny { id } => json(runtime.approvals.deny(&id)),
+            Command::SetReadOnly {
+                studio_id,
+                read_only,
+            } => {
+                let place = services.named(&studio_id).await?.info();
+                json(runtime.policy.set_read_only(&place, read_only))
+            }
+            Command::SetPolicy { file } => json(runtime.policy.choose(file)),
+            // These two change nothing, and to announce them would wake their own caller for ever.
+            Command::History { filter } => return json(runtime.runs(&filter).await),
+            Command::ShowRun { run_id } => return json(runtime.run_detail(&run_id).await),
+            Command::Revert { run_id } => {
+                let revert = runtime.revert(&run_id, false).await;
+                json(
+                    revert
+                        .result
+                        .and_then(|_| runtime.history.detail(&revert.run.run_id)),
+                )
+            }
+            Command::RevertSince {
+                client,
+                run_id,
+                dry_run,
+            } => json(runtime.revert_since(&client, &run_id, dry_run).await),
             Command::Quit => {
                 let unsaved = self.unsaved_files().await;
                 self.quit.cancel();

@@ -1,5 +1,6 @@
 //! Starts, moves and stops the service.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
@@ -20,6 +21,8 @@ pub struct Options {
     pub port: Option<(u16, PortSource)>,
     pub host_command: HostCommand,
     pub limits: Limits,
+    /// A pack that applies on top of the access levels and of the one in the settings.
+    pub policy: Option<PathBuf>,
 }
 
 pub struct Service {
@@ -41,11 +44,12 @@ impl Service {
     /// cannot be bound, so that the user can choose another: see [`Endpoint::error`].
     pub async fn start(options: Options) -> Result<Arc<Self>> {
         let instance = Instance::claim(&options.home).await?;
-        let runtime = Runtime::new(Services::new(
-            options.home,
-            options.host_command,
-            options.limits,
-        )?);
+        let runtime = Runtime::new(
+            Services::new(options.home, options.host_command, options.limits)?,
+            options.policy,
+        );
+        let recalling = runtime.clone();
+        tokio::task::spawn_blocking(move || recalling.recall());
 
         let saved = (
             runtime.services.settings.load()?.port(),

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::Service;
 use crate::bridge::SessionInfo;
 use crate::hosts::recovery::{self, Recoverable};
-use crate::runtime::Run;
+use crate::runtime::policy::PackStatus;
+use crate::runtime::{Approval, Run};
 use crate::{Error, Result, mcp};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,10 @@ pub struct Status {
     pub places: Vec<OpenPlace>,
     /// Newest first: every call that is running, and the latest that ended.
     pub calls: Vec<Run>,
+    /// The calls that wait for a person, oldest first.
+    pub approvals: Vec<Approval>,
+    /// The packs that apply on top of the access levels.
+    pub policy: Vec<PackStatus>,
     /// When each client last made a request.
     pub last_seen: BTreeMap<String, DateTime<Utc>>,
     /// A plugin that does not share this install's secret is trying to connect.
@@ -58,6 +63,7 @@ pub struct OpenPlace {
     pub clients: BTreeSet<String>,
     /// A file with changes that are not on disk.
     pub unsaved: bool,
+    pub read_only: bool,
 }
 
 impl Endpoint {
@@ -79,6 +85,15 @@ impl Service {
             problems.push(problem);
             BTreeSet::new()
         });
+        let policy = self.runtime.policy.status();
+        problems.extend(policy.iter().filter_map(|pack| {
+            Some(
+                pack.error
+                    .clone()?
+                    .hint("Until it is mended, every call is refused."),
+            )
+        }));
+        problems.extend(self.runtime.history.problem());
         problems.extend(services.choices.problem.clone());
         problems.extend(services.hosts.lost().into_values());
 
@@ -88,6 +103,7 @@ impl Service {
                 .file
                 .as_ref()
                 .is_some_and(|file| services.hosts.has_unsaved(file)),
+            read_only: self.runtime.policy.is_read_only(&info),
             info,
         };
         Status {
@@ -102,6 +118,8 @@ impl Service {
                 .map(|session| place(session.info()))
                 .collect(),
             calls: self.runtime.activity.recent(),
+            approvals: self.runtime.approvals.waiting(),
+            policy,
             last_seen: self.runtime.activity.last_seen(),
             foreign_plugin: services.bridge.has_foreign_plugin(),
             granted_folders,

@@ -49,7 +49,7 @@ pub(super) async fn admit(
         Ok(settings) => settings,
         Err(error) => return (StatusCode::SERVICE_UNAVAILABLE, error.to_string()).into_response(),
     };
-    let Some((name, client)) =
+    let Some((name, _)) =
         loopback::bearer(&parts.headers).and_then(|token| settings.client_with_token(token))
     else {
         return (
@@ -61,7 +61,6 @@ pub(super) async fn admit(
     };
     let caller = Caller {
         client: name.to_owned(),
-        access: client.access,
         conversation: conversation(&parts.headers),
     };
     handler.runtime.activity.saw(name);

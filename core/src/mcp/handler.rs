@@ -17,7 +17,7 @@ use tokio::sync::watch;
 
 use super::door::{self, Running};
 use super::{render, resources};
-use crate::runtime::{Request, Runtime};
+use crate::runtime::{self, Request, Runtime};
 use crate::tools::{Caller, Meta};
 use crate::{Error, Result};
 
@@ -58,7 +58,7 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
-            self.runtime.listed().map(render::tool).collect(),
+            runtime::listed().map(render::tool).collect(),
         ))
     }
 
@@ -72,20 +72,15 @@ impl ServerHandler for Handler {
             self.running
                 .register(sender(&context)?, context.id.clone(), cancel.clone());
         let meta = meta(&context).map_err(|error| render::rpc_error(&error))?;
-        let listing = self
-            .runtime
-            .tool(&params.name)
-            .map(|tool| tool.listing)
-            .ok();
+        let listing = Runtime::tool(&params.name).map(|tool| tool.listing).ok();
         let structured = meta.structured;
         let (progress, doing) = watch::channel(String::from("Working"));
-        let request = Request {
-            caller: caller(&context)?,
-            tool: params.name.into_owned(),
-            arguments: params.arguments.unwrap_or_default(),
-            meta,
-            progress,
-        };
+        let mut request = Request::new(
+            caller(&context)?,
+            &params.name,
+            params.arguments.unwrap_or_default().into(),
+        );
+        (request.meta, request.progress) = (meta, progress);
         tokio::select! {
             finished = self.runtime.call(request) => render::finished(finished, listing, structured).map(Into::into),
             () = cancel.cancelled() => Ok(render::failure(&Error::client("CANCELLED", "The call was cancelled. Its work may have run.")).into()),

@@ -7,7 +7,7 @@ use rmcp::model::{CallToolResult, ContentBlock, ErrorCode, MetaObject, Tool, Too
 use serde_json::{Value as Json, json};
 
 use crate::Error;
-use crate::error::Category;
+use crate::place::outcome::Diff;
 use crate::runtime::{Finished, Run};
 use crate::tools::{Answer, Effect, Entry, Listing, cap_text};
 
@@ -27,14 +27,16 @@ pub(super) fn tool(entry: &Entry) -> Tool {
 
 /// `listing` is `None` when there is no such tool.
 pub(super) fn finished(
-    Finished { run, result }: Finished,
+    Finished {
+        run, result, diff, ..
+    }: Finished,
     listing: Option<Listing>,
     structured: bool,
 ) -> Result<CallToolResult, ErrorData> {
     let mut rendered = match (result, listing) {
         (Err(error), Some(Listing::Listed)) => failure(&error),
         (Err(error), _) => return Err(rpc_error(&error)),
-        (Ok(answer), Some(Listing::GoxAction { .. })) => as_json(gox_result(&run, answer)),
+        (Ok(answer), Some(Listing::GoxAction { .. })) => as_json(gox_result(&run, answer, diff)),
         (Ok(answer), Some(Listing::GoxWorkflow { .. })) => as_json(answer.output),
         (Ok(answer), _) => success(answer, structured),
     };
@@ -79,27 +81,16 @@ fn as_json(output: Json) -> CallToolResult {
     result
 }
 
-fn gox_result(run: &Run, answer: Answer) -> Json {
+fn gox_result(run: &Run, answer: Answer, diff: Option<Diff>) -> Json {
+    let entries = diff.unwrap_or_default().entries;
     let diff = (run.effect == Some(Effect::Write))
-        .then(|| json!({ "summary": answer.summary, "entries": [] }));
+        .then(|| json!({ "summary": answer.summary, "entries": entries }));
     json!({ "runId": run.run_id, "output": answer.output, "diff": diff })
 }
 
 /// gox has five codes. Ours, which says more, is kept as `studlink_code`.
 pub(super) fn rpc_error(error: &Error) -> ErrorData {
-    let (code, number) = match (&*error.code, error.category) {
-        ("NOT_FOUND" | "STALE_HANDLE" | "UNKNOWN_RUN" | "FILE_NOT_FOUND", _) => {
-            ("NOT_FOUND", -32044)
-        }
-        ("UNIMPLEMENTED" | "UNKNOWN_OP" | "NEEDS_STUDIO", _) => ("UNIMPLEMENTED", -32041),
-        ("CONFLICT" | "STALE_SCRIPT" | "PROTECTED", _) | (_, Category::Policy) => {
-            ("ACCESS_DENIED", -32043)
-        }
-        ("NO_STUDIO", _) | (_, Category::Runtime | Category::Platform) => {
-            ("INTERNAL_ERROR", -32603)
-        }
-        (_, Category::Client) => ("VALIDATION_ERROR", -32602),
-    };
+    let (code, number) = error.in_gox_terms();
     let mut data = json!(error);
     data["studlink_code"] = data["code"].take();
     data["code"] = code.into();

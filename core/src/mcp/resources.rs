@@ -1,11 +1,13 @@
 //! Resources: each is the output of a tool call, so policy and history apply to it too.
 
+use std::sync::Arc;
+
 use rmcp::ErrorData;
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use crate::runtime::{Request, Runtime};
-use crate::tools::{Caller, Meta, Progress};
+use crate::runtime::{self, Request, Runtime};
+use crate::tools::Caller;
 
 const JSON: &str = "application/json";
 
@@ -20,6 +22,7 @@ pub(super) fn list() -> Vec<Resource> {
             "console",
             "The newest 100 entries of the target place's log.",
         ),
+        ("runs", "The newest 100 calls in the history."),
     ]
     .map(|(name, about)| {
         Resource::new(format!("studio://{name}"), name)
@@ -30,11 +33,15 @@ pub(super) fn list() -> Vec<Resource> {
 }
 
 pub(super) fn templates() -> Vec<ResourceTemplate> {
-    Vec::new()
+    let run = ResourceTemplate::new("studio://runs/{runId}", "run");
+    vec![
+        run.with_description("One call from the history, with its arguments and diff.")
+            .with_mime_type(JSON),
+    ]
 }
 
 pub(super) async fn read(
-    runtime: &Runtime,
+    runtime: &Arc<Runtime>,
     caller: Caller,
     uri: &str,
 ) -> Result<ReadResourceResult, ErrorData> {
@@ -44,24 +51,35 @@ pub(super) async fn read(
             Some(json!({ "uri": uri })),
         )
     };
-    let (tool, arguments) = match uri.strip_prefix("studio://").ok_or_else(not_found)? {
-        "status" => ("studio_status", json!({})),
-        "tree" => ("tree", json!({ "depth": 2, "limit": 150 })),
-        "console" => ("console", json!({ "limit": 100 })),
+    let answer = |content: String| {
+        ReadResourceResult::new(vec![
+            ResourceContents::text(content, uri).with_mime_type(JSON),
+        ])
+    };
+    let (tool, arguments) = match uri.split_once("://").ok_or_else(not_found)? {
+        ("studio", "status") => ("studio_status", json!({})),
+        ("studio", "tree") => ("tree", json!({ "depth": 2, "limit": 150 })),
+        ("studio", "console") => ("console", json!({ "limit": 100 })),
+        ("studio" | "gox", "runs") => ("history", json!({ "limit": 100 })),
+        ("studio" | "gox", path) if path.starts_with("runs/") => (
+            "history",
+            json!({ "op": "show", "runId": path.strip_prefix("runs/") }),
+        ),
+        ("gox", "status") => {
+            let (version, actions) = (env!("CARGO_PKG_VERSION"), runtime::catalogue().len());
+            return Ok(answer(json!({ "version": version, "actionsCount": actions, "serverTime": chrono::Utc::now() }).to_string()));
+        }
         _ => return Err(not_found()),
     };
-    let request = Request {
-        caller,
-        tool: tool.to_owned(),
-        arguments: arguments.as_object().cloned().unwrap_or_default(),
-        meta: Meta::default(),
-        progress: Progress::default(),
-    };
-    let content: Json = match runtime.call(request).await.result {
-        Ok(answer) => answer.output,
-        Err(error) => json!({ "unavailable": error.to_string() }),
-    };
-    Ok(ReadResourceResult::new(vec![
-        ResourceContents::text(content.to_string(), uri).with_mime_type(JSON),
-    ]))
+    match runtime
+        .call(Request::new(caller, tool, arguments))
+        .await
+        .result
+    {
+        Ok(found) => Ok(answer(found.output.to_string())),
+        Err(error) if error.code == "UNKNOWN_RUN" => Err(not_found()),
+        Err(error) => Ok(answer(
+            json!({ "unavailable": error.to_string() }).to_string(),
+        )),
+    }
 }

@@ -4,54 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 
 use chrono::{DateTime, Utc};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
+use super::{Run, RunStatus};
 use crate::changes::Changes;
 use crate::sync::lock;
-use crate::tools::Effect;
 
 const MOST_ENDED: usize = 100;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum RunStatus {
-    Running,
-    Succeeded,
-    Failed,
-    Canceled,
-}
-
-/// One call, in brief.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Run {
-    pub run_id: String,
-    pub correlation_id: String,
-    /// The tool or action id.
-    pub name: String,
-    pub client: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub place: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub studio_id: Option<String>,
-    /// Unknown for a call whose arguments were refused.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub effect: Option<Effect>,
-    pub dry_run: bool,
-    pub status: RunStatus,
-    pub started_at: DateTime<Utc>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ended_at: Option<DateTime<Utc>>,
-    pub duration_ms: u64,
-    /// What it did, in plain words. Empty unless it succeeded.
-    #[serde(rename = "diffSummary")]
-    pub summary: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error_code: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error_message: Option<String>,
-}
 
 pub struct Activity {
     /// Newest first.
@@ -81,6 +39,27 @@ impl Activity {
 
     pub fn saw(&self, client: &str) {
         lock(&self.last_seen).insert(client.to_owned(), Utc::now());
+        self.changes.announce();
+    }
+
+    /// Takes over from the last run of the service what this one has not seen itself.
+    pub(super) fn recall(&self, last_seen: Vec<(String, DateTime<Utc>)>, earlier: Vec<Run>) {
+        for (client, time) in last_seen
+            .into_iter()
+            .filter(|(client, _)| client != super::history::USER)
+        {
+            lock(&self.last_seen).entry(client).or_insert(time);
+        }
+        let mut runs = lock(&self.runs);
+        for run in earlier
+            .into_iter()
+            .take(MOST_ENDED.saturating_sub(runs.len()))
+        {
+            if runs.iter().all(|known| known.run_id != run.run_id) {
+                runs.push_back(run);
+            }
+        }
+        drop(runs);
         self.changes.announce();
     }
 

@@ -1,16 +1,29 @@
 //! The one road that every call takes, whether it comes from MCP, the CLI or a workflow.
 
 mod activity;
+mod approvals;
+pub mod history;
+mod idempotency;
+mod permit;
 mod pipeline;
+pub mod policy;
 mod recorder;
+mod run;
+pub mod workflow;
 
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
+use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-pub use activity::{Activity, Run, RunStatus};
+pub use activity::Activity;
+pub use approvals::{Approval, Approvals, ApprovedBy, Question};
+pub use run::{Revertibility, Run, RunDetail, RunKind, RunStatus};
 
+use crate::place::outcome::Diff;
 use crate::place::suggest;
 use crate::tools::{self, Answer, Caller, Entry, Listing, Meta, Progress, Services};
 use crate::{Error, Result};
@@ -18,7 +31,11 @@ use crate::{Error, Result};
 pub struct Runtime {
     pub services: Arc<Services>,
     pub activity: Activity,
-    tools: Vec<Entry>,
+    pub approvals: Approvals,
+    pub history: history::History,
+    pub policy: policy::Policy,
+    workflows: workflow::Workflows,
+    key_turns: idempotency::KeyTurns,
     paused: AtomicBool,
 }
 
@@ -28,41 +45,96 @@ pub struct Request {
     pub arguments: Map<String, Json>,
     pub meta: Meta,
     pub progress: Progress,
+    pub(crate) authority: Authority,
+    /// Stands in for a missing `studioId`, so that a workflow stays in its place.
+    pub(crate) default_studio: Option<String>,
+    /// How long Studio is given at least, where a tool would give it less.
+    pub(crate) patience: Duration,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Authority {
+    Client,
+    /// The user's own revert, or the undoing of a failed atomic workflow. No policy applies.
+    User,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Finished {
     pub run: Run,
     pub result: Result<Answer>,
+    pub diff: Option<Diff>,
+    reached_tool: bool,
 }
 
 /// Every tool and action, in the order of `tools/list`.
-pub fn catalogue() -> Vec<Entry> {
-    tools::all()
+pub fn catalogue() -> &'static [Entry] {
+    static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        tools::all()
+            .into_iter()
+            .chain([Entry::of::<history::HistoryTool>()])
+            .chain(workflow::tools())
+            .collect()
+    });
+    &ALL
 }
 
+/// The tools of `tools/list`.
+pub fn listed() -> impl Iterator<Item = &'static Entry> {
+    catalogue()
+        .iter()
+        .filter(|tool| tool.listing == Listing::Listed)
+}
+
+/// How the runtime's own tools find it from their `Call`.
+#[derive(Default)]
+struct Owner(OnceLock<Weak<Runtime>>);
+
 impl Runtime {
-    pub fn new(services: Services) -> Arc<Self> {
-        Arc::new(Self {
-            activity: Activity::new(services.changes.clone()),
-            services: Arc::new(services),
-            tools: catalogue(),
+    /// `policy` is a pack that applies on top of the access levels and of the one in the settings.
+    pub fn new(services: Services, policy: Option<PathBuf>) -> Arc<Self> {
+        let (settings, limits, changes) = (&services.settings, &services.limits, &services.changes);
+        let runtime = Arc::new(Self {
+            activity: Activity::new(changes.clone()),
+            approvals: Approvals::new(limits.approval_time, changes.clone()),
+            history: history::History::new(settings.clone(), limits.clone()),
+            policy: policy::Policy::new(settings.clone(), policy),
+            workflows: workflow::Workflows::default(),
+            key_turns: idempotency::KeyTurns::default(),
             paused: AtomicBool::new(false),
-        })
+            services: Arc::new(services),
+        });
+        let _ = runtime
+            .services
+            .state::<Owner>()
+            .0
+            .set(Arc::downgrade(&runtime));
+        runtime
     }
 
-    /// The tools of `tools/list`.
-    pub fn listed(&self) -> impl Iterator<Item = &Entry> {
-        self.tools
-            .iter()
-            .filter(|tool| tool.listing == Listing::Listed)
+    /// Opens the history, and takes the latest activity from it. It blocks.
+    pub fn recall(&self) {
+        let latest = history::Filter {
+            limit: Some(100),
+            ..Default::default()
+        };
+        self.activity.recall(
+            self.history.last_calls(),
+            self.history.list(&latest).unwrap_or_default(),
+        );
     }
 
-    pub fn tool(&self, name: &str) -> Result<&Entry> {
-        self.tools
+    fn of(services: &Services) -> Result<Arc<Self>> {
+        let owner = services.state::<Owner>().0.get().and_then(Weak::upgrade);
+        owner.ok_or_else(|| Error::internal("The service is stopping."))
+    }
+
+    pub fn tool(name: &str) -> Result<&'static Entry> {
+        catalogue()
             .iter()
             .find(|tool| tool.name == name)
             .ok_or_else(|| {
-                let advice = suggest::did_you_mean(name, self.tools.iter().map(|tool| tool.name));
+                let advice = suggest::did_you_mean(name, catalogue().iter().map(|tool| tool.name));
                 Error::client("UNKNOWN_TOOL", format!("There is no tool {name:?}{advice}"))
             })
     }
@@ -75,5 +147,37 @@ impl Runtime {
     pub fn set_paused(&self, paused: bool) {
         self.paused.store(paused, Ordering::Relaxed);
         self.services.changes.announce();
+    }
+}
+
+impl Request {
+    /// A client's call. Arguments that are no object count as none.
+    pub fn new(caller: Caller, tool: &str, arguments: Json) -> Self {
+        Self {
+            caller,
+            tool: tool.to_owned(),
+            arguments: match arguments {
+                Json::Object(arguments) => arguments,
+                _ => Map::new(),
+            },
+            meta: Meta::default(),
+            progress: Progress::default(),
+            authority: Authority::Client,
+            default_studio: None,
+            patience: Duration::ZERO,
+        }
+    }
+
+    fn begin_run(&self) -> Run {
+        let run = Run::begin(
+            &self.tool,
+            &self.caller.client,
+            self.meta.correlation_id.clone(),
+        );
+        Run {
+            actor: self.meta.actor.clone(),
+            dry_run: self.meta.dry_run,
+            ..run
+        }
     }
 }

@@ -1,67 +1,114 @@
 //! validate → find the target → plan → policy → approval → run → record
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use futures_util::FutureExt;
 use serde_json::json;
 
+use super::permit::Permit;
+use super::policy::{Facts, Names};
 use super::recorder::Recorder;
-use super::{Finished, Request, Runtime};
-use crate::tools::{Answer, Call, Effect, Meta, Plan, cap_text};
+use super::{Authority, Finished, Request, Revertibility, RunStatus, Runtime, catalogue};
+use crate::bridge::Session;
+use crate::sync::lock;
+use crate::tools::{Answer, Call, Effect, Meta, Prepared, Reviewer, cap_text};
 use crate::{Error, Result, bridge};
 
 impl Runtime {
-    /// Dropping the future cancels the call.
-    pub async fn call(&self, request: Request) -> Finished {
-        let mut recorder = Recorder::begin(self, &request);
-        let label = format!("{}: {}", request.caller.client, request.tool);
-        let steps = AssertUnwindSafe(bridge::labelled(label, self.steps(request, &mut recorder)));
-        let mut result = steps
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Err(Error::internal("The tool crashed.")));
-        match &mut result {
-            Ok(answer) => cap_text(&mut answer.text),
-            Err(error) => error.correlation_id = Some(recorder.run.correlation_id.clone()),
-        }
-        recorder.finish(&result);
-        Finished {
-            run: recorder.run.clone(),
-            result,
+    /// Dropping the future cancels the call, unless it has an idempotency key.
+    pub async fn call(self: &Arc<Self>, mut request: Request) -> Finished {
+        match request.meta.idempotency_key.take() {
+            Some(key) => self.call_once(key, request).await,
+            None => self.call_now(request).await,
         }
     }
 
-    async fn steps(&self, request: Request, recorder: &mut Recorder<'_>) -> Result<Answer> {
-        let prepared = self.tool(&request.tool)?.prepare(request.arguments)?;
-        let plan = prepared.plan;
-        let meta = Meta {
-            dry_run: request.meta.dry_run || prepared.dry_run,
-            ..request.meta
-        };
-        recorder.run.effect = Some(plan.effect);
-        recorder.run.dry_run = meta.dry_run;
-        self.refuse_if_paused()?;
+    pub(super) async fn call_now(self: &Arc<Self>, request: Request) -> Finished {
+        let mut recorder = self.recorder_for(&request);
+        let label = format!("{}: {}", request.caller.client, recorder.run.name);
+        let steps = AssertUnwindSafe(bridge::labelled(label, self.steps(request, &mut recorder)));
+        let result = steps
+            .catch_unwind()
+            .await
+            .unwrap_or_else(|_| Err(Error::internal("The tool crashed.")));
+        finish(recorder, result)
+    }
 
-        let session = self
-            .services
-            .target(&request.caller, prepared.studio_id.as_deref(), &plan)
-            .await?;
+    /// Records a call that is not to be made.
+    pub(super) fn refuse(self: &Arc<Self>, request: Request, error: Error) -> Finished {
+        finish(self.recorder_for(&request), Err(error))
+    }
+
+    fn recorder_for(self: &Arc<Self>, request: &Request) -> Recorder {
+        let mut recorder = Recorder::begin(
+            self.clone(),
+            request.begin_run(),
+            request.arguments.clone().into(),
+        );
+        recorder.silent = request.authority == Authority::User && request.meta.dry_run;
+        recorder
+    }
+
+    async fn steps(
+        self: &Arc<Self>,
+        mut request: Request,
+        recorder: &mut Recorder,
+    ) -> Result<Answer> {
+        let entry = Self::tool(&request.tool)?;
+        let prepared = entry.prepare(std::mem::take(&mut request.arguments))?;
+        let (plan, dry_run) = (prepared.plan, request.meta.dry_run || prepared.dry_run);
+        (recorder.run.effect, recorder.run.dry_run) = (Some(plan.effect), dry_run);
+        if request.authority == Authority::Client {
+            self.refuse_if_paused()?;
+        }
+
+        let session = self.target(&request, &prepared).await?;
         let place = session.as_ref().map(|session| session.info());
         recorder.run.place = place.as_ref().map(|place| place.place_name.clone());
         recorder.run.studio_id = place.as_ref().map(|place| place.studio_id.clone());
         recorder.show();
 
-        let call = Call {
+        let permit = (request.authority == Authority::Client).then(|| {
+            let names = Names::of(entry, prepared.op.as_deref(), catalogue());
+            Arc::new(Permit {
+                runtime: self.clone(),
+                facts: Facts {
+                    actor: request.caller.client.clone(),
+                    names,
+                    plan,
+                    dry_run,
+                    place: place.clone(),
+                },
+                tool: request.tool,
+                arguments: recorder.arguments.clone(),
+                approved_by: recorder.approved_by.clone(),
+            })
+        });
+        let mut call = Call {
             run_id: recorder.run.run_id.clone(),
             caller: request.caller,
-            meta,
+            meta: Meta {
+                dry_run,
+                correlation_id: Some(recorder.run.correlation_id.clone()),
+                ..request.meta
+            },
             services: self.services.clone(),
             session,
             progress: request.progress,
+            patience: request.patience,
             turn: Mutex::default(),
+            reviewer: None,
+            patched: recorder.patched.clone(),
         };
-        if is_skipped(&plan, &call.meta) {
+        if let Some(permit) = &permit
+            && permit.before_running(&call).await?
+        {
+            call.reviewer = Some(permit.clone() as Arc<dyn Reviewer>);
+        }
+
+        // Only a patch can say what it would do, so in a dry run any other write is not made at all.
+        if dry_run && plan.effect == Effect::Write && !plan.patches {
             let summary = "Dry run: the call is valid and allowed, and was not made.";
             return Ok(Answer::said(
                 summary,
@@ -70,20 +117,12 @@ impl Runtime {
         }
         if plan.queues && call.session.is_some() {
             call.take_turn().await?;
-            self.refuse_if_paused()?;
+            permit.as_deref().map(Permit::foresee).transpose()?;
         }
 
         let names_place = prepared.studio_id.is_none() && self.services.places().len() > 1;
-        let result = prepared.run(&call).await;
-        if let Some(file) = place
-            .as_ref()
-            .and_then(|place| place.file.clone())
-            .filter(|_| plan.effect == Effect::Write)
-        {
-            let hosts = self.services.hosts.clone();
-            tokio::spawn(async move { hosts.check_unsaved(&file).await });
-        }
-        result.map(|answer| match place.filter(|_| names_place) {
+        let answer = self.run_tool(prepared, &call, recorder).await?;
+        Ok(match place.filter(|_| names_place) {
             Some(place) => answer.note(format!(
                 "In {}, studioId {}",
                 place.place_name, place.studio_id
@@ -92,7 +131,54 @@ impl Runtime {
         })
     }
 
-    fn refuse_if_paused(&self) -> Result<()> {
+    async fn target(&self, request: &Request, prepared: &Prepared) -> Result<Option<Arc<Session>>> {
+        let own = prepared.own_place(&self.services)?;
+        if let (Some(own), Some(named)) = (&own, &prepared.studio_id)
+            && own != named
+        {
+            return Err(Error::bad_params(
+                "studioId",
+                "const",
+                format!("This call can only be for the place with the studioId {own}."),
+            ));
+        }
+        let studio_id = own
+            .as_deref()
+            .or(prepared.studio_id.as_deref())
+            .or(request.default_studio.as_deref());
+        self.services
+            .target(&request.caller, studio_id, &prepared.plan)
+            .await
+    }
+
+    async fn run_tool(
+        &self,
+        prepared: Prepared,
+        call: &Call,
+        recorder: &mut Recorder,
+    ) -> Result<Answer> {
+        let plan = prepared.plan;
+        recorder.reached_tool = true;
+        if plan.effect != Effect::Write || call.meta.dry_run {
+            return prepared.run(call).await;
+        }
+        if plan.overwrites_file || plan.touches_instances() && !plan.patches {
+            recorder.run.revert = Some(Revertibility::Impossible);
+        }
+        recorder.save();
+        let result = prepared.run(call).await;
+        if let Some(file) = call
+            .session
+            .as_ref()
+            .and_then(|session| session.info().file)
+        {
+            let hosts = self.services.hosts.clone();
+            tokio::spawn(async move { hosts.check_unsaved(&file).await });
+        }
+        result
+    }
+
+    pub(super) fn refuse_if_paused(&self) -> Result<()> {
         if self.is_paused() {
             return Err(Error::policy("PAUSED", "The user has paused all agents.")
                 .hint("Stop and wait. The user can resume from Studlink's tray icon or window."));
@@ -101,7 +187,24 @@ impl Runtime {
     }
 }
 
-/// Only a patch can say what it would do, so in a dry run any other write is not made at all.
-fn is_skipped(plan: &Plan, meta: &Meta) -> bool {
-    meta.dry_run && plan.effect == Effect::Write && !plan.patches
+fn finish(mut recorder: Recorder, mut result: Result<Answer>) -> Finished {
+    match &mut result {
+        Ok(answer) => {
+            cap_text(&mut answer.text);
+            recorder.run.summary.clone_from(&answer.summary);
+            recorder.end(RunStatus::Succeeded);
+        }
+        Err(error) => {
+            error.correlation_id = Some(recorder.run.correlation_id.clone());
+            // Whatever failed after a patch went in, trying again would apply it twice.
+            error.retryable &= lock(&recorder.patched).ids.is_empty();
+            recorder.fail(error);
+        }
+    }
+    Finished {
+        run: recorder.run.clone(),
+        diff: recorder.diff(),
+        reached_tool: recorder.reached_tool,
+        result,
+    }
 }

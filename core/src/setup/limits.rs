@@ -12,16 +12,39 @@ pub struct Limits {
     pub host_script_seconds: Option<u64>,
     /// How much memory Luau may hold in a place host. 0 is no limit.
     pub host_memory_mb: Option<u64>,
+    /// How long a call waits for a person.
+    pub approval_time: Duration,
+    pub history_age: Duration,
+    pub history_bytes: u64,
+    pub workflow: WorkflowLimits,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WorkflowLimits {
+    pub most_steps: u64,
+    pub longest_timeout_ms: u64,
+    pub most_attempts: u64,
+    pub longest_backoff_ms: u64,
+    pub most_live: u64,
 }
 
 impl Limits {
     pub fn from_environment() -> Result<Self> {
-        let seconds =
-            |name, usual| Ok::<_, Error>(Duration::from_secs(number(name)?.unwrap_or(usual)));
+        let or = |variable, usual| number(variable).map(|number| number.unwrap_or(usual));
         Ok(Self {
-            target_idle: seconds("STUDLINK_TARGET_IDLE_SECONDS", 30 * 60)?,
+            target_idle: Duration::from_secs(or("STUDLINK_TARGET_IDLE_SECONDS", 30 * 60)?),
             host_script_seconds: number("STUDLINK_HOST_SCRIPT_SECONDS")?,
             host_memory_mb: number("STUDLINK_HOST_MEMORY_MB")?,
+            approval_time: Duration::from_secs(or("STUDLINK_APPROVAL_SECONDS", 120)?),
+            history_age: Duration::from_secs(or("STUDLINK_HISTORY_DAYS", 30)? * 24 * 60 * 60),
+            history_bytes: or("STUDLINK_HISTORY_MB", 200)? << 20,
+            workflow: WorkflowLimits {
+                most_steps: or("STUDLINK_WORKFLOW_STEPS", 64)?,
+                longest_timeout_ms: or("STUDLINK_WORKFLOW_TIMEOUT_MS", 300_000)?,
+                most_attempts: or("STUDLINK_WORKFLOW_ATTEMPTS", 5)?,
+                longest_backoff_ms: or("STUDLINK_WORKFLOW_BACKOFF_MS", 30_000)?,
+                most_live: or("STUDLINK_WORKFLOW_RUNS", 8)?,
+            },
         })
     }
 }

@@ -12,6 +12,6 @@ pub mod system;
 
 pub use home::Home;
 pub use installs::Installer;
-pub use limits::Limits;
+pub use limits::{Limits, WorkflowLimits};
 pub use settings::{Access, Settings, SettingsStore};
 pub use system::System;

@@ -72,6 +72,12 @@ pub struct Settings {
     /// Folders in which agents may always open and write place and model files.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub granted_folders: BTreeSet<PathBuf>,
+    /// A policy pack that applies to every client: a file, or the name of a bundled pack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<PathBuf>,
+    /// Places that no client may write to, each like `place:1818` or `file:/games/Obby.rbxl`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub read_only_places: BTreeSet<String>,
 }
 
 impl Settings {
@@ -171,12 +177,13 @@ fn check_client_name(name: &str) -> Result<()> {
     let length = name.chars().count();
     if (1..=LONGEST_CLIENT_NAME).contains(&length)
         && name.trim() == name
+        && !name.starts_with('(')
         && !name.contains(char::is_control)
     {
         return Ok(());
     }
     let rule = format!(
-        "Use 1 to {LONGEST_CLIENT_NAME} characters on one line, with no space at either end."
+        "Use 1 to {LONGEST_CLIENT_NAME} characters on one line, with no space at either end and no bracket at the start."
     );
     Err(Error::client("BAD_CLIENT_NAME", format!("{name:?} cannot name a client.")).hint(rule))
 }

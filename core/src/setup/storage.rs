@@ -26,6 +26,17 @@ pub fn create_private_folder(folder: &Path) -> Result<()> {
     made.map_err(|cause| failed("create", folder, cause))
 }
 
+/// Makes an empty file that only this user can read, unless there is one.
+pub fn create_private_file(path: &Path) -> Result<()> {
+    create_private_folder(folder_of(path))?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.create(true).append(true).open(path);
+    file.map(drop)
+        .map_err(|cause| failed("create", path, cause))
+}
+
 /// Opens the file at `path`, to be locked. Its content is never used.
 pub fn open_lock_file(path: &Path) -> Result<File> {
     create_private_folder(folder_of(path))?;

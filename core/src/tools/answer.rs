@@ -1,12 +1,12 @@
 //! What a tool gives back.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 /// The most characters of text in one answer.
 pub const LONGEST_TEXT: usize = 25_000;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// One line in plain words for the user: "Created 12 parts in Workspace.Map".
     pub summary: String,

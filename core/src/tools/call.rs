@@ -7,9 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::Services;
+use super::{Patched, Reviewer, Services};
 use crate::bridge::{Session, WriteTurn};
-use crate::setup::Access;
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -23,7 +22,6 @@ const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
 pub struct Caller {
     /// The name of the client whose token was shown.
     pub client: String,
-    pub access: Access,
     /// Tells this window or conversation from the client's others, where anything does.
     pub conversation: Option<String>,
 }
@@ -69,7 +67,11 @@ pub struct Call {
     pub services: Arc<Services>,
     pub(crate) session: Option<Arc<Session>>,
     pub(crate) progress: Progress,
+    /// How long Studio is given at least.
+    pub(crate) patience: Duration,
     pub(crate) turn: Mutex<Option<WriteTurn>>,
+    pub(crate) reviewer: Option<Arc<dyn Reviewer>>,
+    pub(crate) patched: Arc<Mutex<Patched>>,
 }
 
 impl Call {
@@ -87,7 +89,10 @@ impl Call {
         params: impl Serialize,
         timeout: Duration,
     ) -> Result<T> {
-        let reply = self.session()?.request(op, params, timeout).await;
+        let reply = self
+            .session()?
+            .request(op, params, timeout.max(self.patience))
+            .await;
         reply.map_err(crate::place::failure::explain)
     }
 

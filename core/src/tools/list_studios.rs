@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Answer, Call, Effect, Hints, Plan, Target, Tool};
+use super::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::Result;
 use crate::bridge::{Session, SessionInfo, wire};
 
@@ -43,11 +43,7 @@ impl Tool for ListStudios {
     type Args = Args;
 
     fn plan(_: &Args) -> Plan {
-        Plan {
-            effect: Effect::Read,
-            target: Target::None,
-            ..Plan::NONE
-        }
+        Plan::READ.on(Target::None)
     }
 
     async fn run(call: &Call, _: Args) -> Result<Answer> {
@@ -79,9 +75,9 @@ impl Tool for ListStudios {
 
 async fn describe(session: Arc<Session>, active: Option<&str>) -> Listed {
     let status = session
-        .request::<Json>("openScripts", json!({}), PATIENCE)
+        .request::<Vec<Json>>("openScripts", json!({}), PATIENCE)
         .await;
-    let scripts = status.as_ref().ok().and_then(|status| status.as_array());
+    let scripts = status.as_ref().ok();
     let info = session.info();
     Listed {
         active: active == Some(session.id()),

@@ -23,7 +23,8 @@ mod targets;
 mod tool;
 
 pub use answer::{Answer, LONGEST_TEXT, cap_text};
-pub use apply::{Pass, Sendable};
+use apply::Pass;
+pub(crate) use apply::{Patched, Reviewer};
 pub use call::{Call, Caller, Meta, Progress, USUAL_TIMEOUT};
 pub use registry::{Entry, Prepared};
 pub use services::Services;

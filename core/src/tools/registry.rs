@@ -6,10 +6,28 @@ use futures_util::future::BoxFuture;
 use serde_json::{Map, Value as Json, json};
 
 use super::schema::Schema;
-use super::{Answer, Call, Hints, Listing, Plan, Tool};
+use super::{Answer, Call, Hints, Listing, Plan, Services, Tool};
 use crate::{Error, Result};
 
-type Runner = Box<dyn for<'a> FnOnce(&'a Call) -> BoxFuture<'a, Result<Answer>> + Send>;
+/// A tool together with its arguments.
+trait Bound: Send + Sync {
+    fn own_place(&self, services: &Services) -> Result<Option<String>>;
+    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Answer>>;
+}
+
+struct Arguments<T: Tool>(T::Args);
+
+impl<T: Tool> Bound for Arguments<T> {
+    fn own_place(&self, services: &Services) -> Result<Option<String>> {
+        T::own_place(&self.0, services)
+    }
+
+    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Answer>> {
+        Box::pin(T::run(call, self.0))
+    }
+}
+
+type Planned = (Plan, Box<dyn Bound>);
 
 pub struct Entry {
     pub name: &'static str,
@@ -21,7 +39,7 @@ pub struct Entry {
     /// Made on first use, which keeps the service's start quick.
     schema: OnceLock<Schema>,
     derive_schema: fn() -> Schema,
-    bind: fn(Json) -> Result<(Plan, Runner)>,
+    bind: fn(Json) -> Result<Planned>,
 }
 
 /// A call whose arguments are valid.
@@ -29,12 +47,18 @@ pub struct Prepared {
     pub plan: Plan,
     pub studio_id: Option<String>,
     pub dry_run: bool,
-    runner: Runner,
+    /// Its `op` or `action`, for a tool that has several.
+    pub op: Option<String>,
+    bound: Box<dyn Bound>,
 }
 
 impl Prepared {
     pub async fn run(self, call: &Call) -> Result<Answer> {
-        (self.runner)(call).await
+        self.bound.run(call).await
+    }
+
+    pub fn own_place(&self, services: &Services) -> Result<Option<String>> {
+        self.bound.own_place(services)
     }
 }
 
@@ -72,12 +96,19 @@ impl Entry {
         })
     }
 
+    /// Like `place`, `place.open`, `place.save`.
+    pub fn names_with_ops(&self) -> Vec<String> {
+        let ops = self.schema().ops().map(|op| format!("{}.{op}", self.name));
+        [self.name.to_owned()].into_iter().chain(ops).collect()
+    }
+
     pub fn prepare(&self, arguments: Map<String, Json>) -> Result<Prepared> {
         let mut arguments = self.schema().validate(arguments)?;
         let mut take = |taken: bool, name| taken.then(|| arguments.shift_remove(name)).flatten();
         let studio_id = take(self.takes_studio_id, "studioId");
         let dry_run = take(self.takes_dry_run, "dryRun") == Some(Json::Bool(true));
-        let (plan, runner) = (self.bind)(arguments.into())?;
+        let op = self.schema().op_of(&arguments);
+        let (plan, bound) = (self.bind)(arguments.into())?;
         // Some models fill every optional string with "".
         let studio_id = studio_id
             .as_ref()
@@ -87,18 +118,16 @@ impl Entry {
             plan,
             studio_id: studio_id.map(str::to_owned),
             dry_run,
-            runner,
+            op,
+            bound,
         })
     }
 }
 
-fn bind<T: Tool>(arguments: Json) -> Result<(Plan, Runner)> {
+fn bind<T: Tool>(arguments: Json) -> Result<Planned> {
     let args: T::Args = serde_path_to_error::deserialize(arguments).map_err(|failure| {
         let path = failure.path().to_string();
         Error::bad_params(&path, "type", format!("`{path}`: {}.", failure.inner()))
     })?;
-    Ok((
-        T::plan(&args),
-        Box::new(|call| Box::pin(T::run(call, args))),
-    ))
+    Ok((T::plan(&args), Box::new(Arguments::<T>(args))))
 }

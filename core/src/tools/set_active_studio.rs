@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Answer, Call, Hints, Plan, Tool};
+use super::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::Result;
 
 pub struct SetActiveStudio;
@@ -24,7 +24,7 @@ impl Tool for SetActiveStudio {
     type Args = Args;
 
     fn plan(_: &Args) -> Plan {
-        Plan::NONE
+        Plan::READ.on(Target::None)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {

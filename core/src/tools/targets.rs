@@ -72,7 +72,7 @@ impl Services {
         }
     }
 
-    pub(super) async fn named(&self, studio_id: &str) -> Result<Arc<Session>> {
+    pub(crate) async fn named(&self, studio_id: &str) -> Result<Arc<Session>> {
         self.await_return(studio_id).await;
         self.bridge
             .session(studio_id)

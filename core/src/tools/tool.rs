@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Call};
+use super::{Answer, Call, Services};
 use crate::Result;
 
 pub trait Tool: 'static {
@@ -19,10 +19,15 @@ pub trait Tool: 'static {
 
     /// Its doc comments and `schemars` attributes are the published schema, and are enforced
     /// before it is deserialised.
-    type Args: DeserializeOwned + JsonSchema + Send + 'static;
+    type Args: DeserializeOwned + JsonSchema + Send + Sync + 'static;
 
     /// What a call with these arguments needs, and what policy judges it by.
     fn plan(args: &Self::Args) -> Plan;
+
+    /// The `studioId` of the only place that these arguments can be for, if they fix one.
+    fn own_place(_args: &Self::Args, _services: &Services) -> Result<Option<String>> {
+        Ok(None)
+    }
 
     fn run(call: &Call, args: Self::Args) -> impl Future<Output = Result<Answer>> + Send;
 }
@@ -81,6 +86,16 @@ pub enum Listing {
     },
 }
 
+impl Listing {
+    /// `None` for a listed tool.
+    pub fn binds(self) -> Option<&'static [&'static str]> {
+        match self {
+            Self::Listed => None,
+            Self::GoxAction { binds } | Self::GoxWorkflow { binds } => Some(binds),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Effect {
@@ -106,8 +121,10 @@ pub struct Plan {
     /// It waits for the place's other writes, and they for it.
     pub queues: bool,
     /// It changes the place only through `Call::apply`, so it can be dry-run, judged by path and
-    /// reverted. Any other write counts as touching everything, and is skipped in a dry run.
+    /// reverted. Any other write is skipped in a dry run.
     pub patches: bool,
+    /// It writes, but to no instance, as saving a file does.
+    pub spares_instances: bool,
     pub runs_code: bool,
     pub overwrites_file: bool,
     /// On a file it fails with `NEEDS_STUDIO`.
@@ -121,6 +138,7 @@ impl Plan {
         target: Target::None,
         queues: false,
         patches: false,
+        spares_instances: false,
         runs_code: false,
         overwrites_file: false,
         needs_studio: false,
@@ -154,6 +172,19 @@ impl Plan {
             queues: false,
             ..self
         }
+    }
+
+    pub const fn sparing_instances(self) -> Self {
+        Self {
+            spares_instances: true,
+            ..self
+        }
+    }
+
+    /// Unless it is a patch, such a call counts as touching every instance. A write that does not
+    /// queue, such as moving the camera, touches none.
+    pub fn touches_instances(&self) -> bool {
+        self.runs_code || self.effect == Effect::Write && self.queues && !self.spares_instances
     }
 
     pub const fn in_studio(self) -> Self {

@@ -9,16 +9,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::paging::{NO_LIMIT, Pages, Row};
-use super::{Answer, Call, Pass, Sendable, USUAL_TIMEOUT, classes};
+use super::{Answer, Call, Pass, classes};
 use crate::Result;
 use crate::place::{Outcome, Patch};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-impl Sendable for Patch {
-    type Outcome = Outcome;
-
-    async fn send(&self, call: &Call, pass: Pass<'_, Outcome>) -> Result<Outcome> {
+impl Patch {
+    /// Tools go through `Call::apply`.
+    pub(super) async fn send(&self, call: &Call, pass: Pass<'_>) -> Result<Outcome> {
         let writes_text = self
             .all_edits()
             .iter()
@@ -51,11 +50,6 @@ impl Sendable for Patch {
             }
         }
     }
-}
-
-/// The ids of the patches that the target's plugin can still revert.
-pub async fn revertible(call: &Call) -> Result<Vec<String>> {
-    call.request("revertible", json!({}), USUAL_TIMEOUT).await
 }
 
 /// What can be taken back.

@@ -42,8 +42,8 @@ impl Tool for Place {
     fn plan(args: &Args) -> Plan {
         match args.op {
             Op::Open => Plan::READ.on(Target::None),
-            Op::Save => Plan::WRITE.overwriting(args.overwrite),
-            Op::Close => Plan::WRITE,
+            Op::Save => Plan::WRITE.sparing_instances().overwriting(args.overwrite),
+            Op::Close => Plan::WRITE.sparing_instances(),
         }
     }
 

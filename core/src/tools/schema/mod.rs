@@ -40,9 +40,32 @@ impl Schema {
         validate::arguments(&self.0, arguments, false)
     }
 
-    /// As `validate`, but lets `{"$from": ...}` stand for any value.
-    pub fn validate_template(&self, arguments: Map<String, Json>) -> Result<()> {
-        validate::arguments(&self.0, arguments, true).map(drop)
+    /// As `validate`, but lets `{"$from": ...}` stand for any value, and puts a sample in its place.
+    pub fn validate_template(&self, arguments: Map<String, Json>) -> Result<Map<String, Json>> {
+        validate::arguments(&self.0, arguments, true)
+    }
+
+    /// The values of the argument that chooses what the tool does.
+    pub fn ops(&self) -> impl Iterator<Item = &str> {
+        let names = self
+            .op_argument()
+            .and_then(|(_, schema)| schema["enum"].as_array());
+        names.into_iter().flatten().filter_map(Json::as_str)
+    }
+
+    pub fn op_of(&self, arguments: &Map<String, Json>) -> Option<String> {
+        let (name, schema) = self.op_argument()?;
+        arguments
+            .get(name)
+            .unwrap_or(&schema["default"])
+            .as_str()
+            .map(str::to_owned)
+    }
+
+    fn op_argument(&self) -> Option<(&str, &Json)> {
+        ["op", "action"]
+            .into_iter()
+            .find_map(|name| Some((name, self.0["properties"].get(name)?)))
     }
 
     /// The form for `tools/list`.

@@ -26,6 +26,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn value(&self, schema: &Json, value: &mut Json, path: &str) -> Result<()> {
         if self.allows_references && value.get("$from").is_some() {
+            *value = self.sample(schema);
             return Ok(());
         }
         let schema = self.resolve(schema);
@@ -79,6 +80,32 @@ impl Checker<'_> {
                 within(schema, ["minimum", "maximum"], amount, path, "be")
             }
             Json::Bool(_) | Json::Null => Ok(()),
+        }
+    }
+
+    /// The least value that fits.
+    fn sample(&self, schema: &Json) -> Json {
+        let schema = self.resolve(schema);
+        let least = |keyword: &str| schema[keyword].as_u64().unwrap_or(0) as usize;
+        match schema["type"].as_str() {
+            _ if schema["enum"].is_array() => schema["enum"][0].clone(),
+            _ if schema["anyOf"].is_array() => self.sample(&schema["anyOf"][0]),
+            Some("boolean") => false.into(),
+            Some("integer" | "number") => schema.get("minimum").cloned().unwrap_or(1.into()),
+            Some("array") => (0..least("minItems"))
+                .map(|_| self.sample(&schema["items"]))
+                .collect(),
+            Some("object") => {
+                let required = schema["required"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Json::as_str);
+                required
+                    .map(|name| (name, self.sample(&schema["properties"][name])))
+                    .collect()
+            }
+            _ => "x".repeat(least("minLength").max(1)).into(),
         }
     }
 

@@ -1,0 +1,187 @@
+//! Calls that wait for a person.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tokio::sync::oneshot;
+
+use super::policy::denied;
+use crate::changes::Changes;
+use crate::place::outcome::Diff;
+use crate::sync::lock;
+use crate::{Error, Result};
+
+/// Of one client, which must not bury the user in questions.
+const MOST_WAITING: usize = 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Approval {
+    /// Short enough to type, and never the id of an earlier question, even before a restart.
+    pub id: String,
+    pub expires_at: DateTime<Utc>,
+    #[serde(flatten)]
+    pub question: Question,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub client: String,
+    pub place: Option<String>,
+    /// What "here" means in "allow this client here".
+    pub place_key: Option<String>,
+    pub tool: String,
+    /// Why a person is asked.
+    pub reason: String,
+    /// Whole: this is what will run.
+    pub arguments: Json,
+    /// What a patch will do. It is applied only if that is still so.
+    pub diff: Option<Diff>,
+    pub correlation_id: String,
+}
+
+/// How a call that needed approval came to run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ApprovedBy {
+    Caller,
+    Person,
+    /// The person had allowed this client in this place until Studlink quits.
+    StandingPermission,
+}
+
+pub struct Approvals {
+    waiting: Mutex<Vec<(Approval, oneshot::Sender<bool>)>>,
+    /// Clients, each with a place's key.
+    standing: Mutex<HashSet<(String, Option<String>)>>,
+    id_prefix: String,
+    asked: AtomicU64,
+    patience: Duration,
+    changes: Changes,
+}
+
+impl Approvals {
+    pub(super) fn new(patience: Duration, changes: Changes) -> Self {
+        Self {
+            waiting: Mutex::default(),
+            standing: Mutex::default(),
+            id_prefix: crate::secrets::random_hex(2),
+            asked: AtomicU64::new(0),
+            patience,
+            changes,
+        }
+    }
+
+    /// Oldest first.
+    pub fn waiting(&self) -> Vec<Approval> {
+        lock(&self.waiting)
+            .iter()
+            .map(|(approval, _)| approval.clone())
+            .collect()
+    }
+
+    /// With `remember`, the client is not asked about this place again until the service stops,
+    /// and its other calls that wait there run too.
+    pub fn approve(&self, id: &str, remember: bool) -> Result<()> {
+        let question = self.answer(id, true)?;
+        if remember {
+            let permission = (question.client, question.place_key);
+            let is_covered = |Approval { question, .. }: &Approval| {
+                (&question.client, &question.place_key) == (&permission.0, &permission.1)
+            };
+            lock(&self.standing).insert(permission.clone());
+            for (_, answer) in
+                lock(&self.waiting).extract_if(.., |(approval, _)| is_covered(approval))
+            {
+                let _ = answer.send(true);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn deny(&self, id: &str) -> Result<()> {
+        self.answer(id, false).map(drop)
+    }
+
+    pub(super) fn stands_for(&self, client: &str, place_key: Option<String>) -> bool {
+        lock(&self.standing).contains(&(client.to_owned(), place_key))
+    }
+
+    pub(super) fn holds_up(&self, correlation_id: &str) -> bool {
+        lock(&self.waiting)
+            .iter()
+            .any(|(approval, _)| approval.question.correlation_id == correlation_id)
+    }
+
+    /// Succeeds once a person says yes. Dropping the future withdraws the question.
+    pub(super) async fn ask(&self, question: Question, on_asked: impl FnOnce(&str)) -> Result<()> {
+        let id = format!(
+            "{}{}",
+            self.id_prefix,
+            self.asked.fetch_add(1, Ordering::Relaxed) + 1
+        );
+        let (sender, answer) = oneshot::channel();
+        {
+            let mut waiting = lock(&self.waiting);
+            if waiting
+                .iter()
+                .filter(|(other, _)| other.question.client == question.client)
+                .count()
+                >= MOST_WAITING
+            {
+                return Err(denied(format!(
+                    "{MOST_WAITING} calls of this client are waiting for approval already."
+                ))
+                .retryable());
+            }
+            waiting.push((
+                Approval {
+                    id: id.clone(),
+                    expires_at: Utc::now() + self.patience,
+                    question,
+                },
+                sender,
+            ));
+        }
+        let _withdraw = Withdrawal(self, &id);
+        self.changes.announce();
+        on_asked(&id);
+
+        match tokio::time::timeout(self.patience, answer).await {
+            Ok(Ok(true)) => Ok(()),
+            Ok(_) => Err(denied("The user denied this call.").hint("Do not repeat it or work around it. Ask what they would like instead.")),
+            Err(_) => Err(denied(format!("This call needs the user's approval, and got none in {} s.", self.patience.as_secs()))
+                .hint("Nothing was done. Ask the user to watch Studlink's window (or `studlink approvals`), then call again.")),
+        }
+    }
+
+    fn answer(&self, id: &str, yes: bool) -> Result<Question> {
+        let taken = lock(&self.waiting)
+            .extract_if(.., |(approval, _)| approval.id == id)
+            .next();
+        let (approval, answer) = taken.ok_or_else(|| {
+            Error::client(
+                "UNKNOWN_APPROVAL",
+                format!("Nothing waits for approval under the id {id:?}."),
+            )
+            .hint("It may have been answered, cancelled or have run out of time.")
+        })?;
+        let _ = answer.send(yes);
+        Ok(approval.question)
+    }
+}
+
+struct Withdrawal<'a>(&'a Approvals, &'a str);
+
+impl Drop for Withdrawal<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.waiting).retain(|(approval, _)| approval.id != self.1);
+        self.0.changes.announce();
+    }
+}

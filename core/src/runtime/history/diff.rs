@@ -1,0 +1,68 @@
+//! A patch's diff as the history keeps and prints it.
+
+use std::fmt;
+
+use serde_json::json;
+
+use crate::place::outcome::{Diff, DiffEntry};
+
+const LARGEST_KEPT: usize = 1 << 20;
+
+impl Diff {
+    /// The entries that fit in a record. The summary says if some do not.
+    pub(in crate::runtime) fn abridged(&self) -> Self {
+        let mut bytes = 0;
+        let fits = |entry: &&DiffEntry| {
+            bytes += serde_json::to_vec(entry).map_or(0, |json| json.len());
+            bytes <= LARGEST_KEPT
+        };
+        let entries: Vec<DiffEntry> = self.entries.iter().take_while(fits).cloned().collect();
+        let summary = match self.entries.len() - entries.len() {
+            0 => self.summary.clone(),
+            omitted => format!(
+                "{} (details of {omitted} were too large to keep)",
+                self.summary
+            ),
+        };
+        Self { summary, entries }
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries
+            .iter()
+            .flat_map(|entry| [&entry.path].into_iter().chain(&entry.from))
+            .map(String::as_str)
+    }
+}
+
+impl fmt::Display for Diff {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.summary)?;
+        for entry in &self.entries {
+            write!(
+                out,
+                "\n{} {} ({})",
+                json!(entry.action).as_str().unwrap_or_default(),
+                entry.path,
+                entry.class_name
+            )?;
+            if let Some(from) = &entry.from {
+                write!(out, " from {from}")?;
+            }
+            for change in &entry.changes {
+                write!(
+                    out,
+                    "\n  {} {}: {} -> {}",
+                    json!(change.kind).as_str().unwrap_or_default(),
+                    change.name,
+                    change.before,
+                    change.after
+                )?;
+            }
+            if let Some(text) = &entry.text {
+                write!(out, "\n{}", text.trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! Which runs can be taken back, and taking back many at once.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Filter;
+use crate::place::outcome::Diff;
+use crate::runtime::{Authority, Finished, Request, Revertibility, Run, Runtime};
+use crate::tools::{Caller, Meta};
+use crate::{Error, Result};
+
+/// The name under which the user's own reverts are recorded. No client can have it, because a
+/// client's name cannot be in brackets.
+pub const USER: &str = "(you)";
+/// A plugin that takes longer is assumed to hold its patches still.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RevertReport {
+    /// Newest first. In a dry run, those that would be.
+    pub reverted: Vec<Run>,
+    pub kept: Vec<Irreversible>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Irreversible {
+    pub run: Run,
+    pub reason: String,
+}
+
+impl Runtime {
+    /// Runs from the history, each saying whether it can be reverted now.
+    pub async fn runs(&self, filter: &Filter) -> Result<Vec<Run>> {
+        let mut runs = self.history.list(filter)?;
+        self.update_revertibility(&mut runs).await;
+        Ok(runs)
+    }
+
+    pub async fn run_detail(&self, run_id: &str) -> Result<crate::runtime::RunDetail> {
+        let mut detail = self.history.detail(run_id)?;
+        self.update_revertibility(std::slice::from_mut(&mut detail.run))
+            .await;
+        Ok(detail)
+    }
+
+    /// Reverts one run on the user's own authority.
+    pub async fn revert(self: &Arc<Self>, run_id: &str, dry_run: bool) -> Finished {
+        let user = Caller {
+            client: USER.to_owned(),
+            conversation: None,
+        };
+        self.revert_as(
+            user,
+            run_id,
+            Meta {
+                dry_run,
+                ..Meta::default()
+            },
+        )
+        .await
+    }
+
+    pub(in crate::runtime) async fn revert_as(
+        self: &Arc<Self>,
+        caller: Caller,
+        run_id: &str,
+        meta: Meta,
+    ) -> Finished {
+        let request = Request::new(
+            caller,
+            "history",
+            json!({ "op": "revert", "runId": run_id }),
+        );
+        self.call(Request {
+            meta,
+            authority: Authority::User,
+            ..request
+        })
+        .await
+    }
+
+    /// Reverts, newest first, what `client` did from the run `since` on.
+    pub async fn revert_since(
+        self: &Arc<Self>,
+        client: &str,
+        since: &str,
+        dry_run: bool,
+    ) -> Result<RevertReport> {
+        let filter = Filter {
+            client: Some(client.to_owned()),
+            since: Some(since.to_owned()),
+            writes_only: true,
+            ..Filter::default()
+        };
+        let mut report = RevertReport::default();
+        let mut foreseen = Foreseen::default();
+        for run in self.runs(&filter).await? {
+            let comes_back = report
+                .reverted
+                .iter()
+                .any(|later| run.reverted_by.as_ref() == Some(&later.run_id));
+            let outcome = match run.revert {
+                None => continue,
+                Some(Revertibility::Reverted) if !comes_back => continue,
+                _ if dry_run => self.foresee_revert(&run, &mut foreseen).await,
+                _ => self.revert(&run.run_id, false).await.result.map(drop),
+            };
+            match outcome {
+                Ok(()) => report.reverted.push(run),
+                Err(error) => report.kept.push(Irreversible {
+                    run,
+                    reason: error.message.clone(),
+                }),
+            }
+        }
+        Ok(report)
+    }
+
+    /// A conflict with a later run that will have been reverted by then is no conflict.
+    async fn foresee_revert(self: &Arc<Self>, run: &Run, foreseen: &mut Foreseen) -> Result<()> {
+        let diff = self.history.detail(&run.run_id)?.diff.unwrap_or_default();
+        match self.revert(&run.run_id, true).await.result {
+            Err(error) if error.code != "REVERT_CONFLICT" || !foreseen.overlaps(&diff) => {
+                return Err(error);
+            }
+            _ => foreseen.0.extend(diff.paths().map(str::to_owned)),
+        }
+        Ok(())
+    }
+
+    async fn update_revertibility(&self, runs: &mut [Run]) {
+        let mut held: HashMap<String, Option<HashSet<String>>> = HashMap::new();
+        for run in runs {
+            let (Some(patch_id), Some(studio_id)) = (&run.patch_id, &run.studio_id) else {
+                continue;
+            };
+            if !held.contains_key(studio_id) {
+                held.insert(studio_id.clone(), self.patches_held_by(studio_id).await);
+            }
+            run.revert = Some(match &held[studio_id] {
+                _ if self.is_reverted(run) => Revertibility::Reverted,
+                Some(patches) if !patches.contains(patch_id) => Revertibility::Expired,
+                _ => Revertibility::Available,
+            });
+        }
+    }
+
+    async fn patches_held_by(&self, studio_id: &str) -> Option<HashSet<String>> {
+        match self.services.bridge.session(studio_id) {
+            Some(session) => session
+                .request("revertible", json!({}), PATIENCE)
+                .await
+                .ok(),
+            None => Some(HashSet::new()),
+        }
+    }
+
+    /// A revert can be reverted in its turn, which brings the run back.
+    fn is_reverted(&self, run: &Run) -> bool {
+        let reverter = |run: &Run| self.history.run(run.reverted_by.as_ref()?).ok();
+        std::iter::successors(reverter(run), reverter).count() % 2 == 1
+    }
+}
+
+/// The paths that the reverts foreseen so far would touch.
+#[derive(Default)]
+struct Foreseen(HashSet<String>);
+
+impl Foreseen {
+    fn overlaps(&self, diff: &Diff) -> bool {
+        let is_within = |inner: &str, outer: &str| {
+            inner
+                .strip_prefix(outer)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        diff.paths().any(|path| {
+            self.0
+                .iter()
+                .any(|other| is_within(path, other) || is_within(other, path))
+        })
+    }
+}
+
+/// The patch that a run applied, or why it has none to revert.
+pub(super) fn patch_of(run: &Run) -> Result<(&str, &str)> {
+    match (&run.studio_id, &run.patch_id, run.revert) {
+        (Some(studio_id), Some(patch_id), _) => Ok((studio_id, patch_id)),
+        (.., None) => Err(Error::client("NOT_REVERTIBLE", format!("{} ({}) changed nothing in a place.", run.run_id, run.name))),
+        _ => Err(Error::client("NOT_REVERTIBLE", format!("Studlink does not know exactly what {} ({}) changed.", run.run_id, run.name))
+            .hint("Only edits to instances and scripts can be reverted. Studio's undo may still reach it.")),
+    }
+}

@@ -1,0 +1,228 @@
+//! `history`: what was done, and taking one edit back.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Filter;
+use super::revert::patch_of;
+use crate::place::Patch;
+use crate::place::outcome::Diff;
+use crate::runtime::{Run, RunDetail, Runtime};
+use crate::tools::{Answer, Call, Hints, Plan, Services, Target, Tool};
+use crate::{Error, Result};
+
+const USUAL_LIMIT: u32 = 20;
+const LONGEST_OUTCOME: usize = 120;
+const LONGEST_ARGUMENTS: usize = 4000;
+
+pub struct HistoryTool;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Op {
+    #[default]
+    List,
+    Show,
+    Revert,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Default list.
+    #[serde(default)]
+    op: Op,
+    /// show, revert: from list.
+    run_id: Option<String>,
+    /// list: only this client's.
+    client: Option<String>,
+    /// list: only this place's, by name.
+    place: Option<String>,
+    /// list: leave out reads.
+    #[serde(default)]
+    writes_only: bool,
+    /// list: 1-100, default 20.
+    #[schemars(range(min = 1, max = 100))]
+    limit: Option<u32>,
+    /// list: from the last page.
+    cursor: Option<String>,
+}
+
+impl Tool for HistoryTool {
+    const NAME: &str = "history";
+    const DESCRIPTION: &str = "Earlier calls, newest first; show gives one's arguments and diff. revert takes back one edit, \
+        out of order, unless what it touched has changed since.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    const TAKES_DRY_RUN: bool = true;
+    type Args = Args;
+
+    fn plan(args: &Args) -> Plan {
+        match args.op {
+            Op::List | Op::Show => Plan::READ.on(Target::None),
+            Op::Revert => Plan::PATCH,
+        }
+    }
+
+    fn own_place(args: &Args, services: &Services) -> Result<Option<String>> {
+        if args.op != Op::Revert {
+            return Ok(None);
+        }
+        let run = Runtime::of(services)?.history.run(args.run_id()?)?;
+        let (studio_id, _) = patch_of(&run)?;
+        if services.bridge.session(studio_id).is_none() {
+            return Err(Error::client(
+                "REVERT_EXPIRED",
+                format!(
+                    "{} can no longer be reverted: its place was closed, or its plugin reloaded.",
+                    run.run_id
+                ),
+            ));
+        }
+        Ok(Some(studio_id.to_owned()))
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let runtime = Runtime::of(&call.services)?;
+        args.refuse_unused()?;
+        match args.op {
+            Op::List => list(&runtime, args).await,
+            Op::Show => {
+                let detail = runtime.run_detail(args.run_id()?).await?;
+                Ok(Answer::new(
+                    format!("Looked at {}", detail.run.run_id),
+                    describe(&detail),
+                    &detail,
+                ))
+            }
+            Op::Revert => revert(&runtime, call, runtime.history.run(args.run_id()?)?).await,
+        }
+    }
+}
+
+impl Args {
+    fn run_id(&self) -> Result<&str> {
+        self.run_id
+            .as_deref()
+            .ok_or_else(|| Error::missing("runId", "This op"))
+    }
+
+    fn refuse_unused(&self) -> Result<()> {
+        let lists = self.op == Op::List;
+        Error::refuse_unused([
+            ("runId", self.run_id.is_some() && lists),
+            ("client", self.client.is_some() && !lists),
+            ("place", self.place.is_some() && !lists),
+            ("writesOnly", self.writes_only && !lists),
+            ("limit", self.limit.is_some() && !lists),
+            ("cursor", self.cursor.is_some() && !lists),
+        ])
+    }
+}
+
+async fn list(runtime: &Runtime, args: Args) -> Result<Answer> {
+    let limit = args.limit.unwrap_or(USUAL_LIMIT);
+    let Args {
+        client,
+        place,
+        writes_only,
+        cursor,
+        ..
+    } = args;
+    let mut runs = runtime
+        .runs(&Filter {
+            client,
+            place,
+            writes_only,
+            before: cursor,
+            since: None,
+            limit: Some(limit + 1),
+        })
+        .await?;
+    let has_more = runs.len() > limit as usize;
+    runs.truncate(limit as usize);
+    let next_cursor = runs.last().filter(|_| has_more).map(|run| &run.run_id);
+
+    let mut answer = Answer::new(
+        "Read the history",
+        table(&runs),
+        json!({ "runs": runs, "nextCursor": next_cursor }),
+    );
+    if let Some(cursor) = next_cursor {
+        answer = answer.note(format!("Older calls: cursor \"{cursor}\""));
+    }
+    Ok(match runtime.history.problem() {
+        Some(problem) => answer.note(&problem.message),
+        None => answer,
+    })
+}
+
+async fn revert(runtime: &Runtime, call: &Call, run: Run) -> Result<Answer> {
+    let (_, patch_id) = patch_of(&run)?;
+    let diff = call
+        .apply(&Patch::reverting(patch_id))
+        .await?
+        .diff()
+        .abridged();
+    let verb = if call.meta.dry_run {
+        "Would revert"
+    } else {
+        "Reverted"
+    };
+    if !call.meta.dry_run {
+        runtime.history.mark_reverted(&run.run_id, &call.run_id);
+    }
+    let summary = format!("{verb} \"{}\"", run.summary);
+    let output = json!({ "runId": run.run_id, "dryRun": call.meta.dry_run, "diff": diff });
+    Ok(Answer::new(
+        &summary,
+        format!("{summary} ({}).\n{}", run.run_id, diff),
+        output,
+    ))
+}
+
+/// One line for each run.
+pub fn table(runs: &[Run]) -> String {
+    if runs.is_empty() {
+        return "No calls were recorded.".into();
+    }
+    let row = |run: &Run| {
+        let outcome: String = run.outcome().chars().take(LONGEST_OUTCOME).collect();
+        let time = run
+            .started_at
+            .with_timezone(&chrono::Local)
+            .format("%m-%d %H:%M:%S");
+        let (place, revert) = (run.place.as_deref().unwrap_or("-"), json!(run.revert));
+        format!(
+            "\n{} | {time} | {} | {place} | {} | {outcome} | {}",
+            run.run_id,
+            run.client,
+            run.name,
+            revert.as_str().unwrap_or("-")
+        )
+    };
+    runs.iter().map(row).fold(
+        "runId | time | client | place | tool | outcome | revert".into(),
+        |text, row| text + &row,
+    )
+}
+
+pub fn describe(
+    RunDetail {
+        run,
+        arguments,
+        diff,
+    }: &RunDetail,
+) -> String {
+    let mut arguments = arguments.to_string();
+    if arguments.len() > LONGEST_ARGUMENTS {
+        arguments.replace_range(arguments.floor_char_boundary(LONGEST_ARGUMENTS).., "…");
+    }
+    format!(
+        "{}\narguments: {arguments}\n{}",
+        json!(run),
+        diff.as_ref().map(Diff::to_string).unwrap_or_default()
+    )
+    .trim_end()
+    .to_owned()
+}

@@ -1,0 +1,92 @@
+//! What rules can see of a call.
+
+use crate::Result;
+use crate::bridge::SessionInfo;
+use crate::place::Path;
+use crate::tools::{Entry, Plan};
+
+/// An instance's place in the hierarchy, as names from the root. Indexes are left out, so that
+/// making a namesake gets around no rule.
+pub type Spot = Vec<String>;
+
+pub(super) fn spot(path: &str) -> Result<Spot> {
+    let path = Path::parse(path)?;
+    Ok(path
+        .segments()
+        .iter()
+        .map(|segment| String::from_utf8_lossy(&segment.name.0).into_owned())
+        .collect())
+}
+
+#[derive(Debug, Clone)]
+pub struct Facts {
+    /// The client that the token names.
+    pub actor: String,
+    pub names: Names,
+    pub plan: Plan,
+    pub dry_run: bool,
+    pub place: Option<SessionInfo>,
+}
+
+/// Everything that a call answers to, so that no other spelling of it is a side door.
+#[derive(Debug, Clone, Default)]
+pub struct Names {
+    pub(super) tools: Vec<String>,
+    pub(super) actions: Vec<String>,
+}
+
+impl Names {
+    pub fn of(entry: &Entry, op: Option<&str>, all: &[Entry]) -> Self {
+        let mut actions = vec![entry.name.to_owned()];
+        let Some(binds) = entry.listing.binds() else {
+            let tools: Vec<String> = [entry.name.to_owned()]
+                .into_iter()
+                .chain(op.map(|op| format!("{}.{op}", entry.name)))
+                .collect();
+            let is_bound = |action: &&Entry| {
+                action
+                    .listing
+                    .binds()
+                    .is_some_and(|binds| tools.iter().any(|tool| binds.contains(&tool.as_str())))
+            };
+            actions.extend(
+                all.iter()
+                    .filter(is_bound)
+                    .map(|action| action.name.to_owned()),
+            );
+            if entry.name != WORKFLOW {
+                actions.push(format!("roblox.{}", entry.name));
+            }
+            return Self { tools, actions };
+        };
+        let whole_tools = binds
+            .iter()
+            .filter_map(|bound| Some(bound.split_once('.')?.0));
+        Self {
+            tools: binds
+                .iter()
+                .copied()
+                .chain(whole_tools)
+                .map(str::to_owned)
+                .collect(),
+            actions,
+        }
+    }
+
+    pub(super) fn of_all(all: &[Entry]) -> Self {
+        Self {
+            tools: all.iter().flat_map(Entry::names_with_ops).collect(),
+            actions: all
+                .iter()
+                .flat_map(|entry| Self::of(entry, None, all).actions)
+                .collect(),
+        }
+    }
+
+    /// Whether the call only starts or looks at workflows, whose steps are calls of their own.
+    pub fn is_workflow(&self) -> bool {
+        self.tools.iter().any(|tool| tool == WORKFLOW)
+    }
+}
+
+const WORKFLOW: &str = "workflow";

@@ -1,0 +1,213 @@
+//! Which calls a rule is about.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::facts::{Facts, Names, Spot, spot};
+use crate::bridge::Context;
+use crate::place::suggest;
+use crate::tools::{Effect, Entry, Listing};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Selector {
+    /// The name of the client whose token made the call.
+    actor: Option<String>,
+    actor_prefix: Option<String>,
+    /// A gox action id, which also binds the tool that does the same, or a tool's name.
+    action_id: Option<String>,
+    /// Every Studio tool answers to `roblox.`.
+    action_prefix: Option<String>,
+    /// Any of these.
+    #[serde(default)]
+    side_effects: Vec<Effect>,
+    dry_run: Option<bool>,
+    /// A tool, like `delete`, or one of its ops, like `place.save`.
+    tool: Option<String>,
+    runs_code: Option<bool>,
+    overwrites_file: Option<bool>,
+    /// 0 is every place that was never published, and every file.
+    place_id: Option<u64>,
+    context: Option<Where>,
+    /// Writes to this instance or anything inside it, like `Workspace.Map`.
+    path_prefix: Option<String>,
+    #[serde(skip)]
+    pub spot: Option<Spot>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Where {
+    Edit,
+    File,
+    Playtest,
+}
+
+impl From<Context> for Where {
+    fn from(context: Context) -> Self {
+        match context {
+            Context::File => Self::File,
+            _ if context.is_playtest() => Self::Playtest,
+            _ => Self::Edit,
+        }
+    }
+}
+
+impl Selector {
+    /// Finishes loading. A selector of ours that could never fit is refused, since a `deny` would
+    /// then guard nothing.
+    pub fn settle(&mut self, tools: &[Entry]) -> Result<(), String> {
+        // In gox an empty selector is no selector.
+        for text in [
+            &mut self.actor,
+            &mut self.actor_prefix,
+            &mut self.action_id,
+            &mut self.action_prefix,
+        ] {
+            text.take_if(|text| text.is_empty());
+        }
+        if let Some(tool) = &self.tool {
+            let listed = tools.iter().filter(|tool| tool.listing == Listing::Listed);
+            let known: Vec<String> = listed.flat_map(Entry::names_with_ops).collect();
+            if !known.contains(tool) {
+                return Err(format!(
+                    "there is no tool {tool:?}{}",
+                    suggest::did_you_mean(tool, known.iter().map(String::as_str))
+                ));
+            }
+        }
+        if let Some(path) = &self.path_prefix {
+            let names = spot(path)
+                .map_err(|error| format!("`pathPrefix` is not a path: {}", error.message))?;
+            if path.trim().starts_with('@')
+                || names
+                    .first()
+                    .is_some_and(|service| !service.starts_with(char::is_uppercase))
+            {
+                return Err(format!(
+                    "`pathPrefix` must start with a service, like Workspace; {path:?} does not."
+                ));
+            }
+            self.spot = Some(names);
+        }
+        Ok(())
+    }
+
+    /// Whether every selector but `pathPrefix` holds.
+    pub fn fits(&self, facts: &Facts) -> bool {
+        let place = facts.place.as_ref();
+        self.fits_names(&facts.names)
+            && self
+                .actor
+                .as_ref()
+                .is_none_or(|actor| *actor == facts.actor)
+            && self
+                .actor_prefix
+                .as_ref()
+                .is_none_or(|prefix| facts.actor.starts_with(prefix))
+            && (self.side_effects.is_empty() || self.side_effects.contains(&facts.plan.effect))
+            && self.dry_run.is_none_or(|dry_run| dry_run == facts.dry_run)
+            && self
+                .runs_code
+                .is_none_or(|runs| runs == facts.plan.runs_code)
+            && self
+                .overwrites_file
+                .is_none_or(|overwrites| overwrites == facts.plan.overwrites_file)
+            && self
+                .place_id
+                .is_none_or(|id| place.is_some_and(|place| place.place_id == id))
+            && self
+                .context
+                .is_none_or(|context| place.is_some_and(|place| context == place.context.into()))
+    }
+
+    /// `spot` is `None` for a call that touches no instance.
+    pub fn fits_spot(&self, spot: Option<&[String]>) -> bool {
+        self.spot
+            .as_ref()
+            .is_none_or(|prefix| spot.is_some_and(|spot| spot.starts_with(prefix)))
+    }
+
+    fn fits_names(&self, names: &Names) -> bool {
+        self.action_id
+            .as_ref()
+            .is_none_or(|id| names.actions.contains(id))
+            && self
+                .action_prefix
+                .as_ref()
+                .is_none_or(|prefix| names.actions.iter().any(|id| id.starts_with(prefix)))
+            && self
+                .tool
+                .as_ref()
+                .is_none_or(|tool| names.tools.contains(tool))
+    }
+
+    pub fn names_a_call(&self) -> bool {
+        self.action_id.is_some() || self.action_prefix.is_some() || self.tool.is_some()
+    }
+
+    pub fn depends_on_place(&self) -> bool {
+        self.place_id.is_some() || self.context.is_some()
+    }
+
+    /// Whether this fits every call that `other` fits.
+    pub fn covers(&self, other: &Self) -> bool {
+        fn same<T: PartialEq>(ours: &Option<T>, theirs: &Option<T>) -> bool {
+            ours.is_none() || ours == theirs
+        }
+        let prefixes = |ours: &Option<String>, theirs: [&Option<String>; 2]| {
+            ours.as_ref().is_none_or(|prefix| {
+                theirs
+                    .into_iter()
+                    .flatten()
+                    .any(|text| text.starts_with(prefix))
+            })
+        };
+        let covers_tool = |ours: &String| {
+            other
+                .tool
+                .as_ref()
+                .is_some_and(|tool| tool == ours || tool.starts_with(&format!("{ours}.")))
+        };
+        let covers_effects = !other.side_effects.is_empty()
+            && other
+                .side_effects
+                .iter()
+                .all(|effect| self.side_effects.contains(effect));
+        same(&self.actor, &other.actor)
+            && prefixes(&self.actor_prefix, [&other.actor, &other.actor_prefix])
+            && same(&self.action_id, &other.action_id)
+            && prefixes(
+                &self.action_prefix,
+                [&other.action_id, &other.action_prefix],
+            )
+            && (self.side_effects.is_empty() || covers_effects)
+            && self.tool.as_ref().is_none_or(covers_tool)
+            && same(&self.dry_run, &other.dry_run)
+            && same(&self.runs_code, &other.runs_code)
+            && same(&self.overwrites_file, &other.overwrites_file)
+            && same(&self.place_id, &other.place_id)
+            && same(&self.context, &other.context)
+            && self.fits_spot(other.spot.as_deref())
+    }
+
+    /// Why no call can fit, given every name that any call has.
+    pub fn why_never(&self, everything: &Names) -> Option<String> {
+        if !self.fits_names(everything) {
+            let id = self
+                .action_id
+                .as_deref()
+                .or(self.action_prefix.as_deref())
+                .unwrap_or_default();
+            let nearest = suggest::nearest(id, everything.actions.iter().map(String::as_str));
+            let advice = nearest
+                .first()
+                .map(|name| format!(" (the nearest is {name:?})"))
+                .unwrap_or_default();
+            return Some(format!("no action answers to {id:?}{advice}"));
+        }
+        let spares_writes =
+            !self.side_effects.is_empty() && !self.side_effects.contains(&Effect::Write);
+        (self.spot.is_some() && spares_writes).then(|| "`pathPrefix` judges only writes".to_owned())
+    }
+}
