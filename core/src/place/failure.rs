@@ -81,6 +81,10 @@ pub fn explain(mut error: Error) -> Error {
             format!("{subject} cannot be copied, because it is not Archivable."),
             "Set Archivable to true first.".to_owned(),
         ),
+        "NOT_POSITIONED" => (
+            format!("{subject} has no parts, so it is nowhere in the 3D world."),
+            "Only parts, and what holds them, have a position.".to_owned(),
+        ),
         "TOO_BROAD" => (subject, "Give a `path` further down.".to_owned()),
         "ROLLBACK_FAILED" => {
             let stuck = list(&facts["stuck"], |it| text(it).to_owned());

@@ -34,6 +34,12 @@ pub enum Step {
         parent: Path,
         model: String,
     },
+    /// Adds an instance that the plugin holds outside the place, such as one that the engine has made.
+    Attach {
+        parent: Path,
+        held: Path,
+        name: Option<String>,
+    },
     Set {
         targets: Vec<Path>,
         edits: Edits,
@@ -114,6 +120,9 @@ impl Patch {
                 }
                 Step::Insert { parent, model } => {
                     json!({ "op": "insert", "parent": parent, "model": model })
+                }
+                Step::Attach { parent, held, name } => {
+                    json!({ "op": "attach", "parent": parent, "held": held, "name": name })
                 }
                 Step::Set { targets, edits } => {
                     json!({ "op": "set", "targets": targets, "edits": edits.to_wire(catalog, None)? })

@@ -2,13 +2,19 @@
 
 mod answer;
 mod apply;
+mod assets;
 mod call;
 mod choices;
 pub mod classes;
+mod collision;
 mod console;
+mod device;
 pub mod execute_luau;
+mod generate;
+mod geometry;
 pub mod instances;
 mod list_studios;
+mod made;
 pub mod paging;
 pub mod patching;
 mod place;
@@ -19,8 +25,12 @@ pub mod scripts;
 mod services;
 mod set_active_studio;
 mod studio_status;
+mod table;
 mod targets;
+mod terrain;
 mod tool;
+mod vectors;
+mod viewport;
 
 pub use answer::{Answer, LONGEST_TEXT, cap_text};
 use apply::Pass;
@@ -54,6 +64,13 @@ pub fn all() -> Vec<Entry> {
         Entry::of::<instances::move_items::Move>(),
         Entry::of::<instances::undo::Undo>(),
         // World
+        Entry::of::<geometry::Geometry>(),
+        Entry::of::<assets::Assets>(),
+        Entry::of::<collision::Collision>(),
+        Entry::of::<terrain::Terrain>(),
+        Entry::of::<generate::Generate>(),
+        Entry::of::<viewport::Viewport>(),
+        Entry::of::<device::Device>(),
         // Running and debugging
         Entry::of::<execute_luau::ExecuteLuau>(),
         Entry::of::<console::Console>(),

@@ -5,6 +5,7 @@ local RunService = game:GetService("RunService")
 local ScriptEditorService = game:GetService("ScriptEditorService")
 local Selection = game:GetService("Selection")
 
+local Device = require(script.Parent.World.Device)
 local Gate = require(script.Parent.Parent.Place.Gate)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Text = require(script.Parent.Parent.Place.Text)
@@ -85,6 +86,7 @@ function Status.read(_params: any, command: Walk.Command): any
 		-- selene: allow(deprecated)
 		studioVersion = version(),
 		openScripts = Status.openScripts(),
+		emulatedDevice = Device.emulated(),
 	}
 end
 

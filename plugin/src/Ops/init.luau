@@ -16,6 +16,7 @@ local Sources = require(script.Sources)
 local Status = require(script.Status)
 local Undo = require(script.Undo)
 local Walk = require(script.Parent.Place.Walk)
+local World = require(script.World)
 
 export type Handler = (params: any, command: Walk.Command) -> any
 
@@ -46,6 +47,10 @@ local handlers: { [string]: Handler } = {
 	status = behind(Gate.read, Status.read),
 	undo = behind(Gate.write, Undo),
 }
+
+for name, handler in World(behind) do
+	handlers[name] = handler
+end
 
 local function start(_plugin: Plugin)
 	Log.start()

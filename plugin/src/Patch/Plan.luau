@@ -51,13 +51,25 @@ function STEPS.create(planner: Planner, step: any, index: number)
 	end
 end
 
+local function addWhole(planner: Planner, root: Instance, parent: Instance, index: number)
+	local touch = Build.adopt(planner.view, root, parent, index)
+	touch.descendants = #root:GetDescendants()
+	table.insert(planner.touches, touch)
+end
+
 function STEPS.insert(planner: Planner, step: any, index: number)
 	local parent = Resolve.forWrite(planner.view, step.parent)
 	for _, root in Build.fromModel(step.model) do
-		local touch = Build.adopt(planner.view, root, parent, index)
-		touch.descendants = #root:GetDescendants()
-		table.insert(planner.touches, touch)
+		addWhole(planner, root, parent, index)
 	end
+end
+
+function STEPS.attach(planner: Planner, step: any, index: number)
+	local root = Resolve.forValue(planner.view, step.held)
+	if step.name then
+		root.Name = step.name
+	end
+	addWhole(planner, root, Resolve.forWrite(planner.view, step.parent), index)
 end
 
 function STEPS.set(planner: Planner, step: any, index: number)

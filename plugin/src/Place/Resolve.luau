@@ -135,6 +135,14 @@ function Resolve.forWrite(view: View.View, path: Path): Instance
 	return resolve(view, path, true, false)
 end
 
+function Resolve.allForWrite(view: View.View, paths: { Path }): { Instance }
+	local instances = {}
+	for index, path in paths do
+		instances[index] = Resolve.forWrite(view, path)
+	end
+	return instances
+end
+
 -- As for a write, but a property may also point at an instance that has left the place.
 function Resolve.forValue(view: View.View, path: Path): Instance
 	return resolve(view, path, true, true)

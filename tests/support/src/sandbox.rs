@@ -82,6 +82,8 @@ impl Sandbox {
             .env("HOME", self.root())
             .env("USERPROFILE", self.root())
             .env(Home::VARIABLE, self.home().folder());
+        // No test may reach the real Creator Store. This is no address at all.
+        command.env("STUDLINK_STORE_URL", "unset");
         command.envs(self.variables.iter().cloned());
         command
     }

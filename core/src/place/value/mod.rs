@@ -10,6 +10,7 @@ mod wire;
 
 use serde::Deserialize;
 
+pub use angles::to_matrix as rotation_matrix;
 pub use numbers::vector3;
 pub use print::float;
 

@@ -1,0 +1,80 @@
+--!strict
+-- The selection, the camera and rays.
+
+local Selection = game:GetService("Selection")
+
+local Failure = require(script.Parent.Parent.Parent.Failure)
+local Resolve = require(script.Parent.Parent.Parent.Place.Resolve)
+local Shapes = require(script.Parent.Parent.Parent.Place.Shapes)
+local Space = require(script.Parent.Space)
+local View = require(script.Parent.Parent.Parent.Place.View)
+
+local Viewport = {}
+
+function Viewport.select(params: { paths: { Resolve.Path }, mode: string, most: number }): any
+	local view = View.new()
+	local instances = Resolve.allForWrite(view, params.paths)
+	if params.mode == "add" then
+		Selection:Add(instances)
+	elseif params.mode == "remove" then
+		Selection:Remove(instances)
+	else
+		Selection:Set(instances)
+	end
+	local selected, listed = Selection:Get(), {}
+	for index = 1, math.min(#selected, params.most) do
+		listed[index] = View.describe(view, selected[index])
+	end
+	return { selection = listed, count = #selected }
+end
+
+function Viewport.raycast(params: { origin: Space.Numbers, reach: Space.Numbers, ignore: { Resolve.Path } }): any
+	local view = View.new()
+	local filter = RaycastParams.new()
+	filter.FilterType = Enum.RaycastFilterType.Exclude
+	filter.FilterDescendantsInstances = Resolve.allForWrite(view, params.ignore)
+	local hit = workspace:Raycast(Space.vector(params.origin), Space.vector(params.reach), filter)
+	return hit
+		and {
+			path = View.path(view, hit.Instance),
+			className = hit.Instance.ClassName,
+			position = Space.numbers(hit.Position),
+			normal = Space.numbers(hit.Normal),
+			distance = hit.Distance,
+			material = hit.Material.Name,
+		}
+end
+
+function Viewport.bounds(params: { path: Resolve.Path }): any
+	local view = View.new()
+	local instance = Resolve.forRead(view, params.path)
+	local path = View.path(view, instance)
+	if instance:IsA("Attachment") then
+		return { path = path, centre = Space.numbers(instance.WorldPosition) }
+	end
+	local centre, size = Space.bounds({ instance }, path)
+	return { path = path, centre = Space.numbers(centre), size = Space.numbers(size) }
+end
+
+-- Sets what is given, and says where the camera is.
+function Viewport.camera(params: { frame: Space.Numbers?, focus: Space.Numbers?, fieldOfView: number? }): any
+	local camera = workspace.CurrentCamera
+	if not camera then
+		return Failure.raise("NO_CAMERA", "Workspace has no current camera.")
+	end
+	if params.frame and params.focus then
+		-- The editor's camera turns back towards Focus unless that is set too.
+		camera.CFrame = Space.frame(params.frame)
+		camera.Focus = CFrame.new(Space.vector(params.focus))
+	end
+	if params.fieldOfView then
+		camera.FieldOfView = params.fieldOfView
+	end
+	return {
+		frame = Shapes.CFrame.split(camera.CFrame),
+		focus = Space.numbers(camera.Focus.Position),
+		fieldOfView = camera.FieldOfView,
+	}
+end
+
+return Viewport

@@ -1,0 +1,179 @@
+//! Generates docs/tools.md from the tools' own schemas and plans, and fails when the page is stale.
+
+use std::{env, fs, path::Path};
+
+use serde_json::{Map, Value as Json, json};
+use studlink_core::runtime::catalogue;
+use studlink_core::tools::{Entry, Listing};
+
+const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --workspace --test reference";
+
+#[test]
+fn the_tool_reference_is_current() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/tools.md");
+    let page = page();
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&file, &page).unwrap();
+    }
+    assert!(
+        fs::read_to_string(file).unwrap() == page,
+        "docs/tools.md is stale. Run: {REGENERATE}"
+    );
+}
+
+fn page() -> String {
+    let mut tools = catalogue();
+    tools.retain(|tool| tool.listing == Listing::Listed);
+    let mut lines = vec![
+        format!("<!-- Generated. To update it, run: {REGENERATE} -->\n"),
+        include_str!("introduction.md").to_owned(),
+        "| Tool | Changes anything | Works on files |\n|---|---|---|".to_owned(),
+    ];
+    for tool in &tools {
+        let changes = if tool.hints.read_only { "no" } else { "yes" };
+        lines.push(format!(
+            "| [`{0}`](#{0}) | {changes} | {1} |",
+            tool.name,
+            on_files(tool)
+        ));
+    }
+    for tool in &tools {
+        let mut schema = Json::Object(tool.schema().published());
+        let description: Vec<_> = tool.description.split_whitespace().collect();
+        lines.push(format!("\n## {}\n\n{}\n", tool.name, description.join(" ")));
+        lines.push(format!("Works on files: {}.", on_files(tool)));
+        if !required(&schema, "studioId") {
+            schema["properties"]
+                .as_object_mut()
+                .unwrap()
+                .shift_remove("studioId");
+        }
+        if members(&schema).next().is_some() {
+            lines.push("\n| Argument | Type | Default | Meaning |\n|---|---|---|---|".to_owned());
+            argument_rows(&schema, "", &mut lines);
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// Asks the tool to plan each of its operations, as the runtime would.
+fn on_files(tool: &Entry) -> String {
+    let schema = Json::Object(tool.schema().published());
+    let works = |arguments: Map<String, Json>| {
+        let prepared = tool
+            .prepare(arguments)
+            .unwrap_or_else(|error| panic!("{}: {error}", tool.name));
+        !prepared.plan.needs_studio
+    };
+    let Some(operations) = schema["properties"]["op"]["enum"].as_array() else {
+        return if works(least_arguments(&schema)) {
+            "yes"
+        } else {
+            "no"
+        }
+        .to_owned();
+    };
+    let working: Vec<_> = (operations.iter())
+        .filter(|&op| {
+            let mut arguments = least_arguments(&schema);
+            arguments.insert("op".into(), op.clone());
+            works(arguments)
+        })
+        .map(code)
+        .collect();
+    match working.len() {
+        0 => "no".to_owned(),
+        count if count == operations.len() => "yes".to_owned(),
+        _ => format!("only {}", working.join(", ")),
+    }
+}
+
+fn least_arguments(schema: &Json) -> Map<String, Json> {
+    let needed = members(schema).filter(|(name, _)| required(schema, name));
+    needed
+        .map(|(name, member)| (name.clone(), least_value(member)))
+        .collect()
+}
+
+fn least_value(schema: &Json) -> Json {
+    if let Some(choice) = schema["anyOf"].get(0) {
+        return least_value(choice);
+    }
+    match schema["type"].as_str() {
+        Some("object") => least_arguments(schema).into(),
+        Some("array") => json!([least_value(&schema["items"])]),
+        Some("integer" | "number") => schema.get("minimum").cloned().unwrap_or(json!(1)),
+        Some("boolean") => json!(false),
+        _ => schema["enum"].get(0).cloned().unwrap_or(json!("Workspace")),
+    }
+}
+
+fn argument_rows(schema: &Json, prefix: &str, lines: &mut Vec<String>) {
+    for (name, member) in members(schema) {
+        let default = match member.get("default") {
+            _ if required(schema, name) => "required".to_owned(),
+            default => default.map(code).unwrap_or_default(),
+        };
+        let meaning = member["description"]
+            .as_str()
+            .unwrap_or_default()
+            .replace('|', "\\|");
+        lines.push(format!(
+            "| `{prefix}{name}` | {} | {default} | {meaning} |",
+            type_of(member)
+        ));
+        nested_rows(member, &format!("{prefix}{name}"), lines);
+    }
+}
+
+fn nested_rows(schema: &Json, path: &str, lines: &mut Vec<String>) {
+    argument_rows(schema, &format!("{path}."), lines);
+    if let Some(items) = schema.get("items") {
+        nested_rows(items, &format!("{path}[]"), lines);
+    }
+    for choice in schema["anyOf"].as_array().into_iter().flatten() {
+        nested_rows(choice, path, lines);
+    }
+}
+
+fn type_of(schema: &Json) -> String {
+    if let Some(names) = schema["enum"].as_array() {
+        return names.iter().map(code).collect::<Vec<_>>().join(", ");
+    }
+    if let Some(choices) = schema["anyOf"].as_array() {
+        return choices.iter().map(type_of).collect::<Vec<_>>().join(" or ");
+    }
+    let range = |least: &str, most: &str, unit: &str| match (schema.get(least), schema.get(most)) {
+        (Some(least), Some(most)) => format!(" ({least} to {most}{unit})"),
+        (Some(least), None) => format!(" ({least} or more{unit})"),
+        (None, Some(most)) => format!(" (at most {most}{unit})"),
+        (None, None) => String::new(),
+    };
+    match schema["type"].as_str().unwrap_or("any") {
+        "array" => format!(
+            "list of {}{}",
+            type_of(&schema["items"]),
+            range("minItems", "maxItems", " items")
+        ),
+        name => format!("{name}{}", range("minimum", "maximum", "")),
+    }
+}
+
+fn members(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    schema["properties"].as_object().into_iter().flatten()
+}
+
+fn required(schema: &Json, name: &str) -> bool {
+    schema["required"]
+        .as_array()
+        .is_some_and(|names| names.iter().any(|each| each == name))
+}
+
+fn code(value: &Json) -> String {
+    format!(
+        "`{}`",
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    )
+}
