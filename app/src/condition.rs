@@ -3,7 +3,8 @@
 use chrono::{TimeDelta, Utc};
 use studlink_core::bridge::Context;
 use studlink_core::control::{OpenPlace, Status};
-use studlink_core::runtime::RunStatus;
+use studlink_core::runtime::{Question, RunStatus};
+use studlink_core::setup::clients::KnownClient;
 
 /// How long a call shows as work after it ends. Most take too short a time to be seen.
 pub const AFTERGLOW: std::time::Duration = std::time::Duration::from_secs(1);
@@ -13,6 +14,8 @@ pub enum State {
     Waiting,
     Connected,
     Working,
+    /// A call waits for the user.
+    Asking,
     Paused,
     Problem,
 }
@@ -45,11 +48,15 @@ impl Condition {
                 State::Problem,
                 format!("Port {} is not available", status.endpoint.port),
             )
+        } else if !status.approvals.is_empty() {
+            (State::Asking, "Waiting for your approval".to_owned())
         } else if status.paused {
             (State::Paused, "All agents are paused".to_owned())
         } else if status.foreign_plugin || editable.iter().any(|info| info.mismatch().is_some()) {
             (State::Problem, "The plugin needs updating".to_owned())
-        } else if !status.problems.is_empty() {
+        } else if !status.problems.is_empty()
+            || status.policy.iter().any(|pack| pack.error.is_some())
+        {
             (State::Problem, "Something needs a look".to_owned())
         } else if working {
             (State::Working, "An agent is working".to_owned())
@@ -76,4 +83,19 @@ pub fn studios(status: &Status) -> impl Iterator<Item = &OpenPlace> {
         .places
         .iter()
         .filter(|place| place.info.context == Context::Edit)
+}
+
+/// Who wants to do what, and where.
+pub fn request(question: &Question) -> String {
+    let client = KnownClient::title_of(&question.client);
+    let deed = match (&question.diff, question.tool.as_str()) {
+        (Some(_), _) => "make an edit".to_owned(),
+        (None, "execute_luau") => "run code".to_owned(),
+        (None, "place") if question.arguments["overwrite"] == true => {
+            "write over a file".to_owned()
+        }
+        (None, tool) => format!("use {tool}"),
+    };
+    let place = question.place.as_ref().map(|place| format!(" in {place}"));
+    format!("{client} wants to {deed}{}", place.unwrap_or_default())
 }

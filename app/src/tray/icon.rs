@@ -11,6 +11,8 @@ const LONGEST_LINE: usize = 60;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Item {
+    /// Can be chosen only while a call waits for approval.
+    Status,
     Open,
     CopyUrl,
     Pause,
@@ -21,6 +23,7 @@ pub enum Item {
 impl Item {
     pub fn with_id(id: &MenuId) -> Option<Self> {
         [
+            Self::Status,
             Self::Open,
             Self::CopyUrl,
             Self::Pause,
@@ -33,6 +36,7 @@ impl Item {
 
     fn text(self) -> &'static str {
         match self {
+            Self::Status => "Status",
             Self::Open => "Open Studlink",
             Self::CopyUrl => "Copy MCP URL",
             Self::Pause => "Pause all agents",
@@ -61,7 +65,7 @@ impl Icon {
         let plain = |item: Item| MenuItem::with_id(item.text(), item.text(), true, None);
         let ticked =
             |item: Item, on| CheckMenuItem::with_id(item.text(), item.text(), true, on, None);
-        let status = MenuItem::new("Starting", false, None);
+        let status = MenuItem::with_id(Item::Status.text(), "Starting", false, None);
         let (pause, login) = (
             ticked(Item::Pause, false),
             ticked(Item::Login, login::is_enabled()),
@@ -104,6 +108,8 @@ impl Icon {
             return;
         }
         let line: String = shown.condition.line.chars().take(LONGEST_LINE).collect();
+        self.status
+            .set_enabled(shown.condition.state == State::Asking);
         // In a menu, one ampersand marks a shortcut key.
         self.status.set_text(line.replace('&', "&&"));
         let changed = picture(shown.condition.state).and_then(|picture| {
@@ -129,6 +135,7 @@ fn picture(state: State) -> Result<tray_icon::Icon> {
         State::Waiting => include_bytes!("../../../icons/png/tray-waiting.png"),
         State::Connected => include_bytes!("../../../icons/png/tray-connected.png"),
         State::Working => include_bytes!("../../../icons/png/tray-working.png"),
+        State::Asking => include_bytes!("../../../icons/png/tray-asking.png"),
         State::Paused => include_bytes!("../../../icons/png/tray-paused.png"),
         State::Problem => include_bytes!("../../../icons/png/tray-problem.png"),
     };

@@ -19,7 +19,7 @@ use tray_icon::{MouseButton, MouseButtonState, TrayIconEvent};
 pub use self::desktop::shows_icons;
 use self::icon::{Icon, Item, Shown};
 use crate::cli::serve::{self, Flags, Started};
-use crate::condition::{AFTERGLOW, Condition, State};
+use crate::condition::{self, AFTERGLOW, Condition, State};
 use crate::window::{self, Opening};
 use crate::{launch, login};
 
@@ -140,7 +140,7 @@ impl Tray {
 
     fn choose(&mut self, item: Item) -> anyhow::Result<()> {
         match item {
-            Item::Open => self.open(Opening::Front),
+            Item::Status | Item::Open => self.open(Opening::Front),
             Item::CopyUrl => {
                 let clipboard = self
                     .clipboard
@@ -200,8 +200,25 @@ impl Tray {
 /// Tells the icon of each change, and sleeps in between.
 async fn follow(service: Arc<Service>, post: Post) {
     let changes = async {
+        let mut announced = Vec::new();
         loop {
             let status = service.status();
+            // One notification for a burst of questions.
+            if let Some(new) = status
+                .approvals
+                .iter()
+                .find(|approval| !announced.contains(&approval.id))
+            {
+                desktop::notify(
+                    &condition::request(&new.question),
+                    "Open Studlink to approve or deny it.",
+                );
+            }
+            announced = status
+                .approvals
+                .iter()
+                .map(|approval| approval.id.clone())
+                .collect();
             let condition = Condition::of(&status);
             let fades = condition.state == State::Working;
             post(Event::Changed(Shown {

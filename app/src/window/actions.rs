@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use serde::de::IgnoredAny;
 use studlink_core::control::{Command, Endpoint, Remote};
 use studlink_core::hosts::{Opened, Saved};
+use studlink_core::runtime::Run;
+use studlink_core::runtime::history::RevertReport;
 use studlink_core::setup::clients::{AddOptions, KnownClient, Scope};
 use studlink_core::setup::{Access, storage};
 use studlink_core::{Error, Result};
@@ -41,13 +43,17 @@ pub enum Action {
     RemoveClient(String),
     SetAccess(String, Access),
     UsualConfig(&'static KnownClient),
-    CopySnippet(&'static KnownClient),
+    CopySnippet(&'static KnownClient, Access),
     ShowSnippet(String, Option<Access>),
     Pick(Purpose),
     Use(Purpose, PathBuf),
     SaveFile(PathBuf),
     SaveAndClose(PathBuf),
     Recover(PathBuf),
+    Revert(String),
+    /// Finds out what reverting from this run on would do, and asks.
+    PlanRevertSince(Box<Run>),
+    RevertSince(Box<Run>),
     StartAtLogin(bool),
     OpenLogFolder,
     StartService,
@@ -125,7 +131,8 @@ impl Action {
                 ));
             }
             Self::UsualConfig(client) => installer.choose_config(client, None)?,
-            Self::CopySnippet(client) => {
+            Self::CopySnippet(client, level) => {
+                installer.settings.ensure_client(client.id, Some(level))?;
                 return Ok(Some(Intent::Copy(
                     installer.snippet(client.id, false, port)?,
                 )));
@@ -164,6 +171,24 @@ impl Action {
                 return said(format!(
                     "The work is in {}, beside the original.",
                     words::file_name(&opened.file)
+                ));
+            }
+            Self::Revert(run_id) => {
+                backend.execute::<IgnoredAny>(Command::Revert { run_id })?;
+                return said("Reverted, as a new step that can be undone.".to_owned());
+            }
+            Self::PlanRevertSince(first) => {
+                let plan = revert_since(backend, &first, true)?;
+                return Ok(Some(Intent::Ask(Dialog::RevertSince { first, plan })));
+            }
+            Self::RevertSince(first) => {
+                let report = revert_since(backend, &first, false)?;
+                if !report.kept.is_empty() {
+                    return Ok(Some(Intent::Ask(Dialog::PartlyReverted(report))));
+                }
+                return said(format!(
+                    "Reverted {}.",
+                    words::count(report.reverted.len(), "call")
                 ));
             }
             Self::StartAtLogin(enabled) => {
@@ -226,9 +251,20 @@ fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option
             folder: path,
             lasting: true,
         })?),
+        Purpose::Policy => {
+            drop(backend.execute::<IgnoredAny>(Command::SetPolicy { file: Some(path) })?)
+        }
         Purpose::Config(client) => backend.installer.choose_config(client, Some(path))?,
     }
     Ok(None)
+}
+
+fn revert_since(backend: &Backend, first: &Run, dry_run: bool) -> Result<RevertReport> {
+    backend.execute(Command::RevertSince {
+        client: first.client.clone(),
+        run_id: first.run_id.clone(),
+        dry_run,
+    })
 }
 
 fn save(backend: &Backend, file: PathBuf, copy: Option<PathBuf>) -> Result<Option<Intent>> {

@@ -49,6 +49,10 @@ pub struct Outbox {
 impl Outbox {
     pub fn send(&self, intent: Intent) {
         let _ = self.sender.send(intent);
+        self.repaint();
+    }
+
+    pub fn repaint(&self) {
         self.context.request_repaint();
     }
 }
@@ -193,7 +197,7 @@ impl Backend {
 
     fn update(&self, change: impl FnOnce(&mut Snapshot)) {
         change(&mut lock(&self.snapshot));
-        self.outbox.context.request_repaint();
+        self.outbox.repaint();
     }
 }
 

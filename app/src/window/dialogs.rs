@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, Frame, Id, Stroke, Ui};
 use studlink_core::Error;
 use studlink_core::control::Command;
+use studlink_core::runtime::Run;
+use studlink_core::runtime::history::RevertReport;
 use studlink_core::setup::Access;
 use studlink_core::setup::clients::{KnownClient, SERVER_NAME};
 
@@ -12,7 +14,7 @@ use super::actions::Action;
 use super::backend::unsaved;
 use super::look::{self, Button, Palette, Text, Tone};
 use super::picker::Purpose;
-use super::{Intent, View, words};
+use super::{Intent, View, reverting, words};
 
 pub enum Dialog {
     Failed(Error),
@@ -34,6 +36,11 @@ pub enum Dialog {
     },
     CloseUnsaved(PathBuf),
     DiscardRecovery(PathBuf),
+    RevertSince {
+        first: Box<Run>,
+        plan: RevertReport,
+    },
+    PartlyReverted(RevertReport),
     Quit,
     /// The window is being closed, and no tray icon would be left.
     LastWindow,
@@ -150,6 +157,44 @@ impl Dialog {
                         Action::Command(Command::DiscardRecovery { file: file.clone() }),
                     ),
                 ]
+            }
+            Self::RevertSince { first, plan } => {
+                let title = format!(
+                    "Revert all that {} did?",
+                    KnownClient::title_of(&first.client)
+                );
+                question(
+                    ui,
+                    &title,
+                    &format!(
+                        "From {} on, in every place, newest first.",
+                        words::clock(first.started_at)
+                    ),
+                );
+                if plan.reverted.is_empty() {
+                    Text::body("There is nothing that can be reverted.").show(ui);
+                }
+                reverting::report_ui(ui, plan, false);
+                let revert = Button::primary(format!(
+                    "Revert {}",
+                    words::count(plan.reverted.len(), "call")
+                ));
+                vec![
+                    cancel(),
+                    act(
+                        revert.enabled(!plan.reverted.is_empty()),
+                        Action::RevertSince(first.clone()),
+                    ),
+                ]
+            }
+            Self::PartlyReverted(report) => {
+                question(
+                    ui,
+                    "Some changes remain",
+                    "Studio's own undo may still reach them.",
+                );
+                reverting::report_ui(ui, report, true);
+                vec![(Button::primary("OK"), None)]
             }
             Self::Quit => {
                 let unsaved: Vec<_> = unsaved(view.status)

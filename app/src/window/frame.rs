@@ -9,7 +9,7 @@ use studlink_core::control::Command;
 use super::actions::Action;
 use super::look::{self, Button, Palette, Text, Tone};
 use super::{Intent, Page, View};
-use crate::condition::{AFTERGLOW, Condition, State};
+use crate::condition::{self, AFTERGLOW, Condition, State};
 
 const SIDEBAR_WIDTH: f32 = 200.0;
 const WIDEST_PAGE: f32 = 860.0;
@@ -55,7 +55,7 @@ fn condition_ui(ui: &mut Ui, view: &View) {
         State::Waiting => Tone::Neutral,
         State::Connected => Tone::Good,
         State::Working => Tone::Accent,
-        State::Paused => Tone::Warning,
+        State::Paused | State::Asking => Tone::Warning,
         State::Problem => Tone::Bad,
     };
     if state == State::Working {
@@ -96,7 +96,7 @@ pub fn page(ui: &mut Ui, view: &View, page: Page, contents: impl FnOnce(&mut Ui)
                             .layout(Layout::top_down(Align::Min)),
                         |ui| {
                             ui.add_space(22.0);
-                            ui.push_id("warnings", |ui| warnings(ui, view));
+                            ui.push_id("warnings", |ui| warnings(ui, view, page));
                             ui.push_id(page.sign().1, contents);
                             ui.add_space(16.0);
                         },
@@ -105,7 +105,25 @@ pub fn page(ui: &mut Ui, view: &View, page: Page, contents: impl FnOnce(&mut Ui)
         });
 }
 
-fn warnings(ui: &mut Ui, view: &View) {
+fn warnings(ui: &mut Ui, view: &View, page: Page) {
+    if let Some(first) = view
+        .status
+        .approvals
+        .first()
+        .filter(|_| page != Page::Approvals && !view.crashed)
+    {
+        look::banner(
+            ui,
+            Tone::Warning,
+            &condition::request(&first.question),
+            "",
+            |ui| {
+                if Button::primary("Review").clicked(ui) {
+                    view.send(Intent::Go(Page::Approvals));
+                }
+            },
+        );
+    }
     if view.crashed {
         look::banner(
             ui,

@@ -2,13 +2,16 @@
 
 mod actions;
 mod backend;
+mod changes;
 mod dialogs;
+mod fetched;
 mod frame;
 mod look;
 mod pages;
 mod picker;
 mod preferences;
 mod process;
+mod reverting;
 mod words;
 
 use std::collections::VecDeque;
@@ -17,12 +20,11 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Ui, ViewportCommand};
 use studlink_core::control::{Command, Status};
-use studlink_core::setup::Home;
 use studlink_core::setup::doctor::Inspection;
 
 use self::actions::Action;
+use self::backend::Backend;
 pub use self::backend::Surroundings;
-use self::backend::{Backend, Outbox};
 use self::dialogs::Dialog;
 use self::pages::{Page, Pages};
 pub use self::picker::Purpose;
@@ -49,16 +51,15 @@ enum Intent {
 struct View<'a> {
     status: &'a Status,
     setup: &'a Inspection,
-    home: &'a Home,
     starts_at_login: bool,
     crashed: bool,
     appearance: Appearance,
-    outbox: &'a Outbox,
+    backend: &'a Arc<Backend>,
 }
 
 impl View<'_> {
     fn send(&self, intent: Intent) {
-        self.outbox.send(intent);
+        self.backend.outbox.send(intent);
     }
 
     fn act(&self, action: Action) {
@@ -133,6 +134,9 @@ impl Window {
                 );
             }
             Intent::Raise => {
+                if !self.backend.snapshot().status.approvals.is_empty() {
+                    self.page = Page::Approvals;
+                }
                 context.send_viewport_cmd(ViewportCommand::Minimized(false));
                 context.send_viewport_cmd(ViewportCommand::Focus);
             }
@@ -186,11 +190,10 @@ impl Window {
         let view = View {
             status: &snapshot.status,
             setup: &snapshot.setup,
-            home: self.backend.home(),
             starts_at_login: snapshot.starts_at_login,
             crashed: snapshot.crashed,
             appearance: self.appearance,
-            outbox: &self.backend.outbox,
+            backend: &self.backend,
         };
         frame::sidebar(ui, &view, self.page);
         frame::page(ui, &view, self.page, |ui| {

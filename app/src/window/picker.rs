@@ -14,6 +14,7 @@ pub enum Purpose {
     CopyOf(PathBuf),
     PluginsFolder,
     GrantedFolder,
+    Policy,
     Config(&'static KnownClient),
 }
 
@@ -27,6 +28,7 @@ impl Purpose {
             Self::CopyOf(file) => format!("Save a copy of {}", words::file_name(file)),
             Self::PluginsFolder => "Choose Studio's plugins folder".to_owned(),
             Self::GrantedFolder => "Choose a folder that agents may use".to_owned(),
+            Self::Policy => "Choose a policy pack".to_owned(),
             Self::Config(client) => format!("Choose the config file of {}", client.title),
         }
     }
@@ -43,6 +45,7 @@ pub fn native(purpose: &Purpose) -> Option<PathBuf> {
             .set_file_name(format!("Copy of {}", words::file_name(file)))
             .save_file(),
         Purpose::PluginsFolder | Purpose::GrantedFolder => dialog.pick_folder(),
+        Purpose::Policy => dialog.add_filter("JSON", &["json"]).pick_file(),
         Purpose::Config(_) => dialog.pick_file(),
     }
 }

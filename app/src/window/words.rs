@@ -5,6 +5,7 @@ use std::path::Path;
 use chrono::{DateTime, Local, Utc};
 use eframe::egui::Ui;
 use studlink_core::Error;
+use studlink_core::runtime::{Run, RunStatus};
 use studlink_core::setup::Access;
 
 use super::look::{self, Tone};
@@ -72,4 +73,19 @@ pub fn show_error(ui: &mut Ui, error: &Error) {
         error.hint.as_deref().unwrap_or_default(),
         |_| {},
     );
+}
+
+/// What became of a call, on one line.
+pub fn run(run: &Run) -> String {
+    let cause = run.error_message.as_deref().unwrap_or_default();
+    let text = match (run.status, run.error_code.as_deref()) {
+        (RunStatus::Running, _) => format!("Running {}…", run.name),
+        (RunStatus::Succeeded, _) => run.summary.clone(),
+        (RunStatus::Canceled, _) => format!("{} was cancelled", run.name),
+        (RunStatus::Failed, Some("ACCESS_DENIED" | "PAUSED")) => {
+            format!("{} was refused: {cause}", run.name)
+        }
+        (RunStatus::Failed, _) => format!("{} failed: {cause}", run.name),
+    };
+    text.lines().next().unwrap_or_default().to_owned()
 }

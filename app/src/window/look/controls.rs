@@ -26,6 +26,7 @@ pub struct Button {
     glyph: Option<Glyph>,
     weight: Weight,
     min_width: f32,
+    enabled: bool,
 }
 
 impl Button {
@@ -36,6 +37,7 @@ impl Button {
             glyph: None,
             weight: Weight::Plain,
             min_width: HEIGHT,
+            enabled: true,
         }
     }
 
@@ -61,13 +63,6 @@ impl Button {
         }
     }
 
-    pub fn glyph(glyph: Glyph, name: impl Into<String>) -> Self {
-        Self {
-            glyph: Some(glyph),
-            ..Self::quiet("").named(name)
-        }
-    }
-
     /// What a screen reader says, where the text alone does not tell it from its like.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self {
@@ -81,8 +76,15 @@ impl Button {
         Self { min_width, ..self }
     }
 
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
     /// Shows the button, and says whether it was clicked.
     pub fn clicked(self, ui: &mut Ui) -> bool {
+        if !self.enabled && ui.is_enabled() {
+            return ui.add_enabled_ui(false, |ui| self.clicked(ui)).inner;
+        }
         let palette = Palette::of(ui);
         let (ink, fill, border) = match self.weight {
             Weight::Quiet => (
@@ -129,6 +131,17 @@ impl Button {
         show_focus(ui, &response, RADIUS);
         response.clicked()
     }
+}
+
+/// Opens or closes the details of `subject`. Says whether it was clicked.
+pub fn expander(ui: &mut Ui, subject: &str, open: bool) -> bool {
+    let glyph = Some(if open { Glyph::Up } else { Glyph::Down });
+    Button {
+        glyph,
+        ..Button::quiet("")
+    }
+    .named(format!("Details of {subject}"))
+    .clicked(ui)
 }
 
 /// Returns the new value when it is flipped.

@@ -1,7 +1,7 @@
 //! The boxes that a page is made of.
 
 use eframe::egui::{
-    Align, FontId, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Stroke, Ui,
+    Align, FontId, Frame, Id, Label, Layout, Margin, Rect, RichText, Role, Sense, Stroke, Ui,
     UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 
@@ -51,19 +51,41 @@ pub fn row(ui: &mut Ui, text: impl FnOnce(&mut Ui), controls: impl FnOnce(&mut U
     ui.allocate_space(vec2(width, measured.0.max(measured.1.y)));
 }
 
-/// A badge, with lines of text beside it.
-pub fn titled(ui: &mut Ui, glyph: Glyph, tone: Tone, lines: impl FnOnce(&mut Ui)) {
-    ui.horizontal_top(|ui| {
-        ui.vertical(|ui| {
-            ui.add_space(3.0);
-            badge(ui, glyph, tone, BADGE);
+/// A row that has a badge, and lines of text beside it.
+pub fn item(
+    ui: &mut Ui,
+    glyph: Glyph,
+    tone: Tone,
+    lines: impl IntoIterator<Item = Text>,
+    controls: impl FnOnce(&mut Ui),
+) {
+    let text = |ui: &mut Ui| {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                badge(ui, glyph, tone, BADGE);
+            });
+            ui.add_space(4.0);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                lines.into_iter().for_each(|line| drop(line.show(ui)));
+            });
         });
-        ui.add_space(4.0);
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            lines(ui);
+    };
+    row(ui, text, controls);
+}
+
+/// Controls that wrap, lined up under the text of an item.
+pub fn under_title(ui: &mut Ui, controls: impl FnOnce(&mut Ui)) {
+    Frame::new()
+        .inner_margin(Margin {
+            left: BADGE as i8 + 12,
+            ..Margin::ZERO
+        })
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.horizontal_wrapped(controls);
         });
-    });
 }
 
 pub fn page_header(ui: &mut Ui, title: &str, purpose: &str, controls: impl FnOnce(&mut Ui)) {
@@ -236,4 +258,9 @@ pub fn setting(ui: &mut Ui, title: &str, note: &str, controls: impl FnOnce(&mut 
         Text::note(note).show(ui);
     };
     row(ui, text, controls);
+}
+
+/// Contents that keep their focus and their clicks when things above them come and go.
+pub fn keyed(ui: &mut Ui, key: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(UiBuilder::new().scope_id(Id::unique(key)), contents);
 }

@@ -3,14 +3,13 @@
 mod controls;
 mod glyphs;
 mod layout;
+mod listing;
 mod text;
 mod theme;
 
-pub use controls::{Button, choice, field, nav_item, switch};
+pub use controls::{Button, choice, expander, field, nav_item, switch};
 pub use glyphs::{Glyph, badge, logo};
-pub use layout::{
-    banner, card, chip, code_block, divider, empty_state, list, page_header, pill, row, section,
-    setting, titled,
-};
+pub use layout::*;
+pub use listing::{code_listing, diff_listing};
 pub use text::Text;
 pub use theme::{Palette, Tone, install};

@@ -1,75 +1,270 @@
-//! Calls as they happen, in plain words.
+//! Calls as they happen and from earlier, in plain words, each with what it changed and a way back.
+
+use std::collections::BTreeSet;
 
 use eframe::egui::Ui;
-use studlink_core::runtime::{Run, RunStatus};
+use studlink_core::control::Command;
+use studlink_core::runtime::history::{Filter, USER};
+use studlink_core::runtime::{ApprovedBy, Revertibility, Run, RunDetail, RunStatus};
 use studlink_core::setup::clients::KnownClient;
 use studlink_core::tools::Effect;
 
-use crate::window::look::{self, Glyph, Text, Tone};
-use crate::window::{View, words};
+use crate::window::actions::Action;
+use crate::window::fetched::Fetched;
+use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::{View, changes, words};
 
-pub fn ui(ui: &mut Ui, view: &View) {
-    look::page_header(
-        ui,
-        "Activity",
-        "What your AI clients do, as they do it.",
-        |_| {},
-    );
-    if view.status.calls.is_empty() {
-        look::empty_state(
+const PAGE: usize = 50;
+
+#[derive(Default)]
+pub struct Activity {
+    filter: Filter,
+    /// The last run of each newer page, while older ones are being looked at.
+    newer_pages: Vec<String>,
+    runs: Fetched<Vec<Run>>,
+    opened: Option<(String, Fetched<RunDetail>)>,
+    /// Every name met so far, which the filters offer.
+    clients: BTreeSet<String>,
+    places: BTreeSet<String>,
+}
+
+impl Activity {
+    pub fn ui(&mut self, ui: &mut Ui, view: &View) {
+        look::page_header(
             ui,
-            Glyph::Activity,
-            "Nothing has happened yet",
-            "Ask your AI to look at your place, and each step shows up here.",
+            "Activity",
+            "What your AI clients do and did. Open an edit to see it or take it back.",
             |_| {},
         );
-    } else {
-        look::list(ui, &view.status.calls, |ui, run| run_ui(ui, run, |_| {}));
+        let filter = Filter {
+            before: self.newer_pages.last().cloned(),
+            limit: Some(PAGE as u32 + 1),
+            ..self.filter.clone()
+        };
+        let Some(answer) = self.runs.get(view, Command::History { filter }) else {
+            return;
+        };
+        let runs = match &*answer {
+            Ok(runs) => runs,
+            Err(error) => return words::show_error(ui, error),
+        };
+        if runs.is_empty()
+            && self.filter == Filter::default()
+            && self.newer_pages.is_empty()
+            && view.status.calls.is_empty()
+        {
+            let advice = "Ask your AI to look at your place, and each step shows up here.";
+            return look::empty_state(
+                ui,
+                Glyph::Activity,
+                "Nothing has happened yet",
+                advice,
+                |_| {},
+            );
+        }
+        self.clients.extend(
+            view.status
+                .last_seen
+                .keys()
+                .chain(runs.iter().map(|run| &run.client))
+                .cloned(),
+        );
+        self.places.extend(
+            runs.iter()
+                .chain(&view.status.calls)
+                .filter_map(|run| run.place.clone()),
+        );
+        ui.horizontal(|ui| self.filters_ui(ui));
+        ui.add_space(8.0);
+
+        // A read is recorded only when it ends.
+        let is_unrecorded = |call: &&Run| {
+            call.status == RunStatus::Running && runs.iter().all(|run| run.run_id != call.run_id)
+        };
+        let running = view
+            .status
+            .calls
+            .iter()
+            .filter(is_unrecorded)
+            .filter(|call| self.shows_running(call));
+        let shown: Vec<_> = running.chain(runs.iter().take(PAGE)).collect();
+        if shown.is_empty() {
+            look::empty_state(
+                ui,
+                Glyph::Activity,
+                "No calls match",
+                "Choose other filters to see more.",
+                |_| {},
+            );
+        } else {
+            look::card(ui, |ui| {
+                for (index, run) in shown.into_iter().enumerate() {
+                    look::divider(ui, index);
+                    look::keyed(ui, &run.run_id, |ui| self.run_ui(ui, view, run));
+                }
+            });
+        }
+        ui.horizontal(|ui| {
+            if !self.newer_pages.is_empty() && Button::new("Newer").clicked(ui) {
+                self.newer_pages.pop();
+            }
+            if runs.len() > PAGE && Button::new("Older").clicked(ui) {
+                self.newer_pages.push(runs[PAGE - 1].run_id.clone());
+                ui.scroll_with_delta(eframe::egui::vec2(0.0, ui.min_rect().bottom() + 1e5));
+            }
+        });
+    }
+
+    fn shows_running(&self, call: &Run) -> bool {
+        let Filter {
+            client,
+            place,
+            writes_only,
+            ..
+        } = &self.filter;
+        self.newer_pages.is_empty()
+            && client.as_ref().is_none_or(|client| *client == call.client)
+            && (place.is_none() || *place == call.place)
+            && (!writes_only || is_change(call))
+    }
+
+    fn filters_ui(&mut self, ui: &mut Ui) {
+        let before = self.filter.clone();
+        let options = |all: &str, names: &BTreeSet<String>, title: fn(&str) -> &str| {
+            let each = names
+                .iter()
+                .map(|name| (Some(name.clone()), title(name).to_owned()));
+            std::iter::once((None, all.to_owned()))
+                .chain(each)
+                .collect::<Vec<_>>()
+        };
+        if let Some(client) = look::choice(
+            ui,
+            "Filter by client",
+            &before.client,
+            options("All clients", &self.clients, who),
+        ) {
+            self.filter.client = client;
+        }
+        if let Some(place) = look::choice(
+            ui,
+            "Filter by place",
+            &before.place,
+            options("All places", &self.places, |name| name),
+        ) {
+            self.filter.place = place;
+        }
+        let kinds = [
+            (false, "All calls".to_owned()),
+            (true, "Changes only".to_owned()),
+        ];
+        self.filter.writes_only = look::choice(ui, "Filter by kind", &before.writes_only, kinds)
+            .unwrap_or(before.writes_only);
+        if self.filter != before {
+            self.newer_pages.clear();
+        }
+    }
+
+    fn run_ui(&mut self, ui: &mut Ui, view: &View, run: &Run) {
+        let (glyph, tone) = match run.status {
+            RunStatus::Running => (Glyph::Clock, Tone::Accent),
+            RunStatus::Succeeded => (
+                Glyph::Check,
+                if is_change(run) {
+                    Tone::Good
+                } else {
+                    Tone::Neutral
+                },
+            ),
+            RunStatus::Failed => (Glyph::Cross, Tone::Bad),
+            RunStatus::Canceled => (Glyph::Cross, Tone::Neutral),
+        };
+        let title = words::run(run);
+        let mut facts = vec![words::clock(run.started_at), who(&run.client).to_owned()];
+        facts.extend(run.place.clone());
+        facts.extend(run.ended_at.map(|_| words::duration(run.duration_ms)));
+        let lines = [
+            Text::body(&title).one_line(),
+            Text::note(facts.join(" · ")).one_line(),
+        ];
+        let is_open = self
+            .opened
+            .as_ref()
+            .is_some_and(|(id, _)| *id == run.run_id);
+        look::item(ui, glyph, tone, lines, |ui| {
+            if run.dry_run {
+                look::pill(ui, Tone::Neutral, "Dry run");
+            } else if run.revert == Some(Revertibility::Reverted) {
+                look::pill(ui, Tone::Neutral, "Reverted");
+            } else if matches!(
+                run.approved_by,
+                Some(ApprovedBy::Person | ApprovedBy::StandingPermission)
+            ) {
+                look::pill(ui, Tone::Accent, "Approved");
+            }
+            if run.ended_at.is_some() && look::expander(ui, &title, is_open) {
+                self.opened = (!is_open).then(|| (run.run_id.clone(), Fetched::default()));
+            }
+        });
+        if let Some((run_id, detail)) = self.opened.as_ref().filter(|_| is_open) {
+            match detail
+                .get(
+                    view,
+                    Command::ShowRun {
+                        run_id: run_id.clone(),
+                    },
+                )
+                .as_deref()
+            {
+                Some(Ok(detail)) => detail_ui(ui, view, detail),
+                Some(Err(error)) => words::show_error(ui, error),
+                None => {}
+            }
+        }
     }
 }
 
-fn run_ui(ui: &mut Ui, run: &Run, controls: impl FnOnce(&mut Ui)) {
-    let changes = run.effect == Some(Effect::Write) && !run.dry_run;
-    let (glyph, tone, title) = match run.status {
-        RunStatus::Running => (Glyph::Clock, Tone::Accent, format!("Running {}…", run.name)),
-        RunStatus::Succeeded => (
-            Glyph::Check,
-            if changes { Tone::Good } else { Tone::Neutral },
-            run.summary.clone(),
-        ),
-        RunStatus::Failed => (
-            Glyph::Cross,
-            Tone::Bad,
-            format!(
-                "{} failed: {}",
-                run.name,
-                run.error_message.as_deref().unwrap_or_default()
-            ),
-        ),
-        RunStatus::Canceled => (
-            Glyph::Cross,
-            Tone::Neutral,
-            format!("{} was cancelled", run.name),
-        ),
-    };
-    let mut facts = vec![
-        words::clock(run.started_at),
-        KnownClient::title_of(&run.client).to_owned(),
-    ];
-    facts.extend(run.place.clone());
-    facts.extend(run.ended_at.map(|_| words::duration(run.duration_ms)));
-    let text = |ui: &mut Ui| {
-        look::titled(ui, glyph, tone, |ui| {
-            Text::body(title.lines().next().unwrap_or_default())
-                .one_line()
-                .show(ui);
-            Text::note(facts.join(" · ")).one_line().show(ui);
-        });
-    };
-    look::row(ui, text, |ui| {
-        if run.dry_run {
-            look::pill(ui, Tone::Neutral, "Dry run");
+fn detail_ui(ui: &mut Ui, view: &View, detail: &RunDetail) {
+    let run = &detail.run;
+    ui.add_space(6.0);
+    if let Some(message) = &run.error_message {
+        Text::note(message).tone(Tone::Bad).show(ui);
+    }
+    changes::ui(ui, detail.diff.as_ref(), &detail.arguments);
+    ui.add_space(6.0);
+    let way_back = match run.revert {
+        Some(Revertibility::Expired) => {
+            "Too late to revert: the place was closed, or has had many edits since.\n"
         }
-        controls(ui);
+        Some(Revertibility::Impossible) => {
+            "This cannot be reverted from here. Studio's own undo may reach it.\n"
+        }
+        _ => "",
+    };
+    let text =
+        |ui: &mut Ui| drop(Text::note(format!("{way_back}{} · {}", run.name, run.run_id)).show(ui));
+    look::row(ui, text, |ui| {
+        let since = Button::new("Revert all since…").named(format!(
+            "Revert all that {} did from here on",
+            who(&run.client)
+        ));
+        if run.client != USER && since.clicked(ui) {
+            view.act(Action::PlanRevertSince(Box::new(run.clone())));
+        }
+        if run.revert == Some(Revertibility::Available) && Button::primary("Revert").clicked(ui) {
+            view.act(Action::Revert(run.run_id.clone()));
+        }
     });
+}
+
+fn is_change(run: &Run) -> bool {
+    run.effect == Some(Effect::Write) && !run.dry_run
+}
+
+fn who(client: &str) -> &str {
+    if client == USER {
+        "You"
+    } else {
+        KnownClient::title_of(client)
+    }
 }

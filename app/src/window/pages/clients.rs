@@ -66,6 +66,10 @@ impl Clients {
     fn client_ui(&mut self, ui: &mut Ui, view: &View, status: &ClientStatus) {
         let client = status.client;
         let state = &status.telling_config().state;
+        let level = status
+            .access
+            .or(self.levels.get(client.id).copied())
+            .unwrap_or_default();
         let expanded = self.expanded == Some(client.id);
         let (glyph, tone, line) = match state {
             EntryState::Current => (Glyph::Check, Tone::Good, last_seen(view, client.id)),
@@ -91,19 +95,11 @@ impl Clients {
                 "Its config cannot be read".to_owned(),
             ),
         };
-        let text = |ui: &mut Ui| {
-            look::titled(ui, glyph, tone, |ui| {
-                Text::strong(client.title).one_line().show(ui);
-                Text::note(line).one_line().show(ui);
-            });
-        };
-        look::row(ui, text, |ui| {
-            let level = self
-                .levels
-                .get(client.id)
-                .copied()
-                .or(status.access)
-                .unwrap_or_default();
+        let lines = [
+            Text::strong(client.title).one_line(),
+            Text::note(line).one_line(),
+        ];
+        look::item(ui, glyph, tone, lines, |ui| {
             match (level_choice(ui, client.title, level), status.access) {
                 (Some(level), Some(_)) => view.act(Action::SetAccess(client.id.to_owned(), level)),
                 (Some(level), None) => drop(self.levels.insert(client.id, level)),
@@ -114,24 +110,18 @@ impl Clients {
                     view.act(Action::RemoveClient(client.id.to_owned()));
                 }
             } else if add_button(status).min_width(78.0).clicked(ui) {
-                self.levels.remove(client.id);
                 view.act(Action::AddClient {
                     client,
                     access: Some(level),
                     replace: false,
                 });
             }
-            if Button::glyph(
-                if expanded { Glyph::Up } else { Glyph::Down },
-                format!("Details of {}", client.title),
-            )
-            .clicked(ui)
-            {
+            if look::expander(ui, client.title, expanded) {
                 self.expanded = (!expanded).then_some(client.id);
             }
         });
         if expanded {
-            details_ui(ui, view, status);
+            details_ui(ui, view, status, level);
         }
     }
 
@@ -146,13 +136,11 @@ impl Clients {
             .collect();
         for (index, (name, token)) in others.iter().enumerate() {
             look::divider(ui, index);
-            let text = |ui: &mut Ui| {
-                look::titled(ui, Glyph::Check, Tone::Good, |ui| {
-                    Text::strong(*name).one_line().show(ui);
-                    Text::note(last_seen(view, name)).one_line().show(ui);
-                });
-            };
-            look::row(ui, text, |ui| {
+            let lines = [
+                Text::strong(*name).one_line(),
+                Text::note(last_seen(view, name)).one_line(),
+            ];
+            look::item(ui, Glyph::Check, Tone::Good, lines, |ui| {
                 if Button::quiet("Snippet")
                     .named(format!("Show the snippet for {name}"))
                     .clicked(ui)
@@ -181,9 +169,9 @@ impl Clients {
             self.other_level =
                 level_choice(ui, "the other client", self.other_level).unwrap_or(self.other_level);
             let name = self.other_name.trim().to_owned();
-            let clicked = ui
-                .add_enabled_ui(!name.is_empty(), |ui| Button::new("Make a key").clicked(ui))
-                .inner;
+            let clicked = Button::new("Make a key")
+                .enabled(!name.is_empty())
+                .clicked(ui);
             if clicked || (entered && !name.is_empty()) {
                 self.other_name.clear();
                 view.act(Action::ShowSnippet(name, Some(self.other_level)));
@@ -192,7 +180,7 @@ impl Clients {
     }
 }
 
-fn details_ui(ui: &mut Ui, view: &View, status: &ClientStatus) {
+fn details_ui(ui: &mut Ui, view: &View, status: &ClientStatus, level: Access) {
     let client = status.client;
     ui.add_space(6.0);
     for config in &status.configs {
@@ -214,7 +202,7 @@ fn details_ui(ui: &mut Ui, view: &View, status: &ClientStatus) {
             view.act(Action::UsualConfig(client));
         }
         if Button::new("Copy snippet").clicked(ui) {
-            view.act(Action::CopySnippet(client));
+            view.act(Action::CopySnippet(client, level));
         }
         let has_main_remove = status.telling_config().state == EntryState::Current;
         if status.access.is_some() && !has_main_remove && remove_button(client.title).clicked(ui) {

@@ -48,21 +48,17 @@ fn findings(view: &View) -> Vec<Finding> {
 }
 
 fn finding_ui(ui: &mut Ui, view: &View, finding: &Finding) {
-    let (glyph, tone, verdict) = match finding.health {
-        Health::Good => (Glyph::Check, Tone::Good, ""),
-        Health::Note => (Glyph::Warning, Tone::Warning, ""),
-        Health::Fault => (Glyph::Cross, Tone::Bad, " needs fixing"),
+    let (glyph, tone) = match finding.health {
+        Health::Good => (Glyph::Check, Tone::Good),
+        Health::Note => (Glyph::Warning, Tone::Warning),
+        Health::Fault => (Glyph::Cross, Tone::Bad),
     };
-    let text = |ui: &mut Ui| {
-        look::titled(ui, glyph, tone, |ui| {
-            Text::strong(format!("{}{verdict}", finding.topic)).show(ui);
-            Text::note(&finding.message).show(ui);
-            if let Some(remedy) = &finding.remedy {
-                Text::note(remedy).tone(tone).show(ui);
-            }
-        });
-    };
-    look::row(ui, text, |ui| {
+    let lines = [Text::strong(finding.topic), Text::note(&finding.message)];
+    let remedy = finding
+        .remedy
+        .as_ref()
+        .map(|remedy| Text::note(remedy).tone(tone));
+    look::item(ui, glyph, tone, lines.into_iter().chain(remedy), |ui| {
         let Some(fix) = finding.fix else { return };
         let (text, intent) = match fix {
             Fix::FreePort => ("Find a free port".to_owned(), Intent::Do(Action::FreePort)),

@@ -53,13 +53,11 @@ pub fn ui(ui: &mut Ui, view: &View) {
 
 fn file_ui(ui: &mut Ui, view: &View, file: &Path, unsaved: bool) {
     let name = words::file_name(file);
-    let text = |ui: &mut Ui| {
-        look::titled(ui, Glyph::File, Tone::Accent, |ui| {
-            Text::strong(&name).one_line().show(ui);
-            Text::path(file.parent().unwrap_or(file)).show(ui);
-        });
-    };
-    look::row(ui, text, |ui| {
+    let lines = [
+        Text::strong(&name).one_line(),
+        Text::path(file.parent().unwrap_or(file)),
+    ];
+    look::item(ui, Glyph::File, Tone::Accent, lines, |ui| {
         if unsaved {
             look::pill(ui, Tone::Warning, "Not saved");
             if Button::primary("Save")
@@ -92,19 +90,16 @@ fn file_ui(ui: &mut Ui, view: &View, file: &Path, unsaved: bool) {
 
 fn recovery_ui(ui: &mut Ui, view: &View, recovery: &Recoverable) {
     let name = words::file_name(&recovery.original);
-    let text = |ui: &mut Ui| {
-        look::titled(ui, Glyph::Clock, Tone::Warning, |ui| {
-            Text::strong(&name).one_line().show(ui);
-            Text::note(format!(
-                "Kept {} · {}",
-                words::ago(recovery.saved_at),
-                recovery.original.display()
-            ))
-            .one_line()
-            .show(ui);
-        });
-    };
-    look::row(ui, text, |ui| {
+    let lines = [
+        Text::strong(&name).one_line(),
+        Text::note(format!(
+            "Kept {} · {}",
+            words::ago(recovery.saved_at),
+            recovery.original.display()
+        ))
+        .one_line(),
+    ];
+    look::item(ui, Glyph::Clock, Tone::Warning, lines, |ui| {
         if Button::new("Recover")
             .named(format!("Recover {name}"))
             .clicked(ui)

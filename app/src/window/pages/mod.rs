@@ -1,10 +1,12 @@
 //! One file for each entry of the sidebar.
 
 mod activity;
+mod approvals;
 mod clients;
 mod doctor;
 mod files;
 mod home;
+mod policy;
 mod settings;
 
 use eframe::egui::Ui;
@@ -17,16 +19,18 @@ pub enum Page {
     Home,
     Clients,
     Activity,
+    Approvals,
     Files,
     Doctor,
     Settings,
 }
 
 impl Page {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Home,
         Self::Clients,
         Self::Activity,
+        Self::Approvals,
         Self::Files,
         Self::Doctor,
         Self::Settings,
@@ -37,6 +41,7 @@ impl Page {
             Self::Home => (Glyph::Home, "Home"),
             Self::Clients => (Glyph::Clients, "Clients"),
             Self::Activity => (Glyph::Activity, "Activity"),
+            Self::Approvals => (Glyph::Shield, "Approvals"),
             Self::Files => (Glyph::File, "Files"),
             Self::Doctor => (Glyph::Doctor, "Doctor"),
             Self::Settings => (Glyph::Settings, "Settings"),
@@ -46,6 +51,7 @@ impl Page {
     /// How many things on it wait for the user.
     pub(super) fn waiting(self, view: &View) -> usize {
         match self {
+            Self::Approvals => view.status.approvals.len(),
             Self::Files => view.status.recoverable.len(),
             Self::Doctor => doctor::breakages(view),
             _ => 0,
@@ -56,16 +62,20 @@ impl Page {
 /// What the user has typed or opened on each page.
 #[derive(Default)]
 pub(super) struct Pages {
+    home: home::Home,
     clients: clients::Clients,
+    activity: activity::Activity,
+    approvals: approvals::Approvals,
     settings: settings::Settings,
 }
 
 impl Pages {
     pub fn ui(&mut self, ui: &mut Ui, view: &View, page: Page) {
         match page {
-            Page::Home => home::ui(ui, view),
+            Page::Home => self.home.ui(ui, view),
             Page::Clients => self.clients.ui(ui, view),
-            Page::Activity => activity::ui(ui, view),
+            Page::Activity => self.activity.ui(ui, view),
+            Page::Approvals => self.approvals.ui(ui, view),
             Page::Files => files::ui(ui, view),
             Page::Doctor => doctor::ui(ui, view),
             Page::Settings => self.settings.ui(ui, view),

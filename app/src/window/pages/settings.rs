@@ -36,7 +36,11 @@ impl Settings {
             plugin_ui(ui, view);
         });
         look::section(ui, "What agents may do");
-        look::card(ui, |ui| folders_ui(ui, view));
+        look::card(ui, |ui| {
+            super::policy::ui(ui, view);
+            look::divider(ui, 1);
+            folders_ui(ui, view);
+        });
         look::section(ui, "This app");
         look::card(ui, |ui| app_ui(ui, view));
     }
@@ -188,7 +192,7 @@ fn app_ui(ui: &mut Ui, view: &View) {
     setting(
         ui,
         "Log folder",
-        &view.home.log_folder().display().to_string(),
+        &view.backend.home().log_folder().display().to_string(),
         |ui| {
             if Button::new("Open").named("Open the log folder").clicked(ui) {
                 view.act(Action::OpenLogFolder);

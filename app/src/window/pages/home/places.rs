@@ -1,0 +1,98 @@
+//! The connected places, who works on each, and what protects it.
+
+use eframe::egui::Ui;
+use studlink_core::bridge::Context;
+use studlink_core::control::{Command, OpenPlace};
+use studlink_core::setup::clients::KnownClient;
+
+use crate::window::actions::Action;
+use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::{Purpose, View};
+
+#[derive(Default)]
+pub struct Places {
+    expanded: Option<String>,
+}
+
+impl Places {
+    pub fn ui(&mut self, ui: &mut Ui, view: &View) {
+        if !view.status.places.is_empty() {
+            return look::list(ui, &view.status.places, |ui, place| {
+                self.place_ui(ui, view, place)
+            });
+        }
+        look::card(ui, |ui| {
+            let text =
+                Text::note("None is open. Agents can also work on a place file, without Studio.");
+            look::row(
+                ui,
+                |ui| drop(text.show(ui)),
+                |ui| {
+                    if Button::new("Open a place file…").clicked(ui) {
+                        view.act(Action::Pick(Purpose::OpenPlace));
+                    }
+                },
+            );
+        });
+    }
+
+    fn place_ui(&mut self, ui: &mut Ui, view: &View, place: &OpenPlace) {
+        let (info, name) = (&place.info, &place.info.place_name);
+        let (glyph, kind) = match info.context {
+            Context::File => (Glyph::File, "Place file"),
+            context if context.is_playtest() => (Glyph::Activity, "Playtest"),
+            _ => (Glyph::Brick, "Studio"),
+        };
+        let clients: Vec<_> = place
+            .clients
+            .iter()
+            .map(|name| KnownClient::title_of(name))
+            .collect();
+        let who = if clients.is_empty() {
+            "no client works here yet".to_owned()
+        } else {
+            clients.join(", ")
+        };
+        let lines = [
+            Text::strong(name).one_line(),
+            Text::note(format!("{kind} · {who}")).one_line(),
+        ];
+        let expanded = self.expanded.as_ref() == Some(&info.studio_id);
+        look::item(ui, glyph, Tone::Accent, lines, |ui| {
+            for (holds, tone, text) in [
+                (!info.connected, Tone::Warning, "Reconnecting"),
+                (info.mismatch().is_some(), Tone::Warning, "Old plugin"),
+                (place.unsaved, Tone::Warning, "Not saved"),
+                (place.read_only, Tone::Accent, "Read only"),
+            ] {
+                if holds {
+                    look::pill(ui, tone, text);
+                }
+            }
+            if !info.context.is_playtest() && look::expander(ui, name, expanded) {
+                self.expanded = (!expanded).then(|| info.studio_id.clone());
+            }
+        });
+        if expanded {
+            protection_ui(ui, view, place);
+        }
+    }
+}
+
+fn protection_ui(ui: &mut Ui, view: &View, place: &OpenPlace) {
+    let studio_id = place.info.studio_id.clone();
+    ui.add_space(8.0);
+    look::setting(
+        ui,
+        "Read only for all",
+        "No client can change this place, whatever its access level.",
+        |ui| {
+            if let Some(read_only) = look::switch(ui, "Read only for all", place.read_only) {
+                view.command(Command::SetReadOnly {
+                    studio_id: studio_id.clone(),
+                    read_only,
+                });
+            }
+        },
+    );
+}
