@@ -32,6 +32,9 @@ pub struct Flags {
     /// A policy pack that every call must also pass: a file, quarantine or local-dev
     #[arg(long, value_name = "FILE", env = "STUDLINK_POLICY")]
     policy: Option<OsString>,
+    /// A Rojo sourcemap: writes to what it maps are refused with the file to edit instead
+    #[arg(long, value_name = "FILE", env = "STUDLINK_SOURCEMAP")]
+    sourcemap: Option<PathBuf>,
 }
 
 impl Flags {
@@ -69,6 +72,12 @@ impl Flags {
     /// What the flags ask of a service, be it this process or one that was running already.
     fn commands(&self, home: &Home) -> anyhow::Result<Vec<Command>> {
         let mut commands = Vec::new();
+        if let Some(file) = &self.sourcemap {
+            commands.push(Command::LinkSourcemap {
+                studio_id: None,
+                file: Some(std::path::absolute(file)?),
+            });
+        }
         for folder in &self.allow_dir {
             commands.push(Command::GrantFolder {
                 folder: std::path::absolute(folder)?,

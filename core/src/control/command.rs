@@ -71,6 +71,11 @@ pub enum Command {
         studio_id: String,
         read_only: bool,
     },
+    /// With no place, for all places until the service stops. With no file, unlinks.
+    LinkSourcemap {
+        studio_id: Option<String>,
+        file: Option<PathBuf>,
+    },
     /// Fails, changing nothing, if the pack does not load.
     SetPolicy {
         file: Option<PathBuf>,
@@ -133,6 +138,13 @@ impl Service {
             } => {
                 let place = services.named(&studio_id).await?.info();
                 json(runtime.policy.set_read_only(&place, read_only))
+            }
+            Command::LinkSourcemap { studio_id, file } => {
+                let place = match studio_id {
+                    Some(id) => Some(services.named(&id).await?.info()),
+                    None => None,
+                };
+                json(services.link_sourcemap(place.as_ref(), file))
             }
             Command::SetPolicy { file } => json(runtime.policy.choose(file)),
             // These two change nothing, and to announce them would wake their own caller for ever.

@@ -64,6 +64,7 @@ pub struct OpenPlace {
     /// A file with changes that are not on disk.
     pub unsaved: bool,
     pub read_only: bool,
+    pub sourcemap: Option<PathBuf>,
 }
 
 impl Endpoint {
@@ -104,6 +105,8 @@ impl Service {
                 .as_ref()
                 .is_some_and(|file| services.hosts.has_unsaved(file)),
             read_only: self.runtime.policy.is_read_only(&info),
+            // Settings that do not load are among the problems already.
+            sourcemap: services.sourcemap_file(&info).unwrap_or_default(),
             info,
         };
         Status {

@@ -167,6 +167,7 @@ fn meta(context: &Context) -> Result<Meta> {
     Ok(Meta {
         structured: flag("structured")?,
         dry_run: flag("dryRun")?,
+        force: flag("force")?,
         approved: flag("approved")?,
         correlation_id: text("correlationId")?,
         idempotency_key: text("idempotencyKey")?,

@@ -85,6 +85,12 @@ pub fn explain(mut error: Error) -> Error {
             format!("{subject} has no parts, so it is nowhere in the 3D world."),
             "Only parts, and what holds them, have a position.".to_owned(),
         ),
+        "SYNCED_FROM_FILE" => {
+// Studio tells plugins which instances it syncs, but not where to.
+let ending = match fact("className") { "ModuleScript" => ".luau", "Folder" => "/", _ => ".*.luau" };
+(format!("Studio's Script Sync makes {subject} from {}{ending} in its synced folder, and would undo the change.", fact("name")),
+"Edit the file instead, or pass force. Nothing was changed.".to_owned())
+}
         "TOO_BROAD" => (subject, "Give a `path` further down.".to_owned()),
         "ROLLBACK_FAILED" => {
             let stuck = list(&facts["stuck"], |it| text(it).to_owned());

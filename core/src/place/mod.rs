@@ -2,6 +2,7 @@
 
 pub mod bytes;
 pub mod failure;
+pub mod item;
 pub mod log;
 pub mod order;
 pub mod outcome;
@@ -9,7 +10,9 @@ pub mod patch;
 pub mod path;
 pub mod pattern;
 pub mod reflection;
+pub mod scene;
 pub mod script;
+pub mod sourcemap;
 pub mod suggest;
 pub mod value;
 

@@ -131,6 +131,16 @@ impl Property {
         names.iter().map(|name| (*name).to_owned()).collect()
     }
 
+    /// For a property that the engine rounds, a class to try a value on. Without that, giving the
+    /// same value twice would look like a change the second time too.
+    pub fn probe(&self) -> Option<&'static str> {
+        match (self.owner.as_str(), self.name.as_str()) {
+            ("BasePart", "CFrame" | "Color" | "Orientation" | "Rotation") => Some("Part"),
+            ("Attachment", "CFrame" | "Orientation") => Some("Attachment"),
+            _ => None,
+        }
+    }
+
     /// Its value is relative to the parent, so it means nothing until the instance has one.
     pub fn needs_parent(&self) -> bool {
         self.owner == "Attachment" && self.name.starts_with("World")

@@ -90,6 +90,7 @@ impl Runtime {
             caller: request.caller,
             meta: Meta {
                 dry_run,
+                force: request.meta.force || prepared.force,
                 correlation_id: Some(recorder.run.correlation_id.clone()),
                 ..request.meta
             },

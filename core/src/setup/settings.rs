@@ -78,6 +78,9 @@ pub struct Settings {
     /// Places that no client may write to, each like `place:1818` or `file:/games/Obby.rbxl`.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub read_only_places: BTreeSet<String>,
+    /// The Rojo sourcemap of each place that has one, by the same keys.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sourcemaps: BTreeMap<String, PathBuf>,
 }
 
 impl Settings {

@@ -3,6 +3,7 @@
 use futures_util::future::BoxFuture;
 
 use super::Call;
+use super::patching::sourcemaps;
 use crate::Result;
 use crate::place::outcome::Diff;
 use crate::place::{Outcome, Patch};
@@ -34,14 +35,7 @@ pub(crate) struct Patched {
 impl Call {
     /// Applies `patch` to the target, or in a dry run only says what it would do.
     pub async fn apply(&self, patch: &Patch) -> Result<Outcome> {
-        let seen = match &self.reviewer {
-            Some(reviewer) => {
-                let seen = patch.send(self, Pass::DryRun).await?;
-                reviewer.review(self, &seen.diff()).await?;
-                Some(seen)
-            }
-            None => None,
-        };
+        let seen = self.vet(patch).await?;
         let outcome = match (seen, self.meta.dry_run) {
             (Some(seen), true) => seen,
             (None, true) => patch.send(self, Pass::DryRun).await?,
@@ -64,6 +58,29 @@ impl Call {
         patched.diff = Some(diff);
         patched.ids.extend(outcome.id.clone());
         Ok(outcome)
+    }
+
+    /// Dry-runs the patch if a sourcemap, a rule or a person must see it first.
+    async fn vet(&self, patch: &Patch) -> Result<Option<Outcome>> {
+        let place = self.session()?.info();
+        // Taking an edit back, or editing a playtest, loses nothing at the next sync.
+        let is_exempt = self.meta.force || patch.revert.is_some() || place.context.is_playtest();
+        let sourcemap = if is_exempt {
+            None
+        } else {
+            self.services.sourcemap(&place)?
+        };
+        if sourcemap.is_none() && self.reviewer.is_none() {
+            return Ok(None);
+        }
+        let seen = patch.send(self, Pass::DryRun).await?;
+        if let Some(sourcemap) = sourcemap {
+            sourcemaps::refuse_mapped(&sourcemap, &seen)?;
+        }
+        if let Some(reviewer) = &self.reviewer {
+            reviewer.review(self, &seen.diff()).await?;
+        }
+        Ok(Some(seen))
     }
 
     async fn commit(&self, patch: &Patch, pass: Pass<'_>) -> Result<Outcome> {

@@ -44,6 +44,8 @@ pub struct Meta {
     /// Send the typed output as `structuredContent`.
     pub structured: bool,
     pub dry_run: bool,
+    /// Writes even to what Rojo or Script Sync makes from files.
+    pub force: bool,
     /// Meets a rule's `requiresApproval`, unless the rule wants a person.
     pub approved: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -75,7 +75,13 @@ impl Tool for ExecuteLuau {
             .source
             .filter(|source| !source.trim().is_empty())
             .ok_or_else(|| Error::missing("source", Self::NAME))?;
-        let ran = run(call, &source, args.timeout_seconds.unwrap_or(USUAL_SECONDS)).await?;
+        let ran = run(
+            call,
+            &source,
+            &[],
+            args.timeout_seconds.unwrap_or(USUAL_SECONDS),
+        )
+        .await?;
 
         let values: Vec<Json> = ran
             .values
@@ -127,8 +133,8 @@ impl Tool for ExecuteLuau {
     }
 }
 
-/// Fails if the code does not compile, throws or runs out of time.
-pub async fn run(call: &Call, source: &str, seconds: f64) -> Result<Ran> {
+/// The code gets `arguments` as `...`. Fails if it does not compile, throws or runs out of time.
+pub async fn run(call: &Call, source: &str, arguments: &[Value], seconds: f64) -> Result<Ran> {
     let woven = syntax::weave_deadline(source).map_err(|errors| {
         let listed: Vec<String> = errors.iter().map(ToString::to_string).collect();
         Error::client(
@@ -138,7 +144,7 @@ pub async fn run(call: &Call, source: &str, seconds: f64) -> Result<Ran> {
         .details(json!({ "syntaxErrors": errors }))
         .hint("Nothing was run.")
     })?;
-    let params = json!({ "source": woven, "seconds": seconds, "caller": call.caller.key() });
+    let params = json!({ "source": woven, "arguments": arguments, "seconds": seconds, "caller": call.caller.key() });
     let ran: Ran = call
         .request("run", params, Duration::from_secs_f64(seconds) + GRACE)
         .await?;

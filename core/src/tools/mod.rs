@@ -12,6 +12,7 @@ mod device;
 pub mod execute_luau;
 mod generate;
 mod geometry;
+mod gox;
 pub mod instances;
 mod list_studios;
 mod made;
@@ -20,6 +21,7 @@ pub mod patching;
 mod place;
 pub mod reading;
 mod registry;
+mod scene;
 pub mod schema;
 pub mod scripts;
 mod services;
@@ -42,7 +44,7 @@ pub use tool::{Effect, Hints, Listing, Plan, Target, Tool};
 
 /// Every tool of this module, in the order of `tools/list`.
 pub fn all() -> Vec<Entry> {
-    vec![
+    let listed = [
         // Sessions
         Entry::of::<studio_status::StudioStatus>(),
         Entry::of::<list_studios::ListStudios>(),
@@ -76,6 +78,7 @@ pub fn all() -> Vec<Entry> {
         Entry::of::<console::Console>(),
         // Files and scenes
         Entry::of::<place::Place>(),
-        // gox's action ids
-    ]
+        Entry::of::<scene::SceneTool>(),
+    ];
+    listed.into_iter().chain(gox::all()).collect()
 }

@@ -47,6 +47,7 @@ pub struct Prepared {
     pub plan: Plan,
     pub studio_id: Option<String>,
     pub dry_run: bool,
+    pub force: bool,
     /// Its `op` or `action`, for a tool that has several.
     pub op: Option<String>,
     bound: Box<dyn Bound>,
@@ -85,6 +86,10 @@ impl Entry {
                     "dryRun",
                     json!({ "type": "boolean", "description": "Preview only." }),
                 );
+                schema.add(
+                    "force",
+                    json!({ "type": "boolean", "description": "Override Rojo." }),
+                );
             }
             if self.takes_studio_id {
                 schema.add(
@@ -107,6 +112,7 @@ impl Entry {
         let mut take = |taken: bool, name| taken.then(|| arguments.shift_remove(name)).flatten();
         let studio_id = take(self.takes_studio_id, "studioId");
         let dry_run = take(self.takes_dry_run, "dryRun") == Some(Json::Bool(true));
+        let force = take(self.takes_dry_run, "force") == Some(Json::Bool(true));
         let op = self.schema().op_of(&arguments);
         let (plan, bound) = (self.bind)(arguments.into())?;
         // Some models fill every optional string with "".
@@ -118,6 +124,7 @@ impl Entry {
             plan,
             studio_id: studio_id.map(str::to_owned),
             dry_run,
+            force,
             op,
             bound,
         })

@@ -14,7 +14,7 @@ pub trait Tool: 'static {
     const LISTING: Listing = Listing::Listed;
     /// Adds the argument `studioId`, which the runtime uses to find the target.
     const TAKES_STUDIO_ID: bool = true;
-    /// Adds the argument `dryRun`, which arrives as [`super::Meta::dry_run`].
+    /// Adds the arguments `dryRun` and `force`, which arrive in [`super::Meta`].
     const TAKES_DRY_RUN: bool = false;
 
     /// Its doc comments and `schemars` attributes are the published schema, and are enforced

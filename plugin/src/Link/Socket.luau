@@ -39,8 +39,8 @@ function Socket.open(port: number): Channel.Channel
 		end),
 		client.MessageReceived:Connect(channel.deliver),
 		client.Error:Connect(function()
- channel.close()
- end),
+			channel.close()
+		end),
 		client.Closed:Connect(channel.close),
 	}
 	channel.release = function()

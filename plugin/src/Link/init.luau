@@ -151,18 +151,21 @@ function Link.start(plugin: Plugin, handlers: Dispatcher.Handlers)
 		game:BindToClose(Link.stop)
 	end
 
-	task.spawn(stayConnected, Dispatcher.new({
-		handlers = handlers,
-		isPaused = function()
-			return paused
-		end,
-		send = send,
-		onFinished = function(call: Call)
-			table.insert(recent, 1, call)
-			recent[MOST_RECENT_CALLS + 1] = nil
-			changed()
-		end,
-	}))
+	task.spawn(
+		stayConnected,
+		Dispatcher.new({
+			handlers = handlers,
+			isPaused = function()
+				return paused
+			end,
+			send = send,
+			onFinished = function(call: Call)
+				table.insert(recent, 1, call)
+				recent[MOST_RECENT_CALLS + 1] = nil
+				changed()
+			end,
+		})
+	)
 end
 
 -- Leaves for good. Call it before ending a playtest.

@@ -78,5 +78,11 @@ return function(params: Params, command: Walk.Command): any
 			table.insert(rows, { path, instance.ClassName, childCount, level, handle } :: { any })
 		end
 	end)
-	return { root = View.path(view, root), rows = rows, searched = searched, hidden = hidden, propertySeen = propertySeen }
+	return {
+		root = View.path(view, root),
+		rows = rows,
+		searched = searched,
+		hidden = hidden,
+		propertySeen = propertySeen,
+	}
 end

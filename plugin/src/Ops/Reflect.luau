@@ -7,7 +7,9 @@ local function reflectionService(): ReflectionService
 	local ok, service = pcall(function(): ReflectionService
 		return game:GetService("ReflectionService")
 	end)
-	return if ok and service then service else Failure.raise("REFLECTION_FAILED", "This Studio has no ReflectionService.")
+	return if ok and service
+		then service
+		else Failure.raise("REFLECTION_FAILED", "This Studio has no ReflectionService.")
 end
 
 local function typeOf(reflected: any): any

@@ -8,6 +8,8 @@ local History = require(script.Parent.Parent.Place.History)
 local Log = require(script.Parent.Parent.Place.Log)
 local Results = require(script.Parent.Parent.Code.Results)
 local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
+local View = require(script.Parent.Parent.Place.View)
 local Walk = require(script.Parent.Parent.Place.Walk)
 
 local MOST_OUTPUT_LINES = 5000
@@ -16,18 +18,24 @@ local QUIET_FRAMES = 3
 local LONGEST_OUTPUT_WAIT_SECONDS = 0.5
 
 -- `source` is a chunk that takes the deadline check and returns the code as a function.
-type Params = { source: string, seconds: number, caller: string }
+type Params = { source: string, arguments: { any }, seconds: number, caller: string }
 
 local function describeError(problem: any): { message: any, trace: string }
 	return { message = problem, trace = debug.traceback("", 2) }
 end
 
 -- What `xpcall` gave, or nil if the code was stopped.
-local function await(code: () -> ...any, deadline: Deadline.Deadline, seconds: number, command: Walk.Command): any
-	local endsAt = os.clock() + seconds
+local function await(
+	code: any,
+	arguments: { any },
+	deadline: Deadline.Deadline,
+	params: Params,
+	command: Walk.Command
+): any
+	local endsAt = os.clock() + params.seconds
 	local outcome: any = nil
 	local thread = coroutine.create(function()
-		outcome = table.pack(xpcall(code, describeError))
+		outcome = table.pack(xpcall(code, describeError, table.unpack(arguments, 1, #params.arguments)))
 	end)
 	deadline.thread = thread
 	task.spawn(thread)
@@ -47,6 +55,11 @@ return function(params: Params, command: Walk.Command): any
 	local chunk, privileged = Compile.chunk(params.source)
 	local deadline = Deadline.new(params.seconds)
 
+	local code, arguments, view = chunk(deadline.check), {}, View.new()
+	for index, argument in params.arguments do
+		arguments[index] = Values.decode(view, argument)
+	end
+
 	local output, lineCount, byteCount = {}, 0, 0
 	local stopListening = Log.listen(function(level: string, message: string)
 		lineCount += 1
@@ -58,7 +71,7 @@ return function(params: Params, command: Walk.Command): any
 
 	local step = History.begin("Run code", params.caller)
 	local startedAt = os.clock()
-	local outcome = await(chunk(deadline.check), deadline, params.seconds, command)
+	local outcome = await(code, arguments, deadline, params, command)
 	local reply: any = {
 		milliseconds = (os.clock() - startedAt) * 1000,
 		privileged = privileged,

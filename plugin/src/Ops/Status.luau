@@ -43,7 +43,8 @@ local function describeTab(view: View.View, document: ScriptDocument): any
 	} :: any
 	if selected ~= "" then
 		tab.selectedLines = { math.min(line, anchorLine), math.max(line, anchorLine) }
-		tab.selectedText = string.sub(selected, 1, (utf8.offset(selected, MOST_SELECTED_CHARACTERS + 1) or #selected + 1) - 1)
+		tab.selectedText =
+			string.sub(selected, 1, (utf8.offset(selected, MOST_SELECTED_CHARACTERS + 1) or #selected + 1) - 1)
 	end
 	return tab
 end

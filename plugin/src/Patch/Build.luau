@@ -39,7 +39,11 @@ end
 function Build.tree(view: View.View, node: Node, parent: Instance, step: number, made: { Made })
 	local ok, instance = pcall(Instance.new :: (string) -> Instance, node.className)
 	if not ok then
-		Failure.raise("BAD_CLASS", Text.visible(tostring(instance)), { origin = node.edits.origin, className = node.className })
+		Failure.raise(
+			"BAD_CLASS",
+			Text.visible(tostring(instance)),
+			{ origin = node.edits.origin, className = node.className }
+		)
 	end
 	if node.name then
 		instance.Name = Text.decode(node.name)

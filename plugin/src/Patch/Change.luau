@@ -14,6 +14,8 @@ export type Change = {
 	after: any,
 	-- Properties that this write disturbs and that putting `before` back would not restore exactly.
 	backing: { string }?,
+	-- What the engine would make of `after`, where it rounds.
+	rounded: any?,
 }
 
 export type Action = "created" | "cloned" | "modified" | "moved" | "deleted"
@@ -80,7 +82,8 @@ function Change.effective(changes: { Change }): { Change }
 	local effective = {}
 	for _, change in changes do
 		change.before = Change.read(change)
-		if not Values.same(change.before, change.after) then
+		local isThere = Values.same(change.before, change.after)
+		if not isThere and (change.rounded == nil or not Values.same(change.before, change.rounded)) then
 			table.insert(effective, change)
 		end
 	end

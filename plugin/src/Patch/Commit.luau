@@ -27,7 +27,13 @@ local function write(change: Change.Change, journal: Journal)
 	table.insert(journal, change)
 	local ok, written = pcall(Change.write, change, change.before, change.after)
 	if not ok then
-		Edits.refuse(if change.kind == "source" then "EDIT_FAILED" else "REFUSED_VALUE", View.new(), nil, change, written)
+		Edits.refuse(
+			if change.kind == "source" then "EDIT_FAILED" else "REFUSED_VALUE",
+			View.new(),
+			nil,
+			change,
+			written
+		)
 	elseif not written then
 		table.remove(journal)
 		Failure.raise("STALE_SCRIPT", View.path(View.new(), change.instance))

@@ -17,6 +17,8 @@ export type Edits = {
 	tags: { { name: any, present: boolean } },
 }
 
+local probes: { [string]: Instance } = {}
+
 local Edits = {}
 
 -- Raises the failure for a change that the engine, or the service's typing, would not take.
@@ -55,6 +57,12 @@ function Edits.property(
 	end
 	decodeInto(change, view, origin, option.value)
 	change.backing = option.backing
+	if option.probe then
+		local probe: any = probes[option.probe] or Instance.new(option.probe)
+		probes[option.probe] = probe
+		probe[change.key] = change.after
+		change.rounded = probe[change.key]
+	end
 	if change.kind == "property" then
 		local ok, problem = pcall(Change.read, change)
 		if not ok then

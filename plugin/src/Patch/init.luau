@@ -10,6 +10,7 @@ local Plan = require(script.Plan)
 local Properties = require(script.Parent.Place.Properties)
 local Report = require(script.Report)
 local Revert = require(script.Revert)
+local ScriptSync = require(script.ScriptSync)
 local Scripts = require(script.Parent.Place.Scripts)
 local View = require(script.Parent.Place.View)
 
@@ -17,6 +18,9 @@ export type Options = {
 	label: string,
 	caller: string,
 	dryRun: boolean?,
+	force: boolean?,
+	-- The id of the patch to take back.
+	revert: string?,
 	-- The fingerprint of a dry run, which the plan must still have.
 	expect: string?,
 	-- The revision, by handle, that a script must have for its text to be replaced.
@@ -44,6 +48,9 @@ function Patch.carryOut(touches: { Change.Touch }, options: Options): any
 		foreseen[index] = table.clone(touch)
 		foreseen[index].changes = Change.effective(touch.changes)
 		changesAnything = changesAnything or #foreseen[index].changes > 0
+	end
+	if not options.force and not options.revert then
+		ScriptSync.refuseOwned(foreseen)
 	end
 	checkRevisions(touches, options.revisions or {})
 	local fingerprint = if options.dryRun or options.expect then Report.fingerprint(foreseen) else nil

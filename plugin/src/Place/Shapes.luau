@@ -84,7 +84,11 @@ local Shapes: { [string]: Shape } = {
 	Color3 = fields({ "R", "G", "B" }, Color3.new),
 	ColorSequence = sequence(4, colorKeypoint, ColorSequence.new),
 	NumberRange = fields({ "Min", "Max" }, NumberRange.new),
-	NumberSequence = sequence(3, fields({ "Time", "Value", "Envelope" }, NumberSequenceKeypoint.new), NumberSequence.new),
+	NumberSequence = sequence(
+		3,
+		fields({ "Time", "Value", "Envelope" }, NumberSequenceKeypoint.new),
+		NumberSequence.new
+	),
 	PhysicalProperties = physical,
 	Ray = pair("Origin", "Direction", vector3, Ray.new),
 	Rect = pair("Min", "Max", vector2, Rect.new),

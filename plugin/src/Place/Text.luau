@@ -29,9 +29,11 @@ function Text.quote(text: string): string
 end
 
 function Text.hex(bytes: string): string
-	return (string.gsub(bytes, ".", function(byte: string): string
-		return string.format("%02x", string.byte(byte))
-	end))
+	return (
+		string.gsub(bytes, ".", function(byte: string): string
+			return string.format("%02x", string.byte(byte))
+		end)
+	)
 end
 
 -- For programs: the text itself, or its bytes in hex.
@@ -43,9 +45,11 @@ function Text.decode(encoded: any): string
 	if type(encoded) == "string" then
 		return encoded
 	end
-	return (string.gsub(encoded.v, "..", function(pair: string): string
-		return string.char(tonumber(pair, 16) :: number)
-	end))
+	return (
+		string.gsub(encoded.v, "..", function(pair: string): string
+			return string.char(tonumber(pair, 16) :: number)
+		end)
+	)
 end
 
 return Text

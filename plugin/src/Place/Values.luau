@@ -98,6 +98,12 @@ function Values.decode(view: View.View, encoded: any): any
 		return Font.fromEnum(enums.Font[parts])
 	elseif kind == "Content" then
 		return if parts == "" then Content.none else Content.fromUri(parts)
+	elseif kind == "table" then
+		local decoded = {}
+		for _, entry in parts do
+			decoded[Values.decode(view, entry[1])] = Values.decode(view, entry[2])
+		end
+		return decoded
 	elseif kind == "Axes" then
 		return decodeSides(parts, Enum.Axis, Axes.new)
 	elseif kind == "Faces" then

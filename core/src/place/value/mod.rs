@@ -41,7 +41,7 @@ pub enum Value {
     Content(String),
     Axes(Vec<String>),
     Faces(Vec<String>),
-    /// Only code returns tables.
+    /// Only code takes and returns tables.
     Table {
         entries: Vec<(Value, Value)>,
         omitted: usize,

@@ -47,7 +47,8 @@ impl Serialize for Value {
             Self::Content(uri) => tagged("Content", json!(uri)),
             Self::Axes(sides) => tagged("Axes", json!(sides)),
             Self::Faces(sides) => tagged("Faces", json!(sides)),
-            Self::Table { .. } | Self::Other { .. } => json!({ "t": "Other" }),
+            Self::Table { entries, .. } => tagged("table", json!(entries)),
+            Self::Other { .. } => json!({ "t": "Other" }),
         };
         wire.serialize(serializer)
     }

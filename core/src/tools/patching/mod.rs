@@ -2,6 +2,7 @@
 
 mod refusal;
 pub mod seen;
+pub(super) mod sourcemaps;
 
 use std::time::Duration;
 
@@ -38,6 +39,7 @@ impl Patch {
                 "expect": expect,
                 "revisions": revisions,
                 "revert": self.revert,
+            "force": call.meta.force,
             });
             params["steps"] = self.wire_steps(&*classes::catalog(call)?)?.into();
             match classes::request_with_lists::<Outcome>(call, "patch", params, TIMEOUT).await {

@@ -33,7 +33,7 @@ impl<'a> Facts<'a> {
     }
 
     fn locate(&self, error: Error, field: &str, rule: &str) -> Error {
-        match self.origin {
+        match self.origin.filter(|origin| !origin.is_empty()) {
             Some(origin) => error.at(&format!("{origin}.{field}"), rule),
             None => error,
         }

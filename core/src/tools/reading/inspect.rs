@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::Detail;
-use super::read::{self, Item, Read};
+use super::read::{self, Read};
 use crate::Result;
 use crate::place::bytes::visible;
+use crate::place::item::Item;
 use crate::place::order::natural;
 use crate::place::reflection::{Access, Catalog};
 use crate::place::{Value, count, excerpt, script};

@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::place::bytes::Bytes;
+use crate::place::Path;
 use crate::place::failure::Reported;
-use crate::place::{Path, Value};
+use crate::place::item::Item;
 use crate::tools::{Call, classes};
 use crate::{Error, Result};
 
@@ -26,22 +26,6 @@ pub struct Read {
     pub depth: Option<u32>,
     /// Refuse a name that siblings share, as a write would.
     pub unique: bool,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Item {
-    pub path: String,
-    pub class_name: String,
-    pub handle: String,
-    pub name: Bytes,
-    pub parent: Option<String>,
-    pub properties: Vec<(String, Value)>,
-    pub attributes: Vec<(String, Value)>,
-    pub tags: Vec<Bytes>,
-    /// Names and classes.
-    pub children: Vec<(String, String)>,
-    pub child_count: usize,
 }
 
 #[derive(Deserialize)]
@@ -64,22 +48,6 @@ impl Read {
     pub async fn all(&self, call: &Call) -> Result<Vec<Item>> {
         let (items, failures) = self.run(call).await?;
         failures.into_iter().next().map_or(Ok(items), Err)
-    }
-}
-
-impl Item {
-    pub fn property(&self, name: &str) -> Option<&Value> {
-        self.properties
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
-    }
-
-    pub fn attribute(&self, name: &str) -> Option<&Value> {
-        self.attributes
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
     }
 }
 

@@ -1,0 +1,85 @@
+//! What a client declares.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use crate::{Error, Result};
+
+pub const ROOT: &str = "root";
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Definition {
+    /// In any order.
+    #[schemars(length(max = 5000))]
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Node {
+    /// Unique; finds it again.
+    pub id: String,
+    /// Its class.
+    pub class_name: String,
+    /// Default: id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// A node's id; default root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent_id: Option<String>,
+    /// As in modify; "@scene:ID" names a node.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub properties: Map<String, Json>,
+    /// Replaces all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Map<String, Json>>,
+    /// Replaces all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<String>>,
+    /// Nested nodes.
+    #[serde(default, skip_serializing)]
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub fn parent(&self) -> &str {
+        self.parent_id.as_deref().unwrap_or(ROOT)
+    }
+}
+
+impl Definition {
+    /// Every node with its name and parent filled in, by id.
+    pub fn flatten(self) -> Result<Vec<Node>> {
+        let bad =
+            |rule: &str, message: String| Error::bad_params("definition.nodes", rule, message);
+        let (mut pending, mut flat, mut ids) = (self.nodes, Vec::new(), HashSet::new());
+        while let Some(mut node) = pending.pop() {
+            if node.id.is_empty() || node.id == ROOT || !ids.insert(node.id.clone()) {
+                let message = format!(
+                    "The node id \"{}\" is empty, reserved or used twice.",
+                    node.id
+                );
+                return Err(bad("uniqueItems", message)
+                    .hint("Give each node an id of its own, other than \"root\"."));
+            }
+            for mut child in std::mem::take(&mut node.children) {
+                if *child.parent_id.get_or_insert_with(|| node.id.clone()) != node.id {
+                    let message = format!(
+                        "The node \"{}\" is nested in \"{}\" but names another parent.",
+                        child.id, node.id
+                    );
+                    return Err(bad("const", message).hint("Remove its parentId."));
+                }
+                pending.push(child);
+            }
+            node.name.get_or_insert_with(|| node.id.clone());
+            node.parent_id.get_or_insert_with(|| ROOT.to_owned());
+            flat.push(node);
+        }
+        flat.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(flat)
+    }
+}

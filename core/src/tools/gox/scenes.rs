@@ -1,0 +1,71 @@
+//! The scene actions: each is one op of `scene`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::action;
+use super::locator::RootLocator;
+use crate::tools::Plan;
+use crate::tools::scene::planning::{self, ApplyOptions, PlanOptions};
+use crate::tools::scene::survey::{self, SnapshotOptions, ValidateOptions};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Rooted<Options> {
+    #[serde(flatten)]
+    root: RootLocator,
+    #[serde(flatten)]
+    options: Options,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Applying {
+    #[serde(flatten)]
+    plan: PlanOptions,
+    #[serde(flatten)]
+    apply: ApplyOptions,
+}
+
+action!(
+    Snapshot,
+    "roblox.scene_snapshot",
+    ["scene.snapshot"],
+    Rooted<SnapshotOptions>,
+    Plan::READ,
+    |call, args| { survey::snapshot(call, &args.root, &args.options).await }
+);
+
+action!(
+    MakePlan,
+    "roblox.scene_plan",
+    ["scene.plan"],
+    Rooted<PlanOptions>,
+    Plan::READ,
+    |call, args| { planning::plan(call, &args.root, args.options).await }
+);
+
+action!(
+    Apply,
+    "roblox.scene_apply",
+    ["scene.apply"],
+    Rooted<Applying>,
+    Plan::PATCH,
+    |call, args| {
+        planning::apply(
+            call,
+            &args.root,
+            args.options.plan,
+            args.options.apply,
+            None,
+        )
+        .await
+    }
+);
+
+action!(
+    Validate,
+    "roblox.scene_validate",
+    ["scene.validate"],
+    Rooted<ValidateOptions>,
+    Plan::READ,
+    |call, args| { survey::validate(call, &args.root, &args.options).await }
+);

@@ -1,0 +1,223 @@
+//! The scene ops that only look: `snapshot` and `validate`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use crate::Result;
+use crate::place::bytes::visible;
+use crate::place::item::Item;
+use crate::place::order::natural;
+use crate::place::reflection::Catalog;
+use crate::place::scene::geometry::{self, Block, Bounds};
+use crate::place::scene::validate::{self, Report, Rules};
+use crate::place::scene::{MANAGED_ATTRIBUTE, Scene, scene_id};
+use crate::place::{Path, Value, count};
+use crate::tools::gox::instances::describe;
+use crate::tools::gox::locator::RootLocator;
+use crate::tools::{Answer, Call};
+
+const PART_PROPERTIES: [&str; 7] = [
+    "Anchored",
+    "CanCollide",
+    "Material",
+    "Color",
+    "Transparency",
+    "Size",
+    "CFrame",
+];
+
+#[derive(Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SnapshotOptions {
+    /// snapshot: default 6, up to 32.
+    max_depth: Option<u32>,
+    /// snapshot: default 200, up to 500.
+    max_children_per_node: Option<usize>,
+    /// Default true.
+    include_properties: Option<bool>,
+    /// Default true.
+    include_attributes: Option<bool>,
+    /// Default true.
+    include_tags: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ValidateOptions {
+    /// validate: thresholds.
+    pub rules: Option<Rules>,
+    /// validate: issues listed of each kind; default 250.
+    max_part_checks: Option<usize>,
+}
+
+impl ValidateOptions {
+    pub fn is_given(&self) -> bool {
+        self.rules.is_some() || self.max_part_checks.is_some()
+    }
+}
+
+struct Snapshot<'a> {
+    scene: &'a Scene,
+    options: &'a SnapshotOptions,
+    handles: BTreeMap<&'a str, &'a str>,
+    shown: Vec<&'a Item>,
+}
+
+impl Snapshot<'_> {
+    fn properties(&self, item: &Item) -> Map<String, Json> {
+        let mut properties = Map::new();
+        for (name, value) in &item.properties {
+            match (name.as_str(), value) {
+                ("PrimaryPart", Value::Instance(path)) => {
+                    properties.insert(
+                        "PrimaryPartId".to_owned(),
+                        json!(
+                            self.handles
+                                .get(path.text())
+                                .copied()
+                                .unwrap_or(path.text())
+                        ),
+                    );
+                }
+                _ if Block::of(item).is_some() => {
+                    let declared = Catalog::default()
+                        .property(&item.class_name, name)
+                        .map(|property| property.declared);
+                    properties.insert(name.clone(), value.to_output(declared.as_ref()));
+                }
+                _ => {}
+            }
+        }
+        properties
+    }
+
+    fn node(&mut self, position: usize, levels_left: u32) -> Json {
+        let scene = self.scene;
+        let item = &scene.items[position];
+        self.shown.push(item);
+        let mut node = describe(item);
+        if let Some(id) = scene_id(item) {
+            node["sceneId"] = id.into();
+        }
+        node["managed"] = (item.attribute(MANAGED_ATTRIBUTE) == Some(&Value::Bool(true))).into();
+        if self.options.include_properties != Some(false) {
+            node["properties"] = self.properties(item).into();
+        }
+        if self.options.include_attributes != Some(false) {
+            let attributes = item
+                .attributes
+                .iter()
+                .map(|(name, value)| (name, value.to_attribute_output()));
+            node["attributes"] = json!(attributes.collect::<BTreeMap<_, _>>());
+        }
+        if self.options.include_tags != Some(false) {
+            node["tags"] = json!(
+                item.tags
+                    .iter()
+                    .map(|tag| visible(&tag.0))
+                    .collect::<std::collections::BTreeSet<_>>()
+            );
+        }
+
+        let most = self.options.max_children_per_node.unwrap_or(200).min(500);
+        let mut children = scene.children[position].clone();
+        children.sort_by(|a, b| natural(&scene.items[*a].path, &scene.items[*b].path));
+        if levels_left == 0 && item.child_count > 0 {
+            node["truncated"] = true.into();
+        } else if children.len() > most {
+            node["truncatedChildren"] = (children.len() - most).into();
+        }
+        node["children"] = children
+            .into_iter()
+            .take(most)
+            .map(|child| self.node(child, levels_left.saturating_sub(1)))
+            .collect();
+        node
+    }
+}
+
+pub async fn snapshot(
+    call: &Call,
+    root: &RootLocator,
+    options: &SnapshotOptions,
+) -> Result<Answer> {
+    let depth = options.max_depth.unwrap_or(6).min(32);
+    let properties = [&PART_PROPERTIES[..], &["PrimaryPart"]].concat();
+    let scene = super::read(call, root.locate(call).await?, &properties, depth, false).await?;
+    let handles = scene
+        .items
+        .iter()
+        .map(|item| (item.path.as_str(), item.handle.as_str()))
+        .collect();
+    let mut snapshot = Snapshot {
+        scene: &scene,
+        options,
+        handles,
+        shown: Vec::new(),
+    };
+    let tree = snapshot.node(0, depth);
+
+    let parts: Vec<&Item> = snapshot
+        .shown
+        .iter()
+        .copied()
+        .filter(|item| Block::of(item).is_some())
+        .collect();
+    let mut output = json!({
+        "rootPath": scene.root().path,
+        "rootInstanceId": scene.root().handle,
+        "nodeCount": snapshot.shown.len(),
+        "partCount": parts.len(),
+        "modelCount": snapshot.shown.iter().filter(|item| item.class_name == "Model").count(),
+        "uniqueColorCount": validate::unique_colors(parts.iter().copied()),
+    });
+    if let Some(bounds) = Bounds::around(parts.iter().filter_map(|part| Block::of(part))) {
+        let [min, max, size, center] =
+            [bounds.min, bounds.max, bounds.size(), bounds.center()].map(geometry::to_json);
+        output["bounds"] = json!({ "min": min, "max": max, "size": size, "center": center });
+    }
+    output["snapshot"] = tree;
+    Ok(Answer::json(
+        format!("Took a snapshot of {}", scene.root().path),
+        output,
+    ))
+}
+
+pub async fn report(
+    call: &Call,
+    root: Path,
+    rules: Option<&Rules>,
+    most_listed: Option<usize>,
+) -> Result<Report> {
+    let scene = super::read(call, root, &validate::PROPERTIES, u32::MAX, false).await?;
+    Ok(validate::validate(
+        &scene,
+        rules,
+        most_listed.unwrap_or(250).clamp(1, 600),
+    ))
+}
+
+pub async fn validate(
+    call: &Call,
+    root: &RootLocator,
+    options: &ValidateOptions,
+) -> Result<Answer> {
+    let report = report(
+        call,
+        root.locate(call).await?,
+        options.rules.as_ref(),
+        options.max_part_checks,
+    )
+    .await?;
+    Ok(Answer::json(
+        format!(
+            "Checked {} and found {}",
+            report.root_path,
+            count(report.issue_count, "issue")
+        ),
+        report,
+    ))
+}
