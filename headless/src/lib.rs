@@ -1,1 +1,20 @@
 //! The place host: opens place files and runs Studio plugins on them.
+//!
+//! An [`Engine`] is a thread with any number of [`DataModel`]s, each with its own Luau VM. Rust
+//! keeps the instances, the scheduler and the network. The engine's API is declared on top of those
+//! in the Luau under `luau/`, and an [`Extension`] adds to it in the same way.
+
+mod engine;
+mod file;
+mod handle;
+mod natives;
+mod net;
+mod options;
+mod vm;
+mod world;
+
+pub use engine::Engine;
+pub use file::stdio::serve_stdio;
+pub use handle::{EngineHandle, Error, Place, new_place};
+pub use options::{Clock, Extension, Limits, Options, Setup};
+pub use vm::{DataModel, Role, scripts::Coverage};

@@ -79,6 +79,9 @@ enum Command {
         #[arg(value_enum, default_value_t)]
         opening: window::Opening,
     },
+    /// The process that holds one open place file
+    #[command(hide = true)]
+    Host,
     /// Print a header that tells one process of a client from another
     #[command(hide = true)]
     CallerHeader,
@@ -109,6 +112,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::History(args)) => trust::history(&home, args)?,
         Some(Command::Doctor(args)) => return doctor::run(&home, &args),
         Some(Command::Window { opening }) => window::run(&home, opening)?,
+        Some(Command::Host) => studlink_headless::serve_stdio()?,
         Some(Command::CallerHeader) => {
             print(serde_json::json!({ CALLER_HEADER: secrets::random_hex(16) }))
         }

@@ -1,0 +1,239 @@
+//! Where a class keeps each property in a file.
+
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{LazyLock, Mutex, PoisonError},
+};
+
+use rbx_dom_weak::{
+    Ustr, UstrMap,
+    types::{Variant, VariantType},
+};
+use rbx_reflection::{
+    PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization, Scriptability,
+};
+
+use crate::values;
+
+/// One stored value. Scripts may know it by several names, and older files by others still.
+#[derive(Debug)]
+pub struct Slot {
+    pub name: Ustr,
+    pub ty: VariantType,
+    /// False for what only exists while the engine runs.
+    pub saved: bool,
+    pub default: Option<Variant>,
+    older: Vec<Spelling>,
+}
+
+#[derive(Debug)]
+struct Spelling {
+    name: Ustr,
+    migration: Option<&'static PropertyMigration<'static>>,
+}
+
+impl Spelling {
+    fn read<'a>(&self, properties: &'a UstrMap<Variant>) -> Option<Cow<'a, Variant>> {
+        let value = properties.get(&self.name)?;
+        match self.migration {
+            Some(migration) => migration.perform(value).ok().map(Cow::Owned),
+            None => Some(Cow::Borrowed(value)),
+        }
+    }
+}
+
+impl Slot {
+    /// The value that an instance holds, under today's name or an older one.
+    pub fn read<'a>(&self, properties: &'a UstrMap<Variant>) -> Option<Cow<'a, Variant>> {
+        match properties.get(&self.name) {
+            Some(value) => Some(Cow::Borrowed(value)),
+            None => self.older.iter().find_map(|older| older.read(properties)),
+        }
+    }
+
+    pub fn older_names(&self) -> impl Iterator<Item = Ustr> + '_ {
+        self.older.iter().map(|older| older.name)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Layout {
+    slots: UstrMap<Slot>,
+    stored_as: HashMap<&'static str, Ustr>,
+    /// For each older name, the slots that took its place.
+    successors: UstrMap<Vec<Ustr>>,
+    declared: UstrMap<VariantType>,
+}
+
+impl Layout {
+    /// A class that the database lacks is laid out as a plain `Instance`.
+    pub fn of(class: Ustr) -> &'static Self {
+        static LAYOUTS: LazyLock<Mutex<UstrMap<&'static Layout>>> = LazyLock::new(Mutex::default);
+        let mut layouts = LAYOUTS.lock().unwrap_or_else(PoisonError::into_inner);
+        layouts
+            .entry(class)
+            .or_insert_with(|| Box::leak(Box::new(Self::build(&class))))
+    }
+
+    /// The slot of a property or an alias. A name that was migrated to another type has none.
+    pub fn slot(&self, property: &str) -> Option<&Slot> {
+        self.slots.get(self.stored_as.get(property)?)
+    }
+
+    /// The edits that move a value from its older name to the slots that replaced it.
+    pub fn retire(
+        &self,
+        older: Ustr,
+        properties: &UstrMap<Variant>,
+    ) -> Vec<(Ustr, Option<Variant>)> {
+        if !properties.contains_key(&older) {
+            return Vec::new();
+        }
+        let slots = self
+            .successors(older)
+            .iter()
+            .filter_map(|name| self.slots.get(name));
+        slots
+            .filter(|slot| !properties.contains_key(&slot.name))
+            .filter_map(|slot| {
+                let value = slot.read(properties)?.into_owned();
+                Some((
+                    slot.name,
+                    Some(values::convert(&value, slot.ty).unwrap_or(value)),
+                ))
+            })
+            .chain([(older, None)])
+            .collect()
+    }
+
+    pub(crate) fn successors(&self, older: Ustr) -> &[Ustr] {
+        self.successors.get(&older).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn declared_type(&self, stored: Ustr) -> Option<VariantType> {
+        self.declared.get(&stored).copied()
+    }
+
+    pub(crate) fn default_of(&self, stored: Ustr) -> Option<&Variant> {
+        self.slots.get(&stored)?.default.as_ref()
+    }
+
+    fn build(class: &str) -> Self {
+        let database = rbx_reflection_database::get_bundled();
+        let mut layout = Self::default();
+        let Some(class) = database
+            .classes
+            .get(class)
+            .or(database.classes.get("Instance"))
+        else {
+            return layout;
+        };
+        let mut properties: Vec<&'static PropertyDescriptor> = database
+            .superclasses_iter(class)
+            .flat_map(|class| class.properties.values())
+            .collect();
+        // The sort is stable, so a subclass's property shadows the one it inherits.
+        properties.sort_by_key(|property| property.name);
+        properties.dedup_by_key(|property| property.name);
+        for property in &properties {
+            layout.declared.insert(
+                property.name.into(),
+                values::stored_type(property.data_type.ty()),
+            );
+        }
+
+        let mut spellings = Vec::new();
+        for property in &properties {
+            let serialization = match &property.kind {
+                PropertyKind::Canonical { serialization } => serialization,
+                PropertyKind::Alias { alias_for } => {
+                    spellings.push((property.name, *alias_for, None));
+                    continue;
+                }
+                _ => continue,
+            };
+            let stored = match serialization {
+                PropertySerialization::Serializes => Some(property.name),
+                PropertySerialization::SerializesAs(stored) => {
+                    spellings.push((property.name, property.name, None));
+                    Some(*stored)
+                }
+                PropertySerialization::Migrate(migration) => {
+                    let targets = migration.new_property_names().iter();
+                    spellings
+                        .extend(targets.map(|target| (property.name, *target, Some(migration))));
+                    continue;
+                }
+                _ => hidden_twin(property, &properties),
+            };
+            let name = Ustr::from(stored.unwrap_or(property.name));
+            let ty = layout
+                .declared_type(name)
+                .unwrap_or(property.data_type.ty());
+            layout.stored_as.insert(property.name, name);
+            let slot = layout.slots.entry(name).or_insert_with(|| Slot {
+                name,
+                ty,
+                saved: stored.is_some(),
+                default: None,
+                older: Vec::new(),
+            });
+            if let Some(default) = database.find_default_property(class, property.name) {
+                slot.default = values::convert(default, ty);
+            }
+        }
+        for (name, target, migration) in spellings {
+            layout.add_spelling(name, target, migration);
+        }
+        layout
+    }
+
+    fn add_spelling(
+        &mut self,
+        name: &'static str,
+        target: &str,
+        migration: Option<&'static PropertyMigration>,
+    ) {
+        let stored = self.stored_as.get(target).copied();
+        let Some(slot) = stored.and_then(|stored| self.slots.get_mut(&stored)) else {
+            return;
+        };
+        if migration.is_none() {
+            self.stored_as.insert(name, slot.name);
+        }
+        if slot.name != name {
+            slot.older.push(Spelling {
+                name: name.into(),
+                migration,
+            });
+            self.successors
+                .entry(name.into())
+                .or_default()
+                .push(slot.name);
+        }
+    }
+}
+
+/// The database calls `Humanoid.Health` and `TrussPart.Style` unsaved, yet files hold them as
+/// `Health_XML` and `style`.
+fn hidden_twin(
+    property: &PropertyDescriptor,
+    all: &[&'static PropertyDescriptor],
+) -> Option<&'static str> {
+    let twin = all.iter().find(|other| {
+        other
+            .name
+            .trim_end_matches("_XML")
+            .eq_ignore_ascii_case(property.name)
+            && other.data_type.ty() == property.data_type.ty()
+            && matches!(other.scriptability, Scriptability::None)
+            && matches!(
+                other.kind,
+                PropertyKind::Canonical {
+                    serialization: PropertySerialization::Serializes
+                }
+            )
+    })?;
+    Some(twin.name)
+}

@@ -1,0 +1,139 @@
+//! Conversions between the types under which one value can be stored.
+
+use std::borrow::Cow;
+
+use rbx_dom_weak::{
+    WeakDom,
+    types::{
+        BinaryString, BrickColor, Color3, Color3uint8, Content, ContentId, NetAssetRef,
+        SharedString, Variant, VariantType,
+    },
+};
+
+use crate::{Layout, referents};
+
+/// The bytes of anything that a file stores as a string.
+pub fn bytes(value: &Variant) -> Option<Cow<'_, [u8]>> {
+    Some(match value {
+        Variant::String(text) => text.as_bytes().into(),
+        Variant::BinaryString(bytes) => Cow::Borrowed(bytes.as_ref()),
+        Variant::ContentId(uri) => uri.as_str().as_bytes().into(),
+        Variant::SharedString(shared) => shared.data().into(),
+        Variant::NetAssetRef(shared) => shared.data().into(),
+        Variant::Tags(tags) => tags.encode().into(),
+        Variant::MaterialColors(colors) => colors.encode().into(),
+        Variant::Attributes(attributes) => {
+            let mut bytes = Vec::new();
+            attributes.to_writer(&mut bytes).ok()?;
+            bytes.into()
+        }
+        _ => return None,
+    })
+}
+
+/// Text if the bytes are UTF-8, and a binary string otherwise.
+pub fn string(bytes: &[u8]) -> Variant {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => BinaryString::from(bytes).into(),
+    }
+}
+
+pub fn convert(value: &Variant, ty: VariantType) -> Option<Variant> {
+    use VariantType as Type;
+    let text = || String::from_utf8(bytes(value)?.into_owned()).ok();
+    Some(match (value, ty) {
+        _ if value.ty() == ty => value.clone(),
+        (Variant::Int32(number), Type::Int64) => i64::from(*number).into(),
+        (Variant::Float32(number), Type::Float64) => f64::from(*number).into(),
+        (Variant::Int32(number), Type::BrickColor) => {
+            BrickColor::from_number((*number).try_into().ok()?)?.into()
+        }
+        (Variant::BrickColor(color), Type::Int32) => (*color as i32).into(),
+        (Variant::Color3(color), Type::Color3uint8) => Color3uint8::from(*color).into(),
+        (Variant::Color3uint8(color), Type::Color3) => Color3::from(*color).into(),
+        (Variant::Content(content), Type::ContentId) if content.as_object().is_none() => {
+            ContentId::from(content.as_uri().unwrap_or_default()).into()
+        }
+        (_, Type::Content) => match text()? {
+            uri if uri.is_empty() => Content::none().into(),
+            uri => Content::from_uri(uri).into(),
+        },
+        (_, Type::String) => text()?.into(),
+        (_, Type::ContentId) => ContentId::from(text()?).into(),
+        (_, Type::BinaryString) => BinaryString::from(bytes(value)?.into_owned()).into(),
+        (_, Type::SharedString) => SharedString::new(bytes(value)?.into_owned()).into(),
+        (_, Type::NetAssetRef) => NetAssetRef::new(bytes(value)?.into_owned()).into(),
+        _ => return None,
+    })
+}
+
+/// Like `==`, except that NaN equals NaN.
+pub fn same(left: &Variant, right: &Variant) -> bool {
+    #[allow(
+        clippy::eq_op,
+        reason = "only a value that holds NaN differs from itself"
+    )]
+    let holds_nan = || left != left;
+    left == right || (holds_nan() && format!("{left:?}") == format!("{right:?}"))
+}
+
+/// Tags, attributes and terrain colours stay encoded, so that parts we cannot decode survive.
+pub(crate) fn stored_type(ty: VariantType) -> VariantType {
+    match ty {
+        VariantType::Tags | VariantType::Attributes | VariantType::MaterialColors => {
+            VariantType::BinaryString
+        }
+        other => other,
+    }
+}
+
+/// Each encoding has one spelling for several types, which the other encoding tells apart.
+pub(crate) fn restore_types(dom: &mut WeakDom) {
+    use VariantType as Type;
+    for referent in referents(dom) {
+        let Some(instance) = dom.get_by_ref_mut(referent) else {
+            continue;
+        };
+        let layout = Layout::of(instance.class);
+        for (name, value) in &mut instance.properties {
+            let found = value.ty();
+            if !matches!(
+                found,
+                Type::BinaryString
+                    | Type::String
+                    | Type::Content
+                    | Type::Int32
+                    | Type::SharedString
+            ) {
+                continue;
+            }
+            let restored = match (found, layout.declared_type(*name)) {
+                (Type::BinaryString, Some(ty @ Type::String))
+                | (Type::BinaryString | Type::String | Type::Content, Some(ty @ Type::ContentId))
+                | (Type::Int32, Some(ty @ Type::BrickColor))
+                | (Type::SharedString, Some(ty @ Type::NetAssetRef)) => convert(value, ty),
+                _ => None,
+            };
+            if let Some(restored) = restored {
+                *value = restored;
+            }
+        }
+    }
+}
+
+pub(crate) fn encode_blobs(dom: &mut WeakDom) {
+    for referent in referents(dom) {
+        let Some(instance) = dom.get_by_ref_mut(referent) else {
+            continue;
+        };
+        for value in instance.properties.values_mut() {
+            let ty = stored_type(value.ty());
+            if ty != value.ty()
+                && let Some(encoded) = convert(value, ty)
+            {
+                *value = encoded;
+            }
+        }
+    }
+}

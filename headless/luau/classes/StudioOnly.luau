@@ -1,0 +1,35 @@
+-- The commonly used methods that need the real engine. Calling one says so.
+local host = ...
+
+for class, names in
+	{
+		AssetService = "CreateEditableImage CreateEditableImageAsync CreateEditableMesh CreateMeshPartAsync LoadAssetAsync",
+		BasePart = "ApplyImpulse GetConnectedParts GetTouchingParts IntersectAsync SetNetworkOwner SubtractAsync UnionAsync",
+		Camera = "ScreenPointToRay ViewportPointToRay WorldToScreenPoint WorldToViewportPoint",
+		CaptureService = "CaptureScreenshot",
+		ContentProvider = "PreloadAsync",
+		DataModel = "GetObjects",
+		DataStoreService = "GetDataStore GetGlobalDataStore GetOrderedDataStore ListDataStoresAsync",
+		GenerationService = "GenerateModelAsync",
+		GeometryService = "IntersectAsync SubtractAsync UnionAsync",
+		Humanoid = "ApplyDescription ChangeState EquipTool GetState MoveTo TakeDamage",
+		InsertService = "CreateMeshPartAsync LoadAsset",
+		Instance = "QueryDescendants",
+		MarketplaceService = "GetProductInfo GetProductInfoAsync",
+		MemoryStoreService = "GetHashMap GetQueue GetSortedMap",
+		MessagingService = "PublishAsync SubscribeAsync",
+		Model = "MoveTo",
+		PathfindingService = "CreatePath",
+		Players = "CreateHumanoidModelFromDescription CreateHumanoidModelFromUserId GetNameFromUserIdAsync GetUserIdFromNameAsync",
+		RemoteEvent = "FireAllClients FireClient FireServer",
+		RemoteFunction = "InvokeClient InvokeServer",
+		Sound = "Play Stop",
+		StudioTestService = "ExecuteMultiplayerTestAsync ExecutePlayModeAsync ExecuteRunModeAsync",
+		Terrain = "Clear CountCells FillBall FillBlock FillCylinder FillRegion FillWedge ReadVoxels ReplaceMaterial WriteVoxels",
+		TextService = "GetTextBoundsAsync GetTextSize",
+		TweenService = "Create",
+		WorldRoot = "Blockcast GetPartBoundsInBox GetPartBoundsInRadius GetPartsInPart Raycast Shapecast Spherecast",
+	}
+do
+	host.needsStudio(class, names)
+end

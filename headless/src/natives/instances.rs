@@ -1,0 +1,268 @@
+//! Making, finding, copying and destroying instances; their tags and attributes.
+
+use mlua::{BString, Buffer, LuaString, Value};
+use rbx_dom_weak::types::{BinaryString, Ref, Variant};
+use rbx_reflection::ClassTag;
+use studlink_formats::{Document, Encoding, values};
+
+use crate::{
+    DataModel,
+    vm::{errors::fail, values::type_name},
+    world::{ATTRIBUTES, Change, Id, TAGS, Tree, class::Class},
+};
+
+/// Rough sizes, for the memory limit.
+const INSTANCE_BYTES: usize = 400;
+const VALUE_BYTES: usize = 80;
+
+pub fn install(model: &DataModel) -> mlua::Result<()> {
+    install_lifecycle(model)?;
+    install_searches(model)?;
+    install_tags(model)?;
+    install_attributes(model)?;
+    install_files(model)
+}
+
+fn install_lifecycle(model: &DataModel) -> mlua::Result<()> {
+    model.export("root", |model, ()| model.wrap(Tree::ROOT))?;
+    // With a parent, this supplies something that the engine always has, such as a service.
+    model.export("create", |model, (class, parent): (String, Option<Id>)| {
+        let Some(class) = Class::known(&class) else {
+            return fail(format!("{class} is not a class"));
+        };
+        model.charge(INSTANCE_BYTES)?;
+        let mut tree = model.tree.borrow_mut();
+        let id = tree.create(class, Ref::new());
+        if let Some(parent) = parent {
+            tree.attach(id, parent);
+            tree[id].implicit = true;
+            tree[id].parent_locked = tree.is_service(id);
+        } else if class.is_a("Model") {
+            // Studio recomputes the pivot of a model that is saved without this.
+            tree[id]
+                .values
+                .insert("NeedsPivotMigration".into(), false.into());
+        }
+        drop(tree);
+        model.wrap(id)
+    })?;
+    model.export("lockParent", |model, id: Id| {
+        model.tree.borrow_mut()[id].parent_locked = true;
+        Ok(())
+    })?;
+    model.export("copy", |model, (id, with_children): (Id, bool)| {
+        let copies = model.tree.borrow_mut().copy(id, with_children);
+        let size = |id: &Id| INSTANCE_BYTES + VALUE_BYTES * model.tree.borrow()[*id].values.len();
+        model.charge(copies.iter().map(size).sum())?;
+        model.wrap_option(copies.first().copied())
+    })?;
+    model.export("destroy", |model, top: Id| {
+        let tree = model.tree.borrow();
+        if tree[top].parent_locked && (tree[top].parent.is_some() || top == Tree::ROOT) {
+            return fail(tree.refusal(top, None).unwrap_or_default());
+        }
+        let doomed: Vec<Id> = tree.subtree(top).collect();
+        drop(tree);
+        for id in doomed {
+            model.fire(id, b"Destroying", || Ok(()))?;
+            model.tree.borrow_mut()[id].parent_locked = false;
+            model.set_parent(id, None)?;
+            model.tree.borrow_mut()[id].parent_locked = true;
+            model.signals.disconnect_all(id);
+        }
+        Ok(())
+    })
+}
+
+fn install_searches(model: &DataModel) -> mlua::Result<()> {
+    model.export("stores", |model, (id, name): (Id, String)| {
+        Ok(model.tree.borrow()[id].values.contains_key(&name.into()))
+    })?;
+    model.export("numberOf", |_, id: Id| Ok(id.0))?;
+    model.export("fullName", |model, id: Id| {
+        model.string(model.tree.borrow().full_name(id))
+    })?;
+    model.export("isA", |model, (id, class): (Id, LuaString)| {
+        Ok(class
+            .to_str()
+            .is_ok_and(|class| model.tree.borrow()[id].class.is_a(&class)))
+    })?;
+    model.export(
+        "isDescendantOf",
+        |model, (id, ancestor): (Id, Option<Id>)| {
+            Ok(ancestor.is_none_or(|ancestor| {
+                model
+                    .tree
+                    .borrow()
+                    .lineage(id)
+                    .skip(1)
+                    .any(|id| id == ancestor)
+            }))
+        },
+    )?;
+    model.export("children", |model, id: Id| {
+        model.wrap_all(model.tree.borrow().children(id))
+    })?;
+    model.export("descendants", |model, id: Id| {
+        model.wrap_all(model.tree.borrow().subtree(id).skip(1))
+    })?;
+    model.export(
+        "findChild",
+        |model, (id, name, recursive): (Id, LuaString, bool)| {
+            let (tree, name) = (model.tree.borrow(), name.as_bytes());
+            let deeper = || tree.subtree(id).skip(1).find(|id| tree[*id].name == *name);
+            model.wrap_option(
+                tree.child_named(id, &name)
+                    .or_else(|| recursive.then(deeper)?),
+            )
+        },
+    )?;
+    model.export("findChildOfClass", |model, (id, class): (Id, LuaString)| {
+        let tree = model.tree.borrow();
+        model.wrap_option(
+            tree.children(id)
+                .find(|id| class == tree[*id].class.name.as_str()),
+        )
+    })
+}
+
+fn install_tags(model: &DataModel) -> mlua::Result<()> {
+    model.export("tags", |model, id: Id| {
+        Ok(model
+            .tree
+            .borrow()
+            .tags(id)
+            .into_iter()
+            .map(BString::from)
+            .collect::<Vec<_>>())
+    })?;
+    model.export("hasTag", |model, (id, tag): (Id, BString)| {
+        Ok(model.tree.borrow().tags(id).contains(&tag))
+    })?;
+    model.export("tagged", |model, tag: BString| {
+        let tree = model.tree.borrow();
+        model.wrap_all(
+            tree.subtree(Tree::ROOT)
+                .filter(|id| tree.tags(*id).contains(&tag)),
+        )
+    })?;
+    model.export(
+        "setTag",
+        |model, (id, tag, present): (Id, BString, bool)| {
+            let mut tags = model.tree.borrow().tags(id);
+            if tag.is_empty() || tags.contains(&tag) == present {
+                return Ok(());
+            }
+            tags.retain(|other| *other != *tag);
+            tags.extend(present.then(|| tag.into()));
+            model.edit(Change::Value {
+                id,
+                name: *TAGS,
+                value: Some(BinaryString::from(tags.join(&0)).into()),
+            })
+        },
+    )
+}
+
+fn install_attributes(model: &DataModel) -> mlua::Result<()> {
+    model.export("attribute", |model, (id, name): (Id, LuaString)| {
+        let tree = model.tree.borrow();
+        let attributes = tree.attributes(id).unwrap_or_default();
+        attributes
+            .get(name.to_string_lossy())
+            .map_or(Ok(Value::Nil), |value| model.to_luau(value))
+    })?;
+    model.export("attributes", |model, id: Id| {
+        let table = model.lua.create_table()?;
+        for (name, value) in model
+            .tree
+            .borrow()
+            .attributes(id)
+            .unwrap_or_default()
+            .iter()
+        {
+            table.raw_set(name.as_str(), model.to_luau(value)?)?;
+        }
+        Ok(table)
+    })?;
+    model.export("setAttribute", |model, (id, name, value): (Id, String, Value)| {
+        let Some(mut attributes) = model.tree.borrow().attributes(id).map(|found| found.into_owned()) else {
+            return fail("This instance has an attribute of a type that is newer than this version, so changing its attributes needs Roblox Studio");
+        };
+        let new = model.attribute_from_luau(&value);
+        if new.is_none() && !value.is_nil() {
+            return fail(format!("{} is not a supported attribute type", type_name(&value)));
+        }
+        let unchanged = match (attributes.get(name.as_str()), &new) {
+            (Some(Variant::Int32(old)), Some(Variant::Float64(new))) => f64::from(*old) == *new,
+            (Some(Variant::Font(old)), Some(Variant::Font(new))) => {
+                (&old.family, old.weight, old.style) == (&new.family, new.weight, new.style)
+            }
+            (Some(Variant::Float32(old)), Some(new)) => values::same(&f64::from(*old).into(), new),
+            (Some(old), Some(new)) => values::same(old, new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        if unchanged {
+            return Ok(());
+        }
+        match new {
+            Some(new) => attributes.insert(name, new),
+            None => attributes.remove(name),
+        };
+        model.edit(Change::Value { id, name: *ATTRIBUTES, value: Some(attributes.into()) })
+    })
+}
+
+fn install_files(model: &DataModel) -> mlua::Result<()> {
+    model.export("draft", |model, id: Id| {
+        Ok(model
+            .tree
+            .borrow()
+            .drafts
+            .get(&id)
+            .cloned()
+            .map(BString::from))
+    })?;
+    model.export("setDraft", |model, (id, text): (Id, Option<BString>)| {
+        let drafts = &mut model.tree.borrow_mut().drafts;
+        match text {
+            Some(text) => drafts.insert(id, text.into()),
+            None => drafts.remove(&id),
+        };
+        model.revision.update(|revision| revision + 1);
+        Ok(())
+    })?;
+    model.export("serialize", |model, tops: Vec<Id>| {
+        let dom = model.tree.borrow().export(&tops).dom;
+        let written = studlink_formats::write(Document::new(dom), Encoding::Binary)
+            .or_else(|error| fail(format!("The model cannot be serialized: {error}")))?;
+        model.lua.create_buffer(written.bytes)
+    })?;
+    // Also returns the first class in the model that is a service, which Studio would refuse.
+    model.export("deserialize", |model, bytes: Buffer| {
+        let document = studlink_formats::read(&bytes.to_vec())
+            .or_else(|error| fail(format!("The model cannot be read: {error}")))?;
+        let mut classes = document
+            .dom
+            .descendants()
+            .skip(1)
+            .map(|instance| Class::of(instance.class));
+        let service = classes
+            .find(|class| class.has_tag(ClassTag::Service))
+            .map(|class| class.name.as_str());
+        model.charge(
+            document
+                .dom
+                .descendants()
+                .map(|found| INSTANCE_BYTES + VALUE_BYTES * found.properties.len())
+                .sum(),
+        )?;
+        let mut tree = model.tree.borrow_mut();
+        let tops = tree.import(document.dom);
+        for top in &tops {
+            tree.forget_identities(*top);
+        }
+        drop(tree);
+        Ok((model.wrap_all(tops)?, service))
+    })
+}

@@ -1,0 +1,87 @@
+//! How an engine is set up.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use serde::Deserialize;
+
+use crate::DataModel;
+
+/// The time that timers, `os.clock` and `time` go by.
+pub trait Clock: Send + Sync {
+    fn now(&self) -> Duration;
+}
+
+impl Clock for Instant {
+    fn now(&self) -> Duration {
+        self.elapsed()
+    }
+}
+
+/// What stops runaway code. Zero turns a limit off.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Limits {
+    /// How long Luau may run without yielding.
+    pub script_seconds: f64,
+    pub memory_mb: usize,
+}
+
+impl Limits {
+    pub const OFF: Self = Self {
+        script_seconds: 0.0,
+        memory_mb: 0,
+    };
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            script_seconds: 30.0,
+            memory_mb: 1024,
+        }
+    }
+}
+
+/// Luau that runs in every DataModel after the built-in API, with the `host` table as `...`.
+#[derive(Debug, Clone)]
+pub struct Extension {
+    pub name: String,
+    pub source: String,
+}
+
+/// Runs in every DataModel before the extensions, and may add functions to its `host` table.
+pub type Setup = Arc<dyn Fn(&DataModel) -> mlua::Result<()> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Options {
+    /// The loopback port that Luau may reach. It reaches no other address.
+    pub port: u16,
+    /// Added to each request that Luau makes.
+    pub headers: Vec<(String, String)>,
+    pub limits: Limits,
+    /// Hands network events to Luau once a frame, as Studio does, instead of at once.
+    pub paced: bool,
+    /// Counts the lines that a plugin runs; see [`EngineHandle::coverage`](crate::EngineHandle::coverage).
+    pub coverage: bool,
+    pub clock: Arc<dyn Clock>,
+    pub extensions: Vec<Extension>,
+    pub setup: Option<Setup>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            port: 0,
+            headers: Vec::new(),
+            limits: Limits::default(),
+            paced: false,
+            coverage: false,
+            clock: Arc::new(Instant::now()),
+            extensions: Vec::new(),
+            setup: None,
+        }
+    }
+}

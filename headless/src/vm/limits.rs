@@ -1,0 +1,136 @@
+//! Stops Luau that runs too long without yielding, or takes too much memory.
+
+use std::{
+    cell::Cell,
+    ffi::c_void,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use mlua::{Lua, VmState};
+
+use super::{DataModel, errors::fail};
+use crate::Limits;
+
+/// After the offending thread is stopped, its callers get this long to report it.
+const GRACE: Duration = Duration::from_secs(2);
+const CHECKS_PER_CLOCK_READ: u32 = 64;
+const TIMEOUT: &str = "Script timeout: exhausted allowed execution time";
+const OUT_OF_MEMORY: &str = "not enough memory";
+
+pub struct Watchdog {
+    time_limit: Option<Duration>,
+    memory_limit: Option<usize>,
+    halted: Arc<AtomicBool>,
+    /// Set while Luau runs.
+    started: Cell<Option<Instant>>,
+    checks: Cell<u32>,
+    /// The thread that ran out of time, and when. It keeps failing, so no `pcall` saves it.
+    offender: Cell<Option<(*const c_void, Instant)>>,
+    /// Room above the memory limit, so that code can still run to report and free the excess.
+    slack: Cell<usize>,
+    native_bytes: Cell<usize>,
+}
+
+impl Watchdog {
+    pub fn new(limits: Limits, halted: Arc<AtomicBool>) -> Self {
+        Self {
+            time_limit: Duration::try_from_secs_f64(limits.script_seconds)
+                .ok()
+                .filter(|limit| !limit.is_zero()),
+            memory_limit: (limits.memory_mb > 0).then(|| limits.memory_mb.saturating_mul(1 << 20)),
+            halted,
+            started: Cell::new(None),
+            checks: Cell::new(0),
+            offender: Cell::new(None),
+            slack: Cell::new(0),
+            native_bytes: Cell::new(0),
+        }
+    }
+
+    pub fn start(&self) {
+        self.started.set(Some(Instant::now()));
+        self.native_bytes.set(0);
+    }
+
+    pub fn stop(&self) {
+        self.started.set(None);
+        self.offender.set(None);
+    }
+
+    fn check(&self, lua: &Lua) -> mlua::Result<()> {
+        let Some(started) = self.started.get() else {
+            return Ok(());
+        };
+        if self.halted.load(Ordering::Relaxed) {
+            return fail("The place is closing");
+        }
+        if let Some((thread, since)) = self.offender.get()
+            && (thread == lua.current_thread().to_pointer() || since.elapsed() > GRACE)
+        {
+            return fail(TIMEOUT);
+        }
+        self.checks.set(self.checks.get().wrapping_add(1));
+        if self.checks.get().is_multiple_of(CHECKS_PER_CLOCK_READ)
+            && self.offender.get().is_none()
+            && self
+                .time_limit
+                .is_some_and(|limit| started.elapsed() > limit)
+        {
+            self.offender
+                .set(Some((lua.current_thread().to_pointer(), Instant::now())));
+            return fail(TIMEOUT);
+        }
+        self.memory_limit
+            .map_or(Ok(()), |limit| self.check_memory(lua, limit))
+    }
+
+    fn check_memory(&self, lua: &Lua, limit: usize) -> mlua::Result<()> {
+        let used = lua.used_memory();
+        if used < limit / 2 {
+            self.slack.set(0);
+        } else if used > limit + self.slack.get() {
+            lua.gc_collect()?;
+            if let Some(excess) = lua.used_memory().checked_sub(limit) {
+                self.slack.set(excess + limit / 8);
+                return fail(OUT_OF_MEMORY);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl DataModel {
+    pub(super) fn install_watchdog(&self) -> mlua::Result<()> {
+        if let Some(limit) = self.watchdog.memory_limit {
+            // For single allocations, which no check between instructions sees coming.
+            self.lua.set_memory_limit(limit.saturating_mul(2))?;
+        }
+        let this = self.this.clone();
+        self.lua.set_interrupt(move |lua| {
+            this.upgrade()
+                .map_or(Ok(()), |model| model.watchdog.check(lua))?;
+            Ok(VmState::Continue)
+        });
+        Ok(())
+    }
+
+    /// Counts memory that Luau makes Rust hold, which the VM does not see, until Luau next yields.
+    pub(crate) fn charge(&self, bytes: usize) -> mlua::Result<()> {
+        let total = self.watchdog.native_bytes.get() + bytes;
+        self.watchdog.native_bytes.set(total);
+        if self
+            .watchdog
+            .memory_limit
+            .is_some_and(|limit| total > limit)
+        {
+            // What follows the error, such as a rollback, needs room as well.
+            self.watchdog.native_bytes.set(total / 2);
+            return fail(OUT_OF_MEMORY);
+        }
+        Ok(())
+    }
+}

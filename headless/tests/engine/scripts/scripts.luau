@@ -1,0 +1,71 @@
+local equal, failure = expect.equal, expect.failure
+
+local function module(source, parent)
+	local script = Instance.new("ModuleScript")
+	script.Source, script.Parent = source, parent
+	return script
+end
+
+local slow = module("task.wait() return { script = script }", game.ReplicatedStorage)
+equal(require(slow).script, slow)
+equal(require(slow), require(slow))
+equal(require(module('return require("./ModuleScript")', game.ReplicatedStorage)), require(slow))
+failure("exactly one value", require, module(""))
+failure("error while loading", require, module("return +"))
+failure("error while loading", require, module("return require(script)"))
+
+equal(loadstring("return 1 + 1")(), 2)
+equal(select(2, loadstring("x = = 1", "=snippet")):match("^snippet:1:"), "snippet:1:")
+equal(setfenv(loadstring("return answer"), { answer = 42 })(), 42)
+equal(`{io} {os.execute} {os.getenv} {dofile} {loadfile}`, "nil nil nil nil nil")
+failure("readonly", function()
+	math.pi = 3
+end)
+
+local function misread()
+	return workspace.Nope
+end
+local message = 'Nope is not a valid member of Workspace "Workspace"'
+equal(select(2, pcall(misread)), message)
+equal(select(2, xpcall(misread, type)), "string")
+equal(select(2, coroutine.resume(coroutine.create(misread))), message)
+equal(select(2, pcall(coroutine.wrap(misread))), message)
+equal(select(2, pcall(error, { code = 1 })).code, 1)
+equal(string.find(select(2, xpcall(misread, debug.traceback)), "host", 1, true), nil)
+
+task.wait()
+local lines, reported = {}, nil
+game:GetService("LogService").MessageOut:Connect(function(line)
+	table.insert(lines, line)
+end)
+game:GetService("ScriptContext").Error:Connect(function(_, _, script)
+	reported = script
+end)
+local broken = module("return function()\n\terror('boom')\nend", workspace)
+print("one", 2)
+equal(#lines, 0)
+task.spawn(require(broken))
+task.wait()
+equal(
+	table.concat(lines, "|"),
+	"one 2|Workspace.ModuleScript:2: boom|Stack Begin|Script 'Workspace.ModuleScript', Line 2|Stack End"
+)
+equal(reported, broken)
+
+local order = ""
+task.delay(0, function()
+	order ..= "c"
+end)
+task.defer(function()
+	order ..= "b"
+end)
+task.cancel(task.defer(function()
+	order ..= "x"
+end))
+local sleeper = task.spawn(function()
+	task.wait(3600)
+	order ..= "a"
+end)
+task.spawn(sleeper)
+task.wait()
+equal(order, "abc")
