@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::Transport;
 use super::wire::{Failure, LARGEST_FRAME};
 use crate::Error;
 use crate::error::Category;
@@ -31,16 +32,23 @@ impl Delivery {
     }
 }
 
-pub(super) fn timed_out(waited: Duration, delivery: Delivery, link_state: &str) -> Error {
+pub(super) fn timed_out(
+    waited: Duration,
+    delivery: Delivery,
+    link_state: &str,
+    transport: Transport,
+) -> Error {
     let cause = format!(
         "Studio did not answer within {:.0} s ({link_state}).",
         waited.as_secs_f32()
     );
-    delivery.explain(
-        "TIMEOUT",
-        &cause,
-        "Studio may be busy, frozen or showing a dialog.",
-    )
+    let advice = match transport {
+        Transport::WebSocket => "Studio may be busy, frozen or showing a dialog.",
+        Transport::Poll => {
+            "Studio may be busy, or its quota of HTTP requests, which all plugins share, may be used up."
+        }
+    };
+    delivery.explain("TIMEOUT", &cause, advice)
 }
 
 pub(super) fn queue_timed_out(waited: Duration) -> Error {

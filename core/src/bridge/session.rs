@@ -189,7 +189,7 @@ impl Session {
             inner.info.transport.name(),
             inner.pending.len(),
         );
-        failure::timed_out(waited, delivery, &link_state)
+        failure::timed_out(waited, delivery, &link_state, inner.info.transport)
     }
 
     /// Makes `link` the way to the plugin, and sends it every command still unanswered.

@@ -2,12 +2,14 @@
 
 mod app;
 mod sandbox;
+mod studio;
 
 use std::time::{Duration, Instant};
 
 pub use app::App;
 pub use sandbox::{Output, Sandbox};
 pub use serde_json::{Value as Json, json};
+pub use studio::Studio;
 pub use studlink_core::Error;
 pub use studlink_core::client::{Client, Meta, Reply};
 pub use studlink_core::setup::Access;
