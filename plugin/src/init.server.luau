@@ -9,3 +9,8 @@ Ops.start(plugin)
 local Link = require(script.Link)
 
 Link.start(plugin, Ops.handlers)
+
+-- A playtest has no toolbar. Last, since it yields and the link must not depend on it.
+if game:GetService("RunService"):IsEdit() then
+	require(script.Ui).start(plugin)
+end

@@ -40,7 +40,9 @@ type Post = Arc<dyn Fn(Event) + Send + Sync>;
 
 pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
     if !launch::has_display() {
-        eprintln!("There is no display, so Studlink serves in this terminal.");
+        if !background {
+            eprintln!("There is no display, so Studlink serves in this terminal.");
+        }
         return serve::in_terminal(home, flags);
     }
     let runtime = serve::runtime()?;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde::de::IgnoredAny;
 use studlink_core::control::{Command, Endpoint, Remote};
 use studlink_core::hosts::{Opened, Saved};
 use studlink_core::runtime::Run;
@@ -68,7 +67,7 @@ impl Action {
         let said = |text: String| Ok(Some(Intent::Say(text)));
         match self {
             Self::Inspect => {}
-            Self::Command(command) => drop(backend.execute::<IgnoredAny>(command)?),
+            Self::Command(command) => backend.tell(command)?,
             Self::MovePort(port) => {
                 let Endpoint { port, .. } = backend.execute(Command::MovePort { port })?;
                 // The service has tried this already, but only logs what it could not change.
@@ -115,7 +114,7 @@ impl Action {
             Self::RemoveClient(name) => {
                 match KnownClient::find(&name) {
                     Some(client) => drop(installer.remove_client(client, &Scope::User)?),
-                    None => drop(installer.settings.revoke_client(&name)?),
+                    None => installer.settings.revoke_client(&name).map(drop)?,
                 }
                 return said(format!(
                     "{} is removed, and its key no longer works.",
@@ -161,7 +160,7 @@ impl Action {
             Self::SaveFile(file) => return save(backend, file, None),
             Self::SaveAndClose(file) => {
                 save(backend, file.clone(), None)?;
-                backend.execute::<IgnoredAny>(Command::CloseFile {
+                backend.tell(Command::CloseFile {
                     file,
                     discard: false,
                 })?;
@@ -174,7 +173,7 @@ impl Action {
                 ));
             }
             Self::Revert(run_id) => {
-                backend.execute::<IgnoredAny>(Command::Revert { run_id })?;
+                backend.tell(Command::Revert { run_id })?;
                 return said("Reverted, as a new step that can be undone.".to_owned());
             }
             Self::PlanRevertSince(first) => {
@@ -212,13 +211,13 @@ impl Action {
                 {
                     return Ok(Some(Intent::Ask(Dialog::Quit)));
                 }
-                backend.execute::<IgnoredAny>(Command::Quit)?;
+                backend.tell(Command::Quit)?;
             }
             Self::SaveAndQuit => {
                 for file in unsaved(&Remote::find(backend.home())?.status()?) {
                     save(backend, file.clone(), None)?;
                 }
-                backend.execute::<IgnoredAny>(Command::Quit)?;
+                backend.tell(Command::Quit)?;
             }
         }
         Ok(None)
@@ -247,13 +246,15 @@ fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option
         Purpose::PluginsFolder => backend
             .installer
             .choose_plugins_folder(Some(path), backend.port())?,
-        Purpose::GrantedFolder => drop(backend.execute::<IgnoredAny>(Command::GrantFolder {
+        Purpose::GrantedFolder => backend.tell(Command::GrantFolder {
             folder: path,
             lasting: true,
-        })?),
-        Purpose::Policy => {
-            drop(backend.execute::<IgnoredAny>(Command::SetPolicy { file: Some(path) })?)
-        }
+        })?,
+        Purpose::Policy => backend.tell(Command::SetPolicy { file: Some(path) })?,
+        Purpose::Sourcemap(id) => backend.tell(Command::LinkSourcemap {
+            studio_id: Some(id),
+            file: Some(path),
+        })?,
         Purpose::Config(client) => backend.installer.choose_config(client, Some(path))?,
     }
     Ok(None)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use eframe::egui;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use studlink_core::Result;
 use studlink_core::control::{Command, Remote, Status};
 use studlink_core::setup::doctor::Inspection;
@@ -122,6 +122,11 @@ impl Backend {
 
     pub fn execute<T: DeserializeOwned>(&self, command: Command) -> Result<T> {
         Remote::find(self.home())?.execute(&command)
+    }
+
+    /// For a command whose outcome shows in the status.
+    pub fn tell(&self, command: Command) -> Result<()> {
+        self.execute(command).map(|IgnoredAny| ())
     }
 
     /// Does `action` on a thread of its own, and then shows what came of it.

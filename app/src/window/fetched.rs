@@ -18,7 +18,7 @@ struct Slot<T> {
     answer: Option<Arc<Result<T>>>,
 }
 
-/// What the history depends on. The status revision would not do, since asking moves it.
+/// What the history depends on. The status revision moves for much else, such as every ping.
 #[derive(PartialEq)]
 struct Stamp {
     latest: Option<String>,

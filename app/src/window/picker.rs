@@ -15,6 +15,8 @@ pub enum Purpose {
     PluginsFolder,
     GrantedFolder,
     Policy,
+    /// For the place with this id.
+    Sourcemap(String),
     Config(&'static KnownClient),
 }
 
@@ -29,6 +31,7 @@ impl Purpose {
             Self::PluginsFolder => "Choose Studio's plugins folder".to_owned(),
             Self::GrantedFolder => "Choose a folder that agents may use".to_owned(),
             Self::Policy => "Choose a policy pack".to_owned(),
+            Self::Sourcemap(_) => "Choose the project's sourcemap.json".to_owned(),
             Self::Config(client) => format!("Choose the config file of {}", client.title),
         }
     }
@@ -45,7 +48,7 @@ pub fn native(purpose: &Purpose) -> Option<PathBuf> {
             .set_file_name(format!("Copy of {}", words::file_name(file)))
             .save_file(),
         Purpose::PluginsFolder | Purpose::GrantedFolder => dialog.pick_folder(),
-        Purpose::Policy => dialog.add_filter("JSON", &["json"]).pick_file(),
+        Purpose::Policy | Purpose::Sourcemap(_) => dialog.add_filter("JSON", &["json"]).pick_file(),
         Purpose::Config(_) => dialog.pick_file(),
     }
 }

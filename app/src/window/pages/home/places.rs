@@ -63,6 +63,7 @@ impl Places {
                 (!info.connected, Tone::Warning, "Reconnecting"),
                 (info.mismatch().is_some(), Tone::Warning, "Old plugin"),
                 (place.unsaved, Tone::Warning, "Not saved"),
+                (place.sourcemap.is_some(), Tone::Neutral, "Rojo"),
                 (place.read_only, Tone::Accent, "Read only"),
             ] {
                 if holds {
@@ -95,4 +96,22 @@ fn protection_ui(ui: &mut Ui, view: &View, place: &OpenPlace) {
             }
         },
     );
+    ui.add_space(6.0);
+    let unlinked = "Sends agents to your files for what Rojo syncs. Rojo writes it with: rojo sourcemap -o sourcemap.json";
+    let note = place
+        .sourcemap
+        .as_ref()
+        .map_or(unlinked.to_owned(), |file| file.display().to_string());
+    look::setting(ui, "Rojo sourcemap", &note, |ui| {
+        if place.sourcemap.is_none() {
+            if Button::new("Link a sourcemap…").clicked(ui) {
+                view.act(Action::Pick(Purpose::Sourcemap(studio_id)));
+            }
+        } else if Button::new("Unlink").clicked(ui) {
+            view.command(Command::LinkSourcemap {
+                studio_id: Some(studio_id),
+                file: None,
+            });
+        }
+    });
 }

@@ -1,0 +1,11 @@
+//! Setting up by clicking and from the terminal: configs, the plugin, the relay and the window.
+
+mod configs;
+mod files;
+mod install;
+mod oversight;
+mod panel;
+mod paths;
+mod stdio;
+mod user;
+mod window;
