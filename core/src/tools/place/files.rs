@@ -82,7 +82,7 @@ pub(super) async fn close(call: &Call, named: Option<&str>, discard: bool) -> Re
 }
 
 /// A relative path starts at the open file's folder. With no path, it is the open file.
-fn beside(open: &Path, path: Option<&str>) -> PathBuf {
+pub(super) fn beside(open: &Path, path: Option<&str>) -> PathBuf {
     match (open.parent(), path) {
         (Some(folder), Some(path)) => folder.join(path),
         _ => open.to_owned(),
@@ -103,7 +103,7 @@ fn file_of_target(call: &Call, verb: &str) -> Result<PathBuf> {
     })
 }
 
-fn with_losses(answer: Answer, lead: &str, losses: &[String]) -> Answer {
+pub(super) fn with_losses(answer: Answer, lead: &str, losses: &[String]) -> Answer {
     if losses.is_empty() {
         answer
     } else {

@@ -1,6 +1,7 @@
 //! `place`: place files, and models in and out of any place.
 
 mod files;
+mod models;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,6 +17,8 @@ enum Op {
     Open,
     Save,
     Close,
+    Export,
+    Import,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,56 +33,61 @@ pub struct Args {
     /// close: drop unsaved changes.
     #[serde(default)]
     discard: bool,
+    /// export: the instances.
+    #[schemars(length(min = 1, max = 200))]
+    paths: Option<Vec<String>>,
+    /// import: default Workspace.
+    parent: Option<String>,
 }
 
 impl Tool for Place {
     const NAME: &str = "place";
     const DESCRIPTION: &str = "Work on .rbxl/.rbxlx files without Studio. open makes the file your target for \
-        all other tools; edits stay in memory until save.";
+        all other tools; edits stay in memory until save. export and import .rbxm/.rbxmx models, in Studio too.";
+    const TAKES_DRY_RUN: bool = true;
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
         match args.op {
             Op::Open => Plan::READ.on(Target::None),
-            Op::Save => Plan::WRITE.sparing_instances().overwriting(args.overwrite),
+            Op::Import => Plan::PATCH,
+            Op::Save | Op::Export => Plan::WRITE.sparing_instances().overwriting(args.overwrite),
             Op::Close => Plan::WRITE.sparing_instances(),
         }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        args.refuse_unused()?;
+        Error::refuse_unused([
+            (
+                "overwrite",
+                args.overwrite && !matches!(args.op, Op::Save | Op::Export),
+            ),
+            ("discard", args.discard && args.op != Op::Close),
+            ("paths", args.paths.is_some() && args.op != Op::Export),
+            ("parent", args.parent.is_some() && args.op != Op::Import),
+        ])?;
         let file = args.file.as_deref();
+        let needed = || file.ok_or_else(|| Error::missing("file", "This op"));
         match args.op {
-            Op::Open => {
-                files::open(
+            Op::Open => files::open(call, needed()?).await,
+            Op::Save => files::save(call, file, args.overwrite).await,
+            Op::Close => files::close(call, file, args.discard).await,
+            Op::Export => {
+                let paths = args
+                    .paths
+                    .as_deref()
+                    .ok_or_else(|| Error::missing("paths", "op \"export\""))?;
+                models::export(call, needed()?, paths, args.overwrite).await
+            }
+            Op::Import => {
+                models::import(
                     call,
-                    file.ok_or_else(|| Error::missing("file", "op \"open\""))?,
+                    needed()?,
+                    args.parent.as_deref().unwrap_or("Workspace"),
                 )
                 .await
             }
-            Op::Save => files::save(call, file, args.overwrite).await,
-            Op::Close => files::close(call, file, args.discard).await,
-        }
-    }
-}
-
-impl Args {
-    fn refuse_unused(&self) -> Result<()> {
-        let uses: [(&str, bool, &[Op]); _] = [
-            ("overwrite", self.overwrite, &[Op::Save]),
-            ("discard", self.discard, &[Op::Close]),
-        ];
-        match uses
-            .iter()
-            .find(|(_, given, ops)| *given && !ops.contains(&self.op))
-        {
-            Some((name, ..)) => Err(Error::bad_params(
-                name,
-                "additionalProperties",
-                format!("This op does not use `{name}`."),
-            )),
-            None => Ok(()),
         }
     }
 }

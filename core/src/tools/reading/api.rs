@@ -1,7 +1,7 @@
 //! `api`: classes and their members, as the running engine reports them.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
 use crate::bridge::Context;
@@ -20,7 +20,8 @@ pub struct Api;
 #[serde(rename_all = "camelCase")]
 pub struct Args {
     /// Default describe.
-    op: Option<Op>,
+    #[serde(default)]
+    op: Op,
     /// describe: the class.
     class_name: Option<String>,
     /// describe: default all.
@@ -37,9 +38,10 @@ pub struct Args {
     cursor: Option<String>,
 }
 
-#[derive(PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Op {
+    #[default]
     Describe,
     Classes,
 }
@@ -68,10 +70,10 @@ impl Tool for Api {
             return paging::resume(call, cursor, args.limit.unwrap_or(USUAL_CLASS_LIMIT));
         }
         match (&args.op, &args.class_name) {
-            (Some(Op::Classes), None) if args.include.is_none() && !args.inherited => {
+            (Op::Classes, None) if args.include.is_none() && !args.inherited => {
                 list_classes(call, &args).await
             }
-            (Some(Op::Classes), _) => {
+            (Op::Classes, _) => {
                 let message = "op \"classes\" does not use `className`, `include` or `inherited`.";
                 Err(Error::bad_params("op", "additionalProperties", message)
                     .hint("Search with `contains`."))

@@ -1,0 +1,17 @@
+//! The tools that read and edit a place, through the real binary and the real plugin.
+
+mod atomicity;
+mod bench;
+mod code;
+mod console;
+mod gox;
+mod instances;
+mod models;
+mod parsers;
+mod paths;
+mod reading;
+mod scenes;
+mod scripts;
+mod synced;
+mod undo;
+mod values;
