@@ -55,6 +55,21 @@ fn b22_code_is_one_undo_step_and_says_what_was_recorded() {
 }
 
 #[test]
+fn what_code_destroys_can_be_undone() {
+    let bench = Bench::new(
+        r#"make("Part", "Leg", make("Model", "Table")) make("Part", "Coin", make("Folder", "Coins"))"#,
+    );
+    let whole = bench.snapshot();
+    let source = r#"local function clear(it) it:ClearAllChildren() end clear(workspace.Coins);
+        (workspace :: any)["Table"]:Destroy()
+        local own = { Destroy = function(self) return self end }
+        return own:Destroy() == own, #workspace.Coins:GetChildren(), workspace:FindFirstChild("Table")"#;
+    assert_eq!(bench.run(source).output["values"], json!([true, 0, null]));
+    bench.travel("undo");
+    assert_eq!(bench.snapshot(), whole);
+}
+
+#[test]
 fn b9_reads_are_answered_while_code_waits_and_the_limit_ends_it() {
     let bench = Bench::new("");
     let waiting = |source: &str, seconds: u32| {

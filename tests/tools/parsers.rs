@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use studlink_core::place::pattern::LuaPattern;
-use studlink_core::place::script::{edit, syntax};
+use studlink_core::place::script::{edit, syntax, weave};
 use studlink_core::place::value::{Shape, Type};
 use studlink_core::place::{Path, Value};
 use studlink_testkit::{Json, Studio, json};
@@ -174,7 +174,7 @@ fn garbage_gives_errors_and_never_a_crash() {
         prop_assert!(Path::parse(&text).map_or(true, |path| path.text() == text));
         prop_assert_eq!(
             syntax::check(text.as_bytes()).is_empty(),
-            syntax::weave_deadline(&text).is_ok()
+            weave::weave(&text).is_ok()
         );
         let echo = edit::Edit::Text {
             find: format!("{other}0"),

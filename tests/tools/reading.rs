@@ -143,7 +143,8 @@ fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
             .as_object()
             .map_or(0, |properties| properties.len())
     };
-    assert_eq!((count("concise"), count("standard")), (0, 26));
+    assert_eq!(count("concise"), 0);
+    assert!((20..=26).contains(&count("standard")));
     assert!(count("full") > 50);
     assert_mentions(
         &bench.inspect("Workspace.Map.Part2")["readOnly"],

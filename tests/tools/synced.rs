@@ -110,7 +110,7 @@ fn a_sourcemap_is_linked_to_one_place_as_powershell_saves_it() {
 #[test]
 fn a_write_to_what_script_sync_owns_is_refused_unless_forced() {
     let bench = Bench::new(PLACE);
-    bench.eval(r#"host.override("InstanceFileSyncService.GetAllInstances", function() return { game.ServerScriptService.Server.Main } end)"#);
+    bench.eval(r#"host.method("plugin InstanceFileSyncService:GetAllInstances() -> Instances", function() return { game.ServerScriptService.Server.Main } end)"#);
     assert_mentions(
         bench.refuse("script_edit", edit(MAIN), "SYNCED_FROM_FILE"),
         &["Script Sync", "Main.*.luau"],

@@ -105,14 +105,15 @@ impl Touched {
 
     /// The script's text before and after, if that changed.
     pub fn texts(&self) -> Option<(&[u8], &[u8])> {
-        self.changes.iter().find_map(
-            |change| match (change.kind, &change.before, &change.after) {
-                (Kind::Source, Value::Text(before), Value::Text(after)) => {
-                    Some((&before.0[..], &after.0[..]))
-                }
-                _ => None,
-            },
-        )
+        let mut edits = self
+            .changes
+            .iter()
+            .filter(|change| change.kind == Kind::Source);
+        let first = edits.next()?;
+        match (&first.before, &edits.next_back().unwrap_or(first).after) {
+            (Value::Text(before), Value::Text(after)) => Some((&before.0, &after.0)),
+            _ => None,
+        }
     }
 
     /// All but a change of script text, with values as `inspect` prints them.

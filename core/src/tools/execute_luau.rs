@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::paging::{self, NO_LIMIT, Pages};
 use super::{Answer, Call, Hints, Plan, Tool};
-use crate::place::script::syntax;
+use crate::place::script::weave::weave;
 use crate::place::{Value, count, excerpt};
 use crate::{Error, Result};
 
@@ -55,7 +55,7 @@ pub struct Ran {
 impl Tool for ExecuteLuau {
     const NAME: &str = "execute_luau";
     const DESCRIPTION: &str = "Run Luau with plugin permissions; a last resort. Instance changes are one undo step, and stay \
-        if the code fails. Undo misses script text and Destroy() (set Parent = nil).";
+        if the code fails. Undo misses script text that it writes.";
     const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
@@ -135,7 +135,7 @@ impl Tool for ExecuteLuau {
 
 /// The code gets `arguments` as `...`. Fails if it does not compile, throws or runs out of time.
 pub async fn run(call: &Call, source: &str, arguments: &[Value], seconds: f64) -> Result<Ran> {
-    let woven = syntax::weave_deadline(source).map_err(|errors| {
+    let woven = weave(source).map_err(|errors| {
         let listed: Vec<String> = errors.iter().map(ToString::to_string).collect();
         Error::client(
             "COMPILE_ERROR",

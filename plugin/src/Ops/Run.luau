@@ -8,6 +8,7 @@ local History = require(script.Parent.Parent.Place.History)
 local Log = require(script.Parent.Parent.Place.Log)
 local Results = require(script.Parent.Parent.Code.Results)
 local Text = require(script.Parent.Parent.Place.Text)
+local Undoable = require(script.Parent.Parent.Code.Undoable)
 local Values = require(script.Parent.Parent.Place.Values)
 local View = require(script.Parent.Parent.Place.View)
 local Walk = require(script.Parent.Parent.Place.Walk)
@@ -17,7 +18,7 @@ local MOST_OUTPUT_BYTES = 4_000_000
 local QUIET_FRAMES = 3
 local LONGEST_OUTPUT_WAIT_SECONDS = 0.5
 
--- `source` is a chunk that takes the deadline check and returns the code as a function.
+-- `source` is a chunk that takes the functions woven into the code, and returns the code as a function.
 type Params = { source: string, arguments: { any }, seconds: number, caller: string }
 
 local function describeError(problem: any): { message: any, trace: string }
@@ -55,7 +56,7 @@ return function(params: Params, command: Walk.Command): any
 	local chunk, privileged = Compile.chunk(params.source)
 	local deadline = Deadline.new(params.seconds)
 
-	local code, arguments, view = chunk(deadline.check), {}, View.new()
+	local arguments, view = {}, View.new()
 	for index, argument in params.arguments do
 		arguments[index] = Values.decode(view, argument)
 	end
@@ -70,6 +71,12 @@ return function(params: Params, command: Walk.Command): any
 	end)
 
 	local step = History.begin("Run code", params.caller)
+	local code = chunk(
+		deadline.check,
+		Undoable(function(): boolean
+			return step.recording ~= nil and deadline.state == "running"
+		end)
+	)
 	local startedAt = os.clock()
 	local outcome = await(code, arguments, deadline, params, command)
 	local reply: any = {

@@ -93,8 +93,8 @@ local function conflicts(view: View.View, patch: Kept): { Conflict }
 	for index = #patch.journal, 1, -1 do
 		local change = patch.journal[index]
 		local instance, key = change.instance, `{Handles.serial(change.instance)} {change.kind} {change.key}`
-		local wasDeleted = change.kind == "parent" and change.after == nil
-		if not wasDeleted and not reaches(instance, game) then
+		local isOutside = reverted.parents[instance] == false or (change.kind == "parent" and change.after == nil)
+		if not isOutside and not reaches(instance, game) then
 			conflict(instance, "was deleted")
 		elseif not checked[key] and not Change.holds(change, change.after) then
 			conflict(instance, if change.kind == "parent" then "was moved" else `{Text.visible(change.key)} changed`)

@@ -78,12 +78,11 @@ end
 
 -- No recording opens in a playtest or during a drag; `recording` is then nil.
 function History.begin(label: string, caller: string): Step
-	-- Edits that nobody recorded would join our step and be undone with it. An empty recording takes
-	-- them first, and makes no step if there are none.
-	local earlier = tryRecording("Earlier edits")
-	if earlier then
-		finish(earlier, Enum.FinishRecordingOperation.Commit)
-	end
+	-- Edits that nobody recorded would join our step and be undone with it. A waypoint takes them
+	-- first, and makes no step if there are none.
+	pcall(function()
+		ChangeHistoryService:SetWaypoint("Earlier edits")
+	end)
 	stepCount += 1
 	local name = `Studlink: {label} ({Handles.load}-{stepCount})`
 	return {

@@ -3,6 +3,7 @@
 pub mod edit;
 mod nesting;
 pub mod syntax;
+pub mod weave;
 
 use std::time::Duration;
 

@@ -1,10 +1,7 @@
-//! Parses Luau, to report syntax errors and to weave a time limit into code.
+//! Parses Luau, and reports its syntax errors.
 
 use full_moon::LuaVersion;
-use full_moon::ast::{self, Ast};
-use full_moon::node::Node;
-use full_moon::tokenizer::TokenReference;
-use full_moon::visitors::Visitor;
+use full_moon::ast::Ast;
 use serde::Serialize;
 
 use super::nesting;
@@ -32,7 +29,7 @@ impl std::fmt::Display for SyntaxError {
 }
 
 /// Runs `read` on the tree, on a stack that is deep enough for it.
-fn with_tree<T: Send>(
+pub(super) fn with_tree<T: Send>(
     source: &str,
     read: impl FnOnce(&Ast) -> T + Send,
 ) -> Result<T, Vec<SyntaxError>> {
@@ -88,73 +85,4 @@ pub fn check(text: &[u8]) -> Vec<SyntaxError> {
     with_tree(&String::from_utf8_lossy(text), |_| ())
         .err()
         .unwrap_or_default()
-}
-
-/// The byte offsets at which each loop's and function's body starts.
-#[derive(Default)]
-struct Bodies(Vec<usize>);
-
-impl Bodies {
-    fn after(&mut self, keyword: &TokenReference) {
-        self.0.push(keyword.token().end_position().bytes());
-    }
-}
-
-impl Visitor for Bodies {
-    fn visit_while(&mut self, node: &ast::While) {
-        self.after(node.do_token());
-    }
-
-    fn visit_repeat(&mut self, node: &ast::Repeat) {
-        self.after(node.repeat_token());
-    }
-
-    fn visit_numeric_for(&mut self, node: &ast::NumericFor) {
-        self.after(node.do_token());
-    }
-
-    fn visit_generic_for(&mut self, node: &ast::GenericFor) {
-        self.after(node.do_token());
-    }
-
-    // Recursion runs as long as any loop.
-    fn visit_function_body(&mut self, node: &ast::FunctionBody) {
-        let block = node.block();
-        let tokens = block
-            .stmts()
-            .next()
-            .map(Node::tokens)
-            .or_else(|| block.last_stmt().map(Node::tokens));
-        self.0.extend(
-            tokens
-                .into_iter()
-                .flatten()
-                .map(|token| token.token().start_position().bytes())
-                .min(),
-        );
-    }
-}
-
-/// Makes a chunk that takes a function and returns `source` as a function that calls the first at
-/// the top of every loop and function. Line numbers stay as they were.
-pub fn weave_deadline(source: &str) -> Result<String, Vec<SyntaxError>> {
-    let mut starts = with_tree(source, |tree| {
-        let mut bodies = Bodies::default();
-        bodies.visit_ast(tree);
-        bodies.0
-    })?;
-    starts.sort_unstable();
-
-    // A name that the code cannot shadow, since it would have to contain its own hash.
-    let check = format!("_{}", super::revision(source.as_bytes()));
-    let mut woven = format!("local {check} = ... return function(...) ");
-    let mut next = 0;
-    for start in starts {
-        woven.push_str(&source[next..start]);
-        woven.push_str(&format!(" {check}(); "));
-        next = start;
-    }
-    woven.push_str(&source[next..]);
-    woven.push_str("\nend");
-    Ok(woven)
 }

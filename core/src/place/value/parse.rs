@@ -191,6 +191,13 @@ fn enum_name(kind: &str, input: &Json) -> Parsed<String> {
         Some((_, item)) => item,
         None => given,
     };
+    if item.is_empty()
+        || !item
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+    {
+        return Err(format!("it is no item of Enum.{kind}"));
+    }
     let items = reflection::enum_items(kind);
     let known = items.iter().find(|(name, _)| *name == item);
     let known = known.or_else(|| {
@@ -230,6 +237,7 @@ fn font(input: &Json) -> Parsed<Value> {
     let family = parts
         .first()
         .and_then(Json::as_str)
+        .filter(|family| !family.contains('|'))
         .ok_or("it names no family")?;
     let item = family.trim_start_matches("Enum.Font.");
     if parts.len() == 1
