@@ -1,6 +1,7 @@
 //! Reaches an engine from other threads.
 
 use std::{
+    path::PathBuf,
     rc::Rc,
     sync::{
         Arc,
@@ -8,6 +9,7 @@ use std::{
         mpsc::{self, Sender},
     },
     thread,
+    time::Duration,
 };
 
 use rbx_dom_weak::{InstanceBuilder, WeakDom, types::Enum};
@@ -55,11 +57,27 @@ pub struct EngineHandle(Arc<Link>);
 struct Link {
     mailbox: Sender<Message>,
     halted: Arc<AtomicBool>,
+    coverage_file: Option<PathBuf>,
+}
+
+impl Link {
+    fn write_coverage(&self) {
+        if let Some(file) = self.coverage_file.clone() {
+            let (done, written) = mpsc::channel::<()>();
+            let _ = self.mailbox.send(Box::new(move |engine| {
+                engine.write_coverage(&file);
+                drop(done);
+            }));
+            // The process may be about to end. The wait is bounded, as this may be the engine's own thread.
+            let _ = written.recv_timeout(Duration::from_secs(10));
+        }
+    }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
         self.halted.store(true, Ordering::Relaxed);
+        self.write_coverage();
         let _ = self
             .mailbox
             .send(Box::new(|engine| engine.running.set(false)));
@@ -69,12 +87,14 @@ impl Drop for Link {
 impl Engine {
     /// # Panics
     /// If the system cannot start a thread.
-    pub fn spawn(options: Options) -> EngineHandle {
+    pub fn spawn(mut options: Options) -> EngineHandle {
         let (mailbox, inbox) = mpsc::channel();
         let link = Link {
             mailbox: mailbox.clone(),
             halted: Arc::default(),
+            coverage_file: crate::coverage::new_file(),
         };
+        options.coverage |= link.coverage_file.is_some();
         let halted = link.halted.clone();
         thread::Builder::new()
             .name("engine".into())
@@ -141,14 +161,12 @@ impl EngineHandle {
 
     /// Needs [`Options::coverage`].
     pub fn coverage(&self) -> Coverage {
-        let gather = |engine: &Rc<Engine>| {
-            let mut coverage = engine.past_coverage.borrow().clone();
-            for model in engine.models() {
-                model.add_coverage(&mut coverage);
-            }
-            coverage
-        };
-        self.call(gather).unwrap_or_default()
+        self.call(|engine| engine.coverage()).unwrap_or_default()
+    }
+
+    /// For a process that ends while it still holds a handle.
+    pub(crate) fn write_coverage(&self) {
+        self.0.write_coverage();
     }
 
     /// Stops whatever Luau is running, and any that starts later.

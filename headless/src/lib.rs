@@ -4,6 +4,7 @@
 //! keeps the instances, the scheduler and the network. The engine's API is declared on top of those
 //! in the Luau under `luau/`, and an [`Extension`] adds to it in the same way.
 
+mod coverage;
 mod engine;
 mod file;
 mod handle;

@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use serde_json::{Map, Value as Json, json};
 use studlink_core::runtime::catalogue;
-use studlink_core::tools::{Entry, Listing};
+use studlink_core::tools::{Entry, Listing, Target};
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --workspace --test reference";
 
@@ -63,7 +63,7 @@ fn on_files(tool: &Entry) -> String {
         let prepared = tool
             .prepare(arguments)
             .unwrap_or_else(|error| panic!("{}: {error}", tool.name));
-        !prepared.plan.needs_studio
+        !prepared.plan.needs_studio && prepared.plan.target != Target::Playtest
     };
     let Some(operations) = schema["properties"]["op"]["enum"].as_array() else {
         return if works(least_arguments(&schema)) {

@@ -68,7 +68,7 @@ impl Tool for Collision {
         match args.action {
             Action::List => Plan::READ,
             Action::Assign => Plan::PATCH,
-            Action::Create | Action::Collidable | Action::Remove => Plan::WRITE,
+            Action::Create | Action::Collidable | Action::Remove => Plan::WRITE.sparing_instances(),
         }
     }
 

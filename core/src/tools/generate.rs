@@ -12,6 +12,7 @@ use super::vectors::{self, Vector};
 use super::{Answer, Call, Hints, Plan, Tool};
 use crate::place::Path;
 use crate::place::outcome::Action;
+use crate::sync::lock;
 use crate::{Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(240);
@@ -82,7 +83,7 @@ impl Tool for Generate {
 
     /// Not planned as a patch: the prompt leaves this computer, so a dry run or a refusal must come first.
     fn plan(_: &Args) -> Plan {
-        Plan::WRITE.unqueued().in_studio()
+        Plan::WRITE.in_studio()
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
@@ -113,13 +114,14 @@ impl Tool for Generate {
             "position": vectors::optional("position", args.position.as_deref())?,
             "anchor": args.anchor,
         });
+        // Other writes need not wait for Roblox.
+        lock(&call.turn).take();
         call.progress("Roblox is generating the model");
         let Generated { model, size } = call
             .request("generate", params, TIMEOUT)
             .await
             .map_err(explain)?;
 
-        // Other writes went on meanwhile.
         call.take_turn().await?;
         let outcome = model
             .attach(call, "Generate", |_| args.name.clone())

@@ -127,6 +127,7 @@ fn answer(message: &Value, open: &mut Option<PlaceFile>) -> Result<Value, Refusa
                 ));
             }
             file.place.close();
+            file.engine.write_coverage();
             *open = None;
             Ok(json!({}))
         }

@@ -251,14 +251,15 @@ impl DataModel {
     }
 }
 
-/// Studio's history covers neither script text nor the camera.
+/// Studio's history does not cover script text, the camera or the list of collision groups.
 fn is_recorded(tree: &Tree, change: &Change) -> bool {
     match *change {
         Change::Name { id, .. } => tree[id].tracked,
         Change::Value { id, name, .. } => {
             let is_view = tree[id].class.name == "Camera"
                 && matches!(name.as_str(), "CFrame" | "CoordinateFrame" | "Focus");
-            tree[id].tracked && name != "Source" && !is_view
+            let is_exempt = matches!(name.as_str(), "Source" | "CollisionGroupData" | "CollisionGroups");
+            tree[id].tracked && !is_exempt && !is_view
         }
         Change::Parent { id, parent, .. } => {
             tree[id].tracked

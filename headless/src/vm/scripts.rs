@@ -45,6 +45,7 @@ const API: &[(&str, &str)] = &sources![
     "services/Http",
     "services/Reflection",
     "services/Small",
+    "services/Physics",
     "services/Plugin",
 ];
 

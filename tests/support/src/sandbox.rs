@@ -72,9 +72,9 @@ impl Sandbox {
             .current_dir(self.files())
             .stdin(Stdio::null())
             .env_clear();
-        // Windows cannot open a socket without the first. The second is for measuring coverage.
+        // Windows cannot open a socket without the first. The others are for measuring coverage.
         command.envs(
-            ["SYSTEMROOT", "LLVM_PROFILE_FILE"]
+            ["SYSTEMROOT", "LLVM_PROFILE_FILE", "STUDLINK_COVERAGE_DIR"]
                 .into_iter()
                 .filter_map(|name| Some((name, std::env::var_os(name)?))),
         );

@@ -89,7 +89,7 @@ impl Tool for Device {
         match args.op {
             Op::List | Op::State => Plan::READ,
             Op::Network if !args.network.changes_anything() => Plan::READ,
-            Op::Set | Op::Stop | Op::Network => Plan::WRITE,
+            Op::Set | Op::Stop | Op::Network => Plan::WRITE.unqueued(),
         }
         .in_studio()
     }

@@ -100,7 +100,7 @@ impl Tool for Viewport {
         match args.op {
             Op::Raycast => Plan::READ.in_studio(),
             Op::Camera if !args.moves_camera() => Plan::READ,
-            Op::Select | Op::Focus | Op::Camera => Plan::WRITE,
+            Op::Select | Op::Focus | Op::Camera => Plan::WRITE.sparing_instances(),
         }
     }
 
