@@ -3,8 +3,8 @@
 use std::{env, fs, path::Path};
 
 use serde_json::{Map, Value as Json, json};
-use studlink_core::runtime::catalogue;
-use studlink_core::tools::{Entry, Listing, Target};
+use studlink_core::runtime::listed;
+use studlink_core::tools::{Entry, Target};
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --workspace --test reference";
 
@@ -22,8 +22,7 @@ fn the_tool_reference_is_current() {
 }
 
 fn page() -> String {
-    let mut tools = catalogue();
-    tools.retain(|tool| tool.listing == Listing::Listed);
+    let tools: Vec<&Entry> = listed().collect();
     let mut lines = vec![
         format!("<!-- Generated. To update it, run: {REGENERATE} -->\n"),
         include_str!("introduction.md").to_owned(),

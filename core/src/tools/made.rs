@@ -27,7 +27,12 @@ impl Made {
         name: impl Fn(usize) -> Option<String>,
     ) -> Result<Outcome> {
         let parent = Path::parse(&self.parent)?;
-        let mut steps = Vec::new();
+        // First, so that their paths are not yet numbered against the newcomers of the same name.
+        let mut steps = Vec::from_iter(
+            Path::parse_all(&self.originals)?
+                .into_iter()
+                .map(|target| Step::Delete { target }),
+        );
         for (held, number) in Path::parse_all(&self.made)?.into_iter().zip(1..) {
             steps.push(Step::Attach {
                 parent: parent.clone(),
@@ -35,11 +40,6 @@ impl Made {
                 name: name(number),
             });
         }
-        steps.extend(
-            Path::parse_all(&self.originals)?
-                .into_iter()
-                .map(|target| Step::Delete { target }),
-        );
         call.apply(&Patch::new(label, steps)).await
     }
 }

@@ -12,11 +12,11 @@ local VERSION, HEADER, RECORD, MASK_BYTES = 1, "<BB", "<BBi4s1", 4
 
 local function decode(data)
 	local version, count, position = string.unpack(HEADER, data)
-	assert(version == VERSION)
+	assert(version == VERSION, "unknown version")
 	local groups = {}
 	for index = 1, count do
 		local id, width, mask, name, after = string.unpack(RECORD, data, position)
-		assert(width == MASK_BYTES)
+		assert(width == MASK_BYTES, "unknown mask width")
 		groups[index], position = { id = id, mask = mask, name = name }, after
 	end
 	return groups
@@ -24,7 +24,7 @@ end
 
 local function load()
 	local data = host.get(workspace, "CollisionGroupData")
-	if data ~= "" then
+	if data ~= "" and host.stores(workspace, "CollisionGroupData") then
 		local ok, groups = pcall(decode, data)
 		return if ok then groups else error("The place's collision groups are in a form that needs Roblox Studio", 0)
 	end

@@ -258,7 +258,10 @@ fn is_recorded(tree: &Tree, change: &Change) -> bool {
         Change::Value { id, name, .. } => {
             let is_view = tree[id].class.name == "Camera"
                 && matches!(name.as_str(), "CFrame" | "CoordinateFrame" | "Focus");
-            let is_exempt = matches!(name.as_str(), "Source" | "CollisionGroupData" | "CollisionGroups");
+            let is_exempt = matches!(
+                name.as_str(),
+                "Source" | "CollisionGroupData" | "CollisionGroups"
+            );
             tree[id].tracked && !is_exempt && !is_view
         }
         Change::Parent { id, parent, .. } => {

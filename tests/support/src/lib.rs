@@ -3,6 +3,7 @@
 mod app;
 mod sandbox;
 mod studio;
+mod world;
 
 use std::time::{Duration, Instant};
 

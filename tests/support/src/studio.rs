@@ -29,7 +29,8 @@ impl Studio {
         )
     }
 
-    pub fn with(options: Options, document: Document) -> Self {
+    pub fn with(mut options: Options, document: Document) -> Self {
+        options.extensions.splice(..0, crate::world::stand_ins());
         let engine = Engine::spawn(options);
         let place = engine.open(document, "Place1").unwrap();
         Self {

@@ -10,6 +10,9 @@ pub fn stand_ins() -> Vec<Extension> {
         ("Raycast", include_str!("../stand-ins/Raycast.luau")),
         ("Terrain", include_str!("../stand-ins/Terrain.luau")),
     ]
-    .map(|(name, source)| Extension { name: name.into(), source: source.into() })
+    .map(|(name, source)| Extension {
+        name: name.into(),
+        source: source.into(),
+    })
     .into()
 }

@@ -17,7 +17,9 @@ local function groupsOf(schema)
 	if (schema.PredefinedSchema == nil) == (schema.SchemaDefinition == nil) then
 		error("Provide exactly one of PredefinedSchema and SchemaDefinition", 0)
 	end
-	return if schema.SchemaDefinition then schema.SchemaDefinition.Groups else assert(SCHEMAS[schema.PredefinedSchema])
+	return if schema.SchemaDefinition
+		then schema.SchemaDefinition.Groups
+		else assert(SCHEMAS[schema.PredefinedSchema], "Unknown schema")
 end
 
 host.method(

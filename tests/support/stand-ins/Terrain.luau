@@ -8,7 +8,8 @@ local CELL = 4
 
 local function load()
 	local cells = {}
-	for key, material in string.gmatch(host.get(workspace.Terrain, "SmoothGrid"), "([%d,-]+)=(%a+)") do
+	for entry in string.gmatch(host.get(workspace.Terrain, "SmoothGrid"), "[%d,-]+=%a+") do
+		local key, material = string.match(entry, "(.+)=(.+)")
 		cells[key] = material
 	end
 	return cells

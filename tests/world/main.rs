@@ -1,0 +1,86 @@
+//! The tools for the 3D world, and the self-test.
+
+mod assets;
+mod collision;
+mod device;
+mod generate;
+mod geometry;
+mod store;
+mod terrain;
+mod viewport;
+
+use studlink_testkit::{App, Json, Studio, json};
+
+/// A service, and a Studio whose user has run `luau`, in which `part(name, x, y, z)` makes a 4-stud cube.
+fn studio_with(luau: &str) -> (App, Studio) {
+    let app = App::start();
+    let studio = app.studio_after(&format!(
+        "local function part(name, x, y, z, parent)
+            local part = Instance.new('Part')
+            part.Name, part.Size, part.Position = name, Vector3.one * 4, Vector3.new(x, y, z)
+            part.Parent = parent or workspace
+            return part
+        end
+        {luau}"
+    ));
+    (app, studio)
+}
+
+/// The sorted names of what the user has in Workspace.
+fn names(studio: &Studio) -> Json {
+    studio.eval(
+        "local names = {}
+        for _, child in workspace:GetChildren() do
+            if child ~= workspace.Terrain and child ~= workspace.CurrentCamera then table.insert(names, child.Name) end
+        end
+        table.sort(names)
+        return table.concat(names, ' ')",
+    )
+}
+
+fn undo(app: &App) {
+    app.call("undo", json!({ "action": "undo" }));
+}
+
+fn refuse(studio: &Studio, member: &str, words: &str) {
+    studio.eval(&format!(
+        "host.override({member:?}, function() error({words:?}, 0) end)"
+    ));
+}
+
+#[test]
+fn what_needs_the_engine_says_so_on_a_file() {
+    let app = App::demo();
+    for (tool, arguments) in [
+        (
+            "viewport",
+            json!({ "op": "raycast", "origin": "0, 9, 0", "direction": "0, -1, 0" }),
+        ),
+        (
+            "geometry",
+            json!({ "op": "fragment", "path": "Workspace.Map.Tower" }),
+        ),
+        ("assets", json!({ "op": "insert", "assetId": 1 })),
+        ("terrain", json!({ "op": "stats" })),
+        ("generate", json!({ "prompt": "a boat" })),
+        ("device", json!({})),
+    ] {
+        app.fail(tool, arguments, "NEEDS_STUDIO");
+    }
+}
+
+#[test]
+#[ignore = "needs ROBLOX_API_DUMP"]
+fn every_stand_in_member_is_a_real_one() {
+    let dump = std::fs::read_to_string(std::env::var_os("ROBLOX_API_DUMP").unwrap()).unwrap();
+    let comparison = include_str!("../../headless/tests/engine/scripts/api_dump.luau");
+    let studio = Studio::new(0);
+    assert_eq!(
+        studio.eval("return host.members['Terrain.FillBall'].kind"),
+        "method"
+    );
+    assert_eq!(
+        studio.eval(&format!("local DUMP = [====[{dump}]====] {comparison}")),
+        json!([])
+    );
+}
