@@ -8,20 +8,31 @@ use serde_json::Value as Json;
 use super::Runtime;
 use super::approvals::{ApprovedBy, Question};
 use super::policy::{Conditions, Facts, Reach, denied};
+use super::recorder::Recorder;
 use crate::Result;
 use crate::place::outcome::Diff;
 use crate::sync::lock;
 use crate::tools::{Call, Meta, Reviewer};
 
 pub(super) struct Permit {
-    pub runtime: Arc<Runtime>,
-    pub facts: Facts,
-    pub tool: String,
-    pub arguments: Arc<Json>,
-    pub approved_by: Arc<Mutex<Option<ApprovedBy>>>,
+    runtime: Arc<Runtime>,
+    facts: Facts,
+    tool: String,
+    arguments: Arc<Json>,
+    approved_by: Arc<Mutex<Option<ApprovedBy>>>,
 }
 
 impl Permit {
+    pub fn new(runtime: Arc<Runtime>, facts: Facts, recorder: &Recorder) -> Self {
+        Self {
+            runtime,
+            facts,
+            tool: recorder.run.name.clone(),
+            arguments: recorder.arguments.clone(),
+            approved_by: recorder.approved_by.clone(),
+        }
+    }
+
     /// Refuses the call or lets it run. Says whether its patch must be reviewed first, because
     /// a rule needs its paths or a person its diff.
     pub async fn before_running(&self, call: &Call) -> Result<bool> {

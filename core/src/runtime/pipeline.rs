@@ -7,12 +7,12 @@ use futures_util::FutureExt;
 use serde_json::json;
 
 use super::permit::Permit;
-use super::policy::{Facts, Names};
+use super::policy::Facts;
 use super::recorder::Recorder;
-use super::{Authority, Finished, Request, Revertibility, RunStatus, Runtime, catalogue};
+use super::{Authority, Finished, Request, Revertibility, RunStatus, Runtime};
 use crate::bridge::Session;
 use crate::sync::lock;
-use crate::tools::{Answer, Call, Effect, Meta, Prepared, Reviewer, cap_text};
+use crate::tools::{Answer, Call, Effect, Prepared, Reviewer, cap_text};
 use crate::{Error, Result, bridge};
 
 impl Runtime {
@@ -57,45 +57,38 @@ impl Runtime {
     ) -> Result<Answer> {
         let entry = Self::tool(&request.tool)?;
         let prepared = entry.prepare(std::mem::take(&mut request.arguments))?;
-        let (plan, dry_run) = (prepared.plan, request.meta.dry_run || prepared.dry_run);
+        request.meta.dry_run |= prepared.dry_run;
+        request.meta.force |= prepared.force;
+        request.meta.correlation_id = Some(recorder.run.correlation_id.clone());
+        let (plan, dry_run) = (prepared.plan, request.meta.dry_run);
         (recorder.run.effect, recorder.run.dry_run) = (Some(plan.effect), dry_run);
-        if request.authority == Authority::Client {
-            self.refuse_if_paused()?;
-        }
 
-        let session = self.target(&request, &prepared).await?;
-        let place = session.as_ref().map(|session| session.info());
+        let target = self.target(&request, &prepared).await;
+        let place = target.iter().flatten().next().map(|session| session.info());
         recorder.run.place = place.as_ref().map(|place| place.place_name.clone());
         recorder.run.studio_id = place.as_ref().map(|place| place.studio_id.clone());
         recorder.show();
 
         let permit = (request.authority == Authority::Client).then(|| {
-            let names = Names::of(entry, prepared.op.as_deref(), catalogue());
-            Arc::new(Permit {
-                runtime: self.clone(),
-                facts: Facts {
-                    actor: request.caller.client.clone(),
-                    names,
-                    plan,
-                    dry_run,
-                    place: place.clone(),
-                },
-                tool: request.tool,
-                arguments: recorder.arguments.clone(),
-                approved_by: recorder.approved_by.clone(),
-            })
+            let facts = Facts::of(
+                &request.caller.client,
+                entry,
+                &prepared,
+                dry_run,
+                place.clone(),
+            );
+            Arc::new(Permit::new(self.clone(), facts, recorder))
         });
+        // A caller that is refused anywhere is told that, not which places are open.
+        if let (Err(_), Some(permit)) = (&target, &permit) {
+            permit.foresee()?;
+        }
         let mut call = Call {
             run_id: recorder.run.run_id.clone(),
             caller: request.caller,
-            meta: Meta {
-                dry_run,
-                force: request.meta.force || prepared.force,
-                correlation_id: Some(recorder.run.correlation_id.clone()),
-                ..request.meta
-            },
+            meta: request.meta,
             services: self.services.clone(),
-            session,
+            session: target?,
             progress: request.progress,
             patience: request.patience,
             turn: Mutex::default(),

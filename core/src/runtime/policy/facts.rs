@@ -3,7 +3,8 @@
 use crate::Result;
 use crate::bridge::SessionInfo;
 use crate::place::Path;
-use crate::tools::{Entry, Plan};
+use crate::runtime::catalogue;
+use crate::tools::{Entry, Plan, Prepared, Target};
 
 /// An instance's place in the hierarchy, as names from the root. Indexes are left out, so that
 /// making a namesake gets around no rule.
@@ -28,6 +29,29 @@ pub struct Facts {
     pub place: Option<SessionInfo>,
 }
 
+impl Facts {
+    /// `place` is `None` for a call that needs none, and for one whose place is not known.
+    pub fn of(
+        actor: &str,
+        entry: &Entry,
+        call: &Prepared,
+        dry_run: bool,
+        place: Option<SessionInfo>,
+    ) -> Self {
+        Self {
+            actor: actor.to_owned(),
+            names: Names::of(entry, call.op.as_deref()),
+            plan: call.plan,
+            dry_run,
+            place,
+        }
+    }
+
+    pub(super) fn lacks_place(&self) -> bool {
+        self.place.is_none() && self.plan.target != Target::None
+    }
+}
+
 /// Everything that a call answers to, so that no other spelling of it is a side door.
 #[derive(Debug, Clone, Default)]
 pub struct Names {
@@ -36,7 +60,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(entry: &Entry, op: Option<&str>, all: &[Entry]) -> Self {
+    pub fn of(entry: &Entry, op: Option<&str>) -> Self {
         let mut actions = vec![entry.name.to_owned()];
         let Some(binds) = entry.listing.binds() else {
             let tools: Vec<String> = [entry.name.to_owned()]
@@ -50,7 +74,8 @@ impl Names {
                     .is_some_and(|binds| tools.iter().any(|tool| binds.contains(&tool.as_str())))
             };
             actions.extend(
-                all.iter()
+                catalogue()
+                    .iter()
                     .filter(is_bound)
                     .map(|action| action.name.to_owned()),
             );
@@ -73,12 +98,12 @@ impl Names {
         }
     }
 
-    pub(super) fn of_all(all: &[Entry]) -> Self {
+    pub(super) fn of_all() -> Self {
         Self {
-            tools: all.iter().flat_map(Entry::names_with_ops).collect(),
-            actions: all
+            tools: catalogue().iter().flat_map(Entry::names_with_ops).collect(),
+            actions: catalogue()
                 .iter()
-                .flat_map(|entry| Self::of(entry, None, all).actions)
+                .flat_map(|entry| Self::of(entry, None).actions)
                 .collect(),
         }
     }

@@ -17,7 +17,6 @@ pub use pack::Pack;
 pub(super) use verdict::denied;
 pub use verdict::{Conditions, Reach};
 
-use super::catalogue;
 use crate::bridge::SessionInfo;
 use crate::setup::SettingsStore;
 use crate::sync::lock;
@@ -102,6 +101,14 @@ impl Policy {
                 pack,
             ));
         }
+        // Such a pack has its say once the place is known, which it is before the call runs.
+        packs.retain(|(_, pack)| {
+            !(facts.lacks_place()
+                && pack
+                    .rules
+                    .iter()
+                    .any(|rule| rule.selector.depends_on_place()))
+        });
         Ok(Packs(packs))
     }
 
@@ -116,7 +123,7 @@ impl Policy {
             let pack = self.load(&source);
             let warnings = pack
                 .as_ref()
-                .map(|pack| pack.warnings(catalogue()))
+                .map(|pack| pack.warnings())
                 .unwrap_or_default();
             Some(PackStatus {
                 source,
@@ -177,7 +184,7 @@ impl Policy {
         if let Some((_, pack)) = parsed.get(source).filter(|(known, _)| *known == text) {
             return Ok(pack.clone());
         }
-        let pack = Arc::new(Pack::parse(&text, catalogue()).map_err(failed)?);
+        let pack = Arc::new(Pack::parse(&text).map_err(failed)?);
         parsed.insert(source.to_owned(), (text, pack.clone()));
         Ok(pack)
     }
@@ -218,18 +225,6 @@ impl Packs {
             .try_fold(Conditions::default(), |so_far, judge| {
                 Ok(so_far.and(judge.judge(reach)?))
             })
-    }
-
-    /// Leaves out the packs that cannot judge a call whose place is not known yet.
-    #[must_use]
-    pub fn for_any_place(mut self) -> Self {
-        self.0.retain(|(_, pack)| {
-            !pack
-                .rules
-                .iter()
-                .any(|rule| rule.selector.depends_on_place())
-        });
-        self
     }
 
     fn judges<'a>(&'a self, facts: &'a Facts) -> impl Iterator<Item = Judge<'a>> {

@@ -6,7 +6,6 @@ use serde_json::{Map, Value as Json};
 
 use super::facts::Names;
 use super::selector::Selector;
-use crate::tools::Entry;
 use crate::tools::schema::Schema;
 
 /// A Studlink policy pack. Rules go by descending priority, then in file order; the first that fits decides.
@@ -92,7 +91,7 @@ impl Rule {
 
 impl Pack {
     /// The error says what is wrong and where.
-    pub fn parse(text: &str, tools: &[Entry]) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}');
         let mut json: Map<String, Json> = serde_json::from_str(text)
             .map_err(|cause| format!("It is not a JSON object: {cause}."))?;
@@ -121,7 +120,7 @@ impl Pack {
                 ));
             }
             rule.selector
-                .settle(tools)
+                .settle()
                 .map_err(|fault| format!("In {}, {fault}", rule.label()))?;
         }
         pack.rules
@@ -130,8 +129,8 @@ impl Pack {
     }
 
     /// The rules that can never decide anything.
-    pub fn warnings(&self, tools: &[Entry]) -> Vec<String> {
-        let everything = Names::of_all(tools);
+    pub fn warnings(&self) -> Vec<String> {
+        let everything = Names::of_all();
         let warning = |(index, rule): (usize, &Rule)| {
             let shadow = self.rules[..index]
                 .iter()

@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::facts::{Facts, Names, Spot, spot};
 use crate::bridge::Context;
-use crate::place::suggest;
-use crate::tools::{Effect, Entry, Listing};
+use crate::place::{reflection, suggest};
+use crate::runtime::listed;
+use crate::tools::{Effect, Entry};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -56,7 +57,7 @@ impl From<Context> for Where {
 impl Selector {
     /// Finishes loading. A selector of ours that could never fit is refused, since a `deny` would
     /// then guard nothing.
-    pub fn settle(&mut self, tools: &[Entry]) -> Result<(), String> {
+    pub fn settle(&mut self) -> Result<(), String> {
         // In gox an empty selector is no selector.
         for text in [
             &mut self.actor,
@@ -67,8 +68,7 @@ impl Selector {
             text.take_if(|text| text.is_empty());
         }
         if let Some(tool) = &self.tool {
-            let listed = tools.iter().filter(|tool| tool.listing == Listing::Listed);
-            let known: Vec<String> = listed.flat_map(Entry::names_with_ops).collect();
+            let known: Vec<String> = listed().flat_map(Entry::names_with_ops).collect();
             if !known.contains(tool) {
                 return Err(format!(
                     "there is no tool {tool:?}{}",
@@ -82,7 +82,7 @@ impl Selector {
             if path.trim().starts_with('@')
                 || names
                     .first()
-                    .is_some_and(|service| !service.starts_with(char::is_uppercase))
+                    .is_some_and(|service| !reflection::is_service(service))
             {
                 return Err(format!(
                     "`pathPrefix` must start with a service, like Workspace; {path:?} does not."

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Job, Step};
 use crate::bridge::SessionInfo;
+use crate::runtime::Runtime;
 use crate::runtime::permit::require_callers_word;
 use crate::runtime::policy::{Facts, Names};
-use crate::runtime::{Runtime, catalogue};
 use crate::setup::WorkflowLimits;
 use crate::tools::{Effect, Entry, Plan, Prepared, Target};
 use crate::{Error, Result};
@@ -111,19 +111,14 @@ async fn check_call(
     };
     *place_is_known &= !moves_target(entry, prepared.op.as_deref());
 
-    let plan = prepared.plan;
-    let names = Names::of(entry, prepared.op.as_deref(), catalogue());
-    let facts = Facts {
-        actor: job.caller.client.clone(),
-        names,
-        plan,
-        dry_run: job.meta.dry_run || prepared.dry_run,
+    let facts = Facts::of(
+        &job.caller.client,
+        entry,
+        &prepared,
+        job.meta.dry_run || prepared.dry_run,
         place,
-    };
-    let mut packs = runtime.policy.packs_for(&facts)?;
-    if facts.place.is_none() && plan.target != Target::None {
-        packs = packs.for_any_place();
-    }
+    );
+    let packs = runtime.policy.packs_for(&facts)?;
     packs.foresee(&facts)?.map_or(Ok(()), |conditions| {
         require_callers_word(&conditions, &job.meta)
     })
@@ -165,7 +160,7 @@ pub(super) fn require_revertible(entry: &Entry, prepared: &Prepared) -> Result<(
         runs_code,
         ..
     } = prepared.plan;
-    let starts_workflow = Names::of(entry, None, &[]).is_workflow() && effect != Effect::Read;
+    let starts_workflow = Names::of(entry, None).is_workflow() && effect != Effect::Read;
     if runs_code || starts_workflow || effect == Effect::Write && !patches {
         return Err(Error::client(
             "NOT_REVERTIBLE",
