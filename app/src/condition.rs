@@ -49,7 +49,7 @@ impl Condition {
                 format!("Port {} is not available", status.endpoint.port),
             )
         } else if !status.approvals.is_empty() {
-            (State::Asking, "Waiting for your approval".to_owned())
+            (State::Asking, "Needs your approval".to_owned())
         } else if status.paused {
             (State::Paused, "All agents are paused".to_owned())
         } else if status.foreign_plugin || editable.iter().any(|info| info.mismatch().is_some()) {

@@ -34,7 +34,7 @@ fn code_waits_until_it_is_approved_or_denied() {
 
     let call = run_code(&cursor, "workspace:SetAttribute('Ran', 1)");
     user.sees("Cursor wants to run code in")
-        .sees("Waiting for your approval")
+        .sees("Needs your approval")
         .clicks("Review");
     user.sees("workspace:SetAttribute('Ran', 1)")
         .clicks("Deny")

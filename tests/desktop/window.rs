@@ -59,6 +59,8 @@ fn from_the_first_start_to_the_first_call() {
     let app = App::start();
     app.settings().revoke_client("test").unwrap();
     fs::create_dir(app.root().join(".cursor")).unwrap();
+    // The token that this makes is not an AI client.
+    ok(&app, &["token", "--client", "cli"]);
     let mut user = User::at(&app);
     user.sees("Waiting for Studio")
         .clicks("Install plugin")

@@ -7,13 +7,14 @@ use std::process::ExitCode;
 use anyhow::Context;
 use serde_json::{Map, Value as Json, json};
 use studlink_core::client::{Client, Reply};
+use studlink_core::setup::clients::COMMAND_LINE_CLIENT;
 use studlink_core::setup::{Access, Home, SettingsStore};
 use studlink_core::{Error, Result};
 
 use super::print;
 
 /// Whoever can run this command can also approve calls, so asking them first would guard nothing.
-const OWN_CLIENT: (&str, Access) = ("cli", Access::Full);
+const OWN_CLIENT: (&str, Access) = (COMMAND_LINE_CLIENT, Access::Full);
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,9 +10,21 @@ use super::words;
 const ENTRIES_AT_A_TIME: usize = 12;
 
 pub fn ui(ui: &mut Ui, diff: Option<&Diff>, arguments: &Json) {
-    match diff.filter(|diff| !diff.entries.is_empty()) {
-        Some(diff) => diff_ui(ui, &diff.entries),
-        None => arguments_ui(ui, arguments),
+    let Some(diff) = diff.filter(|diff| !diff.entries.is_empty()) else {
+        return arguments_ui(ui, arguments);
+    };
+    diff_ui(ui, &diff.entries);
+    // A diff names a new instance, but only the call has what it is made of.
+    let id = ui.make_persistent_id("whole call");
+    if ui.data(|data| data.get_temp(id)).unwrap_or(false) {
+        arguments_ui(ui, arguments);
+    } else if diff
+        .entries
+        .iter()
+        .any(|entry| entry.action == Action::Created)
+        && Button::quiet("Show the whole call").clicked(ui)
+    {
+        ui.data_mut(|data| data.insert_temp(id, true));
     }
 }
 
@@ -92,9 +104,12 @@ fn arguments_ui(ui: &mut Ui, arguments: &Json) {
     let mut short = Vec::new();
     for (name, argument) in arguments.as_object().into_iter().flatten() {
         match argument {
+            // The place is named above.
+            _ if name == "studioId" => {}
             Json::String(code) if name == "source" || code.contains('\n') => {
                 look::code_listing(ui, code)
             }
+            Json::Object(_) | Json::Array(_) => short.push(format!("{name}: {argument:#}")),
             _ => short.push(format!("{name}: {}", value(argument))),
         }
     }

@@ -21,6 +21,7 @@ pub fn sidebar(ui: &mut Ui, view: &View, current: Page) {
     egui::Panel::left("sidebar")
         .exact_size(SIDEBAR_WIDTH)
         .resizable(false)
+        .show_separator_line(false)
         .frame(frame)
         .show(ui, |ui| {
             ui.horizontal(|ui| {

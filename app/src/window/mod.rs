@@ -114,7 +114,7 @@ impl Window {
         match intent {
             Intent::Do(action) => self.backend.perform(action),
             Intent::Go(page) => {
-                self.page = page;
+                (self.page, self.toast) = (page, None);
                 self.backend.perform(Action::Inspect);
             }
             Intent::Ask(dialog) => self.dialogs.push_back(dialog),

@@ -31,13 +31,6 @@ impl Opening {
             .map(|value| value.get_name().to_owned())
             .unwrap_or_default()
     }
-
-    fn intent(self) -> Intent {
-        match self {
-            Self::Front => Intent::Raise,
-            Self::Quit => Intent::Do(Action::Quit),
-        }
-    }
 }
 
 pub fn spawn(home: &Home, opening: Opening) -> io::Result<Child> {
@@ -94,7 +87,9 @@ fn take_requests(file: PathBuf, send: impl Fn(Intent)) {
             && fs::remove_file(&file).is_ok()
         {
             send(Intent::Raise);
-            send(Opening::from_str(&name, false).unwrap_or_default().intent());
+            if name == Opening::Quit.name() {
+                send(Intent::Do(Action::Quit));
+            }
         }
         std::thread::sleep(LOOK_FOR_REQUESTS);
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::clients::{ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME};
+use super::clients::{
+    COMMAND_LINE_CLIENT, ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME,
+};
 use super::plugin::{PluginState, PluginStatus};
 use super::{Installer, Settings};
 use crate::bridge::{Context, Transport};
@@ -131,7 +133,7 @@ impl Inspection {
             .iter()
             .flat_map(|settings| settings.clients.keys());
         self.clients.iter().flatten().any(ClientStatus::is_added)
-            || names.any(|name| KnownClient::find(name).is_none())
+            || names.any(|name| KnownClient::find(name).is_none() && name != COMMAND_LINE_CLIENT)
     }
 
     pub fn diagnose(&self, service: &ServiceState) -> Vec<Finding> {

@@ -21,6 +21,9 @@ use super::system::join;
 use super::{Access, Installer};
 use crate::{Error, Result};
 
+/// The client that `studlink call` acts as.
+pub const COMMAND_LINE_CLIENT: &str = "cli";
+
 /// Which of a client's configs is meant.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Scope {

@@ -1,8 +1,11 @@
 //! The connected places, who works on each, and what protects it.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::Ui;
 use studlink_core::bridge::Context;
 use studlink_core::control::{Command, OpenPlace};
+use studlink_core::runtime::history::USER;
 use studlink_core::setup::clients::KnownClient;
 
 use crate::window::actions::Action;
@@ -43,9 +46,18 @@ impl Places {
             context if context.is_playtest() => (Glyph::Activity, "Playtest"),
             _ => (Glyph::Brick, "Studio"),
         };
-        let clients: Vec<_> = place
+        // A client that names the place in each call has not chosen it.
+        let calls_here =
+            view.status.calls.iter().filter(|call| {
+                call.studio_id.as_ref() == Some(&info.studio_id) && call.client != USER
+            });
+        let clients: BTreeSet<_> = place
             .clients
             .iter()
+            .chain(calls_here.map(|call| &call.client))
+            .collect();
+        let clients: Vec<_> = clients
+            .into_iter()
             .map(|name| KnownClient::title_of(name))
             .collect();
         let who = if clients.is_empty() {
