@@ -128,6 +128,43 @@ fn pages_hold_every_row_once_even_when_the_cap_cuts_them_or_the_place_changes() 
 }
 
 #[test]
+fn b12_a_big_place_gives_a_bounded_page_and_an_intact_export() {
+    let bench = Bench::new(
+        r#"local big = make("Folder", "Big")
+        for _ = 1, 100 do local row = make("Folder", "Row", big) for _ = 1, 999 do Instance.new("Folder").Parent = row end end
+        local heavy, random = make("Folder", "Heavy"), Random.new(1)
+        for n = 1, 70 do
+            local noise = table.create(25000)
+            for at = 1, 25000 do noise[at] = string.format("%06x", random:NextInteger(0, 0xFFFFFF)) end
+            make("StringValue", "V" .. n, heavy, { Value = table.concat(noise) })
+        end"#,
+    );
+    let page = bench.call(
+        "tree",
+        json!({ "path": "Workspace.Big", "depth": 10, "limit": 500 }),
+    );
+    assert_eq!(
+        (&page.output["total"], paths(&page).len()),
+        (&json!(100_000), 500)
+    );
+    let next = bench.call("tree", json!({ "cursor": page.output["nextCursor"] }));
+    assert_eq!(paths(&next)[0], "Workspace.Big.Row[1].Folder[401]");
+
+    let exported = bench.call(
+        "place",
+        json!({ "op": "export", "file": "Heavy.rbxm", "paths": ["Workspace.Heavy"] }),
+    );
+    assert!(exported.output["bytes"].as_u64() > Some(5_000_000));
+    bench.call(
+        "place",
+        json!({ "op": "import", "file": "Heavy.rbxm", "parent": "ServerStorage" }),
+    );
+    let intact = "local same = 0 for _, value in workspace.Heavy:GetChildren() do
+        if game.ServerStorage.Heavy[value.Name].Value == value.Value then same += 1 end end return same";
+    assert_eq!(bench.eval(intact), 70);
+}
+
+#[test]
 fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
     let bench = Bench::new(MAP);
     let count = |detail: &str| {

@@ -26,6 +26,7 @@ pub mod schema;
 pub mod scripts;
 mod services;
 mod set_active_studio;
+mod slices;
 mod studio_status;
 mod table;
 mod targets;

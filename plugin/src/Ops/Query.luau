@@ -5,9 +5,12 @@ local Handles = require(script.Parent.Parent.Place.Handles)
 local Properties = require(script.Parent.Parent.Place.Properties)
 local Resolve = require(script.Parent.Parent.Place.Resolve)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Slices = require(script.Parent.Parent.Place.Slices)
 local Values = require(script.Parent.Parent.Place.Values)
 local View = require(script.Parent.Parent.Place.View)
 local Walk = require(script.Parent.Parent.Place.Walk)
+
+local ROW_BYTES = 40
 
 type PropertyFilter = { name: string, text: string?, options: { Properties.Option } }
 type Params = {
@@ -49,7 +52,7 @@ local function valueTest(view: View.View, filter: PropertyFilter, fold: (string)
 end
 
 return function(params: Params, command: Walk.Command): any
-	local view = View.new()
+	local view = View.new(command)
 	local root = Resolve.forRead(view, params.root)
 	local fold = folder(params.capitals)
 	local className, tag, needle, property = params.className, params.tag, params.nameContains, params.property
@@ -65,7 +68,7 @@ return function(params: Params, command: Walk.Command): any
 		return found and (not valueFits or valueFits(instance, value))
 	end
 
-	local rows = {}
+	local rows = Slices.new()
 	local searched, hidden = Walk.under(root, params.depth or math.huge, command, function(instance, childCount, level)
 		if
 			(not className or instance:IsA(className))
@@ -75,12 +78,12 @@ return function(params: Params, command: Walk.Command): any
 		then
 			local path = View.path(view, instance)
 			local handle = if params.handles then Handles.of(instance) else ""
-			table.insert(rows, { path, instance.ClassName, childCount, level, handle } :: { any })
+			Slices.add(rows, { path, instance.ClassName, childCount, level, handle } :: { any }, #path + ROW_BYTES)
 		end
 	end)
 	return {
 		root = View.path(view, root),
-		rows = rows,
+		rows = rows.first,
 		searched = searched,
 		hidden = hidden,
 		propertySeen = propertySeen,

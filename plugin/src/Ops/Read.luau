@@ -2,14 +2,19 @@
 -- Reads instances: their properties, attributes, tags and children, and as many levels below as asked.
 
 local Failure = require(script.Parent.Parent.Failure)
+local Pace = require(script.Parent.Parent.Place.Pace)
 local Properties = require(script.Parent.Parent.Place.Properties)
 local Resolve = require(script.Parent.Parent.Place.Resolve)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Services = require(script.Parent.Parent.Place.Services)
+local Slices = require(script.Parent.Parent.Place.Slices)
 local Text = require(script.Parent.Parent.Place.Text)
 local Values = require(script.Parent.Parent.Place.Values)
 local View = require(script.Parent.Parent.Place.View)
 local Walk = require(script.Parent.Parent.Place.Walk)
+
+local ITEM_BYTES = 250
+local VALUE_BYTES = 60
 
 type Params = {
 	paths: { Resolve.Path },
@@ -54,7 +59,7 @@ local function readOne(view: View.View, instance: Instance, params: Params): any
 end
 
 return function(params: Params, command: Walk.Command): any
-	local view = View.new()
+	local view = View.new(command)
 	local roots: { Instance }, failures = {}, {}
 	for _, path in params.paths do
 		local ok, found = pcall(if params.unique then Resolve.forWrite else Resolve.forRead, view, path)
@@ -72,14 +77,17 @@ return function(params: Params, command: Walk.Command): any
 			Failure.raise("UNLISTED_CLASSES", list, { classes = unlisted })
 		end
 	end
-	local items = {}
+	local items = Slices.new()
+	local function add(instance: Instance)
+		local item = readOne(view, instance, params)
+		Slices.add(items, item, ITEM_BYTES + VALUE_BYTES * (#item.properties + #item.attributes + #item.children))
+		Pace.keep(command)
+	end
 	for _, root in roots do
-		table.insert(items, readOne(view, root, params))
+		add(root)
 		if params.depth then
-			Walk.under(root, params.depth, command, function(instance: Instance)
-				table.insert(items, readOne(view, instance, params))
-			end)
+			Walk.under(root, params.depth, command, add)
 		end
 	end
-	return { items = items, failures = failures }
+	return { items = items.first, failures = failures }
 end

@@ -4,9 +4,12 @@
 local Failure = require(script.Parent.Parent.Failure)
 local Resolve = require(script.Parent.Parent.Place.Resolve)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
+local Slices = require(script.Parent.Parent.Place.Slices)
 local Text = require(script.Parent.Parent.Place.Text)
 local View = require(script.Parent.Parent.Place.View)
 local Walk = require(script.Parent.Parent.Place.Walk)
+
+local ITEM_BYTES = 200
 
 local Sources = {}
 
@@ -19,8 +22,8 @@ local function describe(view: View.View, instance: Instance, cached: { [string]:
 end
 
 -- One script or one failure for each path.
-function Sources.read(params: { paths: { Resolve.Path }, unique: boolean }): any
-	local view = View.new()
+function Sources.read(params: { paths: { Resolve.Path }, unique: boolean }, command: Walk.Command): any
+	local view = View.new(command)
 	local results = {}
 	for index, path in params.paths do
 		local ok, result = pcall(function(): any
@@ -40,17 +43,18 @@ function Sources.scan(
 	params: { root: Resolve.Path, className: string?, cached: { [string]: boolean } },
 	command: Walk.Command
 ): any
-	local view = View.new()
-	local scripts = {}
+	local view = View.new(command)
+	local scripts = Slices.new()
 	local function visit(instance: Instance)
 		if Scripts.is(instance) and instance:IsA(params.className or "Instance") then
-			table.insert(scripts, describe(view, instance, params.cached))
+			local item = describe(view, instance, params.cached)
+			Slices.add(scripts, item, ITEM_BYTES + if item.text then #item.text else 0)
 		end
 	end
 	local root = Resolve.forRead(view, params.root)
 	visit(root)
 	Walk.under(root, math.huge, command, visit)
-	return scripts
+	return scripts.first
 end
 
 return Sources

@@ -67,7 +67,7 @@ end
 
 function Status.read(_params: any, command: Walk.Command): any
 	refreshCounts(command)
-	local view = View.new()
+	local view = View.new(command)
 	local selected = Selection:Get()
 	local selection = {}
 	for index = 1, math.min(#selected, MOST_SELECTED) do

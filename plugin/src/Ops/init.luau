@@ -12,6 +12,7 @@ local Read = require(script.Read)
 local Reflect = require(script.Reflect)
 local Revert = require(script.Parent.Patch.Revert)
 local Run = require(script.Run)
+local Slices = require(script.Parent.Place.Slices)
 local Sources = require(script.Sources)
 local Status = require(script.Status)
 local Undo = require(script.Undo)
@@ -44,6 +45,7 @@ local handlers: { [string]: Handler } = {
 	revertible = Revert.ids :: any,
 	run = Run,
 	scanScripts = behind(Gate.read, Sources.scan),
+	slice = Slices.take :: any,
 	status = behind(Gate.read, Status.read),
 	undo = behind(Gate.write, Undo),
 }

@@ -4,12 +4,15 @@
 -- A view goes stale when the place changes: make a new one.
 
 local Handles = require(script.Parent.Handles)
+local Pace = require(script.Parent.Pace)
 local Services = require(script.Parent.Services)
 local Text = require(script.Parent.Text)
 
 type Groups = { [string]: { Instance } }
 
 export type View = {
+	-- The read that the view may pause. A patch plans in one go.
+	command: Pace.Command?,
 	groups: { [Instance]: Groups },
 	ordinals: { [Instance]: number },
 	paths: { [Instance]: string },
@@ -24,8 +27,9 @@ export type View = {
 
 local View = {}
 
-function View.new(): View
+function View.new(command: Pace.Command?): View
 	return {
+		command = command,
 		groups = {},
 		ordinals = {},
 		paths = {},
@@ -43,6 +47,12 @@ function View.parent(view: View, instance: Instance): Instance?
 		return instance.Parent
 	end
 	return assumed or nil
+end
+
+local function keepPace(view: View)
+	if view.command then
+		Pace.keep(view.command)
+	end
 end
 
 local function join(view: View, groups: Groups, child: Instance)
@@ -64,23 +74,29 @@ function View.groups(view: View, parent: Instance): Groups
 	end
 	local serials: { number } = {}
 	local bySerial: { [number]: Instance } = {}
+	local isSorted = true
 	local function consider(children: { Instance })
 		for _, child in children do
 			local assumed = view.parents[child]
 			local serial = Handles.serial(child)
 			if (assumed == nil or assumed == parent) and not bySerial[serial] then
 				bySerial[serial] = child
+				isSorted = isSorted and serial > (serials[#serials] or 0)
 				table.insert(serials, serial)
 			end
+			keepPace(view)
 		end
 	end
 	consider(if parent == game then Services.readable() else parent:GetChildren())
 	consider(view.arrivals[parent] or {})
-	table.sort(serials)
+	if not isSorted then
+		table.sort(serials)
+	end
 
 	local groups: Groups = {}
 	for _, serial in serials do
 		join(view, groups, bySerial[serial])
+		keepPace(view)
 	end
 	view.groups[parent] = groups
 	return groups

@@ -1,13 +1,13 @@
 --!strict
--- Visits instances breadth first, giving Studio its thread back at short intervals.
+-- Visits instances breadth first, at a pace that leaves Studio responsive.
 
 local Failure = require(script.Parent.Parent.Failure)
+local Pace = require(script.Parent.Pace)
 local Services = require(script.Parent.Services)
 
 local MOST_VISITS = 1_000_000
-local LONGEST_STRETCH_SECONDS = 0.006
 
-export type Command = { id: string, cancelled: boolean }
+export type Command = Pace.Command
 
 local Walk = {}
 
@@ -24,7 +24,6 @@ function Walk.under(
 		current, hidden = Services.content()
 	end
 	local visits, level = 0, 1
-	local pauseAt = os.clock() + LONGEST_STRETCH_SECONDS
 	while #current > 0 do
 		local below: { Instance } = {}
 		for _, instance in current do
@@ -36,13 +35,8 @@ function Walk.under(
 			visits += 1
 			if visits > MOST_VISITS then
 				Failure.raise("TOO_BROAD", `The search covers more than {MOST_VISITS} instances.`)
-			elseif os.clock() > pauseAt then
-				task.wait()
-				if command.cancelled then
-					Failure.raise("CANCELLED", "The call was cancelled.")
-				end
-				pauseAt = os.clock() + LONGEST_STRETCH_SECONDS
 			end
+			Pace.keep(command)
 		end
 		current = below
 		level += 1

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::place::Path;
 use crate::place::reflection::Access;
 use crate::tools::paging::{Pages, Row};
+use crate::tools::slices::Slice;
 use crate::tools::{Call, classes};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -30,10 +31,10 @@ pub struct Query<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Found {
+pub struct Found<Rows = Vec<Hit>> {
     pub root: String,
     /// In no particular order.
-    pub rows: Vec<Hit>,
+    pub rows: Rows,
     pub searched: usize,
     /// Services that a search from the root leaves out.
     pub hidden: usize,
@@ -99,7 +100,20 @@ impl Query<'_> {
             "property": property,
             "handles": self.handles,
         });
-        call.request("query", params, TIMEOUT).await
+        let Found::<Slice<Hit>> {
+            root,
+            rows,
+            searched,
+            hidden,
+            property_seen,
+        } = call.request("query", params, TIMEOUT).await?;
+        Ok(Found {
+            root,
+            rows: rows.gather(call).await?,
+            searched,
+            hidden,
+            property_seen,
+        })
     }
 
     /// The wanted value as each class that has the property would hold it.

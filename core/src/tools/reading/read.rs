@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::place::Path;
 use crate::place::failure::Reported;
 use crate::place::item::Item;
+use crate::tools::slices::Slice;
 use crate::tools::{Call, classes};
 use crate::{Error, Result};
 
@@ -30,7 +31,7 @@ pub struct Read {
 
 #[derive(Deserialize)]
 struct Reply {
-    items: Vec<Item>,
+    items: Slice<Item>,
     failures: Vec<Reported>,
 }
 
@@ -39,7 +40,7 @@ impl Read {
     pub async fn run(&self, call: &Call) -> Result<(Vec<Item>, Vec<Error>)> {
         let reply: Reply = classes::request_with_lists(call, "read", json!(self), TIMEOUT).await?;
         Ok((
-            reply.items,
+            reply.items.gather(call).await?,
             reply.failures.into_iter().map(Error::from).collect(),
         ))
     }

@@ -17,6 +17,7 @@ use crate::place::{Path, count, script};
 use crate::sync::lock;
 use crate::tools::paging::{self, Pages, Row};
 use crate::tools::patching::seen;
+use crate::tools::slices::Slice;
 use crate::tools::{Answer, Call, Hints, Plan, Tool, classes};
 use crate::{Error, Result};
 
@@ -179,7 +180,8 @@ async fn scan(call: &Call, args: &Args) -> Result<Vec<(Script, Arc<[u8]>)>> {
     let known = lock(&cache.0).clone();
     let cached: HashMap<&String, bool> = known.keys().map(|revision| (revision, true)).collect();
     let params = json!({ "root": Path::or_root(args.path.as_deref())?, "className": args.class_name, "cached": cached });
-    let mut scripts: Vec<Script> = call.request("scanScripts", params, TIMEOUT).await?;
+    let first: Slice<Script> = call.request("scanScripts", params, TIMEOUT).await?;
+    let mut scripts = first.gather(call).await?;
     scripts.sort_unstable_by(|a, b| natural(&a.path, &b.path));
 
     let mut sources = Vec::new();
