@@ -48,7 +48,7 @@ function Sources.scan(
 	local function visit(instance: Instance)
 		if Scripts.is(instance) and instance:IsA(params.className or "Instance") then
 			local item = describe(view, instance, params.cached)
-			Slices.add(scripts, item, ITEM_BYTES + if item.text then #item.text else 0)
+			Slices.add(scripts, item, ITEM_BYTES + #(item.text or "" :: any))
 		end
 	end
 	local root = Resolve.forRead(view, params.root)
