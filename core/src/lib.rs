@@ -11,6 +11,7 @@ pub mod mcp;
 pub mod place;
 pub mod runtime;
 pub mod secrets;
+pub mod selftest;
 pub mod setup;
 pub mod sync;
 pub mod tools;

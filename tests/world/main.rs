@@ -5,6 +5,7 @@ mod collision;
 mod device;
 mod generate;
 mod geometry;
+mod selftest;
 mod store;
 mod terrain;
 mod viewport;

@@ -6,6 +6,7 @@ mod doctor;
 mod logging;
 mod plugin;
 mod running;
+mod selftest;
 pub mod serve;
 mod token;
 mod trust;
@@ -73,6 +74,8 @@ enum Command {
     History(trust::HistoryArgs),
     /// Check the set-up, and give a remedy for each fault
     Doctor(doctor::Args),
+    /// Check the connected Studio against what Studlink relies on
+    Selftest(selftest::Args),
     /// The window's own process
     #[command(hide = true)]
     Window {
@@ -111,6 +114,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Deny { id }) => trust::deny(&home, id)?,
         Some(Command::History(args)) => trust::history(&home, args)?,
         Some(Command::Doctor(args)) => return doctor::run(&home, &args),
+        Some(Command::Selftest(args)) => return selftest::run(&home, &args),
         Some(Command::Window { opening }) => window::run(&home, opening)?,
         Some(Command::Host) => studlink_headless::serve_stdio()?,
         Some(Command::CallerHeader) => {

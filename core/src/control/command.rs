@@ -98,6 +98,11 @@ pub enum Command {
         run_id: String,
         dry_run: bool,
     },
+    /// Gives a [`crate::selftest::Report`]. Ask the user before setting `playtest`.
+    Selftest {
+        studio_id: Option<String>,
+        playtest: bool,
+    },
     /// Gives the files that have unsaved changes, which go to recovery files.
     Quit,
 }
@@ -163,6 +168,7 @@ impl Service {
                 run_id,
                 dry_run,
             } => json(runtime.revert_since(&client, &run_id, dry_run).await),
+            Command::Selftest { studio_id, playtest } => json(crate::selftest::run(runtime.clone(), studio_id, playtest).await),
             Command::Quit => {
                 let unsaved = self.unsaved_files().await;
                 self.quit.cancel();

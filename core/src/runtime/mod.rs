@@ -55,7 +55,7 @@ pub struct Request {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Authority {
     Client,
-    /// The user's own revert, or the undoing of a failed atomic workflow. No policy applies.
+    /// The user's own revert or self-test, or the undoing of a failed atomic workflow. No policy applies.
     User,
 }
 

@@ -16,6 +16,7 @@ local LONGEST_BACK_OFF_SECONDS = 3
 -- The first comes soon: the service may simply have started between the two attempts.
 local FIRST_UPGRADE_SECONDS = 2
 local UPGRADE_SECONDS = 60
+local TRIAL_SECONDS = 30
 local MOST_RECENT_CALLS = 50
 
 local STRANGER = `The program on port {Config.port} is not the Studlink that installed this plugin. `
@@ -29,6 +30,7 @@ local current: Channel.Channel? = nil
 local problem: string? = nil
 local paused = false
 local stopped = false
+local noUpgradeBefore = 0
 local recent: { Call } = {}
 local listeners: { () -> () } = {}
 local sleeper: thread? = nil
@@ -129,7 +131,7 @@ local function stayConnected(dispatcher: Dispatcher.Dispatcher)
 			end
 			backOff = if current then SHORTEST_BACK_OFF_SECONDS else math.min(backOff * 2, LONGEST_BACK_OFF_SECONDS)
 			untilUpgrade = FIRST_UPGRADE_SECONDS
-		elseif channel.transport == "poll" then
+		elseif channel.transport == "poll" and os.clock() >= noUpgradeBefore then
 			adopt(Socket.open(Config.port), dispatcher)
 		end
 		changed()
@@ -151,21 +153,28 @@ function Link.start(plugin: Plugin, handlers: Dispatcher.Handlers)
 		game:BindToClose(Link.stop)
 	end
 
-	task.spawn(
-		stayConnected,
-		Dispatcher.new({
-			handlers = handlers,
-			isPaused = function()
-				return paused
-			end,
-			send = send,
-			onFinished = function(call: Call)
-				table.insert(recent, 1, call)
-				recent[MOST_RECENT_CALLS + 1] = nil
-				changed()
-			end,
-		})
-	)
+	local offered = table.clone(handlers)
+	local dispatcher = Dispatcher.new({
+		handlers = offered,
+		isPaused = function()
+			return paused
+		end,
+		send = send,
+		onFinished = function(call: Call)
+			table.insert(recent, 1, call)
+			recent[MOST_RECENT_CALLS + 1] = nil
+			changed()
+		end,
+	})
+	-- The self-test tries each transport in turn. One that cannot connect leaves the other in use.
+	function offered.useTransport(params: any): any
+		noUpgradeBefore = os.clock() + TRIAL_SECONDS
+		local channel = if params.transport == "poll" then Poll.open(Config.port, changed) else Socket.open(Config.port)
+		local outcome = adopt(channel, dispatcher)
+		changed()
+		return outcome
+	end
+	task.spawn(stayConnected, dispatcher)
 end
 
 -- Leaves for good. Call it before ending a playtest.
