@@ -168,7 +168,10 @@ impl Service {
                 run_id,
                 dry_run,
             } => json(runtime.revert_since(&client, &run_id, dry_run).await),
-            Command::Selftest { studio_id, playtest } => json(crate::selftest::run(runtime.clone(), studio_id, playtest).await),
+            Command::Selftest {
+                studio_id,
+                playtest,
+            } => json(crate::selftest::run(runtime.clone(), studio_id, playtest).await),
             Command::Quit => {
                 let unsaved = self.unsaved_files().await;
                 self.quit.cancel();
