@@ -57,6 +57,10 @@ fn the_person_sees_the_diff_and_nothing_happens_until_they_approve() {
         ] {
             assert!(shown.contains(fact), "{shown}");
         }
+        let terminal = || std::fs::read_to_string(app.root().join("serve.stderr")).unwrap();
+        wait_until("the terminal to ask", || {
+            terminal().contains(&format!("studlink approve {}", approval.id))
+        });
         assert_eq!(source(), "print('one')\n");
         assert_eq!(app.run(&["approve", &approval.id]).code, Some(0));
         assert!(

@@ -237,6 +237,12 @@ fn a_repeated_key_gives_the_first_result_even_at_once_or_after_a_restart() {
     app.restart();
     let later = client.call("create", part("Once")).unwrap();
     assert!(replies.iter().all(|reply| *reply == later));
+    assert!(
+        runs(&app, json!({}))[0]["diffSummary"]
+            .as_str()
+            .unwrap()
+            .contains(&later.run_id)
+    );
     assert_eq!(
         client.call("create", part("Other")).unwrap_err().code,
         "IDEMPOTENCY_CONFLICT"

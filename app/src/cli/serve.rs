@@ -1,19 +1,24 @@
 //! `studlink serve`, and starting the service for the tray.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use studlink_core::control::{Command, Options, PortSource, Remote, Service};
+use studlink_core::control::{Command, Options, PortSource, Remote, Service, Status};
 use studlink_core::hosts::HostCommand;
-use studlink_core::runtime::policy;
+use studlink_core::runtime::{Approval, policy};
 use studlink_core::setup::{Home, Limits, SettingsStore, storage};
 use tokio::runtime::Runtime;
 
 use super::{logging, print, running};
 
 const PORT_VARIABLE: &str = "ROBLOX_STUDIO_MCP_PORT";
+/// Gathers a burst of calls into one look at the status.
+const TELL_DELAY: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args, Default)]
 pub struct Flags {
@@ -187,9 +192,7 @@ async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
     let interrupted = interruption()?;
     let status = service.status();
     let url = status.endpoint.url()?;
-    for problem in &status.problems {
-        eprintln!("{problem}");
-    }
+    let mut told = tell(&status, &BTreeSet::new());
     for pack in &status.policy {
         for warning in &pack.warnings {
             eprintln!("In {}, {warning}", pack.source.display());
@@ -208,11 +211,39 @@ async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
          with the token from `studlink token --client NAME`. Ctrl+C stops Studlink."
     );
     print(url);
+
+    let keep_telling = async {
+        let mut revision = status.revision;
+        loop {
+            service.changed_since(revision).await;
+            tokio::time::sleep(TELL_DELAY).await;
+            let status = service.status();
+            (told, revision) = (tell(&status, &told), status.revision);
+        }
+    };
     tokio::select! {
         () = service.quit_requested() => {}
         () = interrupted => {}
+        () = keep_telling => {}
     }
     Ok(())
+}
+
+/// With no tray to show them, prints the problems and questions that are new. Gives all of them.
+fn tell(status: &Status, told: &BTreeSet<String>) -> BTreeSet<String> {
+    let questions = status.approvals.iter().map(|Approval { id, question, .. }| {
+        format!("{} asks to call {}. See `studlink approvals`, then `studlink approve {id}` or `studlink deny {id}`.", question.client, question.tool)
+    });
+    let lines: BTreeSet<String> = status
+        .problems
+        .iter()
+        .map(ToString::to_string)
+        .chain(questions)
+        .collect();
+    for line in lines.difference(told) {
+        let _ = writeln!(std::io::stderr(), "{line}");
+    }
+    lines
 }
 
 /// Starts listening now for the system's requests to stop, and ends at the first.

@@ -89,6 +89,7 @@ async fn handshake(bridge: &Bridge, link: &mut Link) -> Option<SessionInfo> {
             return None;
         }
     };
+    *lock(&bridge.last_refusal) = None;
     let file = match &link.ticket {
         Some(ticket) => Some(lock(&bridge.tickets).get(ticket)?.clone()),
         None => None,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Service;
 use crate::bridge::SessionInfo;
 use crate::hosts::recovery::{self, Recoverable};
+use crate::runtime::history::USER;
 use crate::runtime::policy::PackStatus;
 use crate::runtime::{Approval, Run};
 use crate::{Error, Result, mcp};
@@ -98,8 +99,17 @@ impl Service {
         problems.extend(services.choices.problem.clone());
         problems.extend(services.hosts.lost().into_values());
 
+        let calls = self.runtime.activity.recent();
+        let clients_on = |studio_id: &String| {
+            let callers = calls
+                .iter()
+                .filter(|call| call.studio_id.as_ref() == Some(studio_id) && call.client != USER);
+            let mut clients = services.choices.clients_on(studio_id);
+            clients.extend(callers.map(|call| call.client.clone()));
+            clients
+        };
         let place = |info: SessionInfo| OpenPlace {
-            clients: services.choices.clients_on(&info.studio_id),
+            clients: clients_on(&info.studio_id),
             unsaved: info
                 .file
                 .as_ref()
@@ -120,7 +130,7 @@ impl Service {
                 .iter()
                 .map(|session| place(session.info()))
                 .collect(),
-            calls: self.runtime.activity.recent(),
+            calls,
             approvals: self.runtime.approvals.waiting(),
             policy,
             last_seen: self.runtime.activity.last_seen(),

@@ -71,16 +71,18 @@ impl ServerHandler for Handler {
         let _registration =
             self.running
                 .register(sender(&context)?, context.id.clone(), cancel.clone());
-        let meta = meta(&context).map_err(|error| render::rpc_error(&error))?;
+        let arguments = params.arguments.unwrap_or_default().into();
+        let mut request = Request::new(caller(&context)?, &params.name, arguments);
+        match meta(&context) {
+            Ok(meta) => request.meta = meta,
+            Err(error) => {
+                return render::finished(self.runtime.refuse(request, error), None, false)
+                    .map(Into::into);
+            }
+        }
         let listing = Runtime::tool(&params.name).map(|tool| tool.listing).ok();
-        let structured = meta.structured;
-        let (progress, doing) = watch::channel(String::from("Working"));
-        let mut request = Request::new(
-            caller(&context)?,
-            &params.name,
-            params.arguments.unwrap_or_default().into(),
-        );
-        (request.meta, request.progress) = (meta, progress);
+        let (structured, doing) = (request.meta.structured, request.progress.subscribe());
+        request.progress.send_replace("Working".into());
         tokio::select! {
             finished = self.runtime.call(request) => render::finished(finished, listing, structured).map(Into::into),
             () = cancel.cancelled() => Ok(render::failure(&Error::client("CANCELLED", "The call was cancelled. Its work may have run.")).into()),

@@ -25,7 +25,7 @@ pub(super) fn tool(entry: &Entry) -> Tool {
         .with_annotations(annotations)
 }
 
-/// `listing` is `None` when there is no such tool.
+/// `listing` is `None` when the request itself is at fault, as when there is no such tool.
 pub(super) fn finished(
     Finished {
         run, result, diff, ..

@@ -120,7 +120,7 @@ impl Approvals {
     }
 
     /// Succeeds once a person says yes. Dropping the future withdraws the question.
-    pub(super) async fn ask(&self, question: Question, on_asked: impl FnOnce(&str)) -> Result<()> {
+    pub(super) async fn ask(&self, question: Question) -> Result<()> {
         let id = format!(
             "{}{}",
             self.id_prefix,
@@ -151,13 +151,16 @@ impl Approvals {
         }
         let _withdraw = Withdrawal(self, &id);
         self.changes.announce();
-        on_asked(&id);
 
         match tokio::time::timeout(self.patience, answer).await {
             Ok(Ok(true)) => Ok(()),
-            Ok(_) => Err(denied("The user denied this call.").hint("Do not repeat it or work around it. Ask what they would like instead.")),
-            Err(_) => Err(denied(format!("This call needs the user's approval, and got none in {} s.", self.patience.as_secs()))
-                .hint("Nothing was done. Ask the user to watch Studlink's window (or `studlink approvals`), then call again.")),
+            Ok(_) => Err(denied("The user denied this call.")
+                .hint("Do not repeat it or work around it. Ask what they would like instead.")),
+            Err(_) => Err(denied(format!(
+                "This call needs the user's approval, and got none in {} s.",
+                self.patience.as_secs()
+            ))
+            .hint("Nothing was done. Tell the user that Studlink will ask them, then call again.")),
         }
     }
 

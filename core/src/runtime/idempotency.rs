@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use serde_json::{Value as Json, json};
 
 use super::history::{Kept, digest};
-use super::{Finished, Request, Runtime};
+use super::{Finished, Request, RunStatus, Runtime};
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -58,7 +58,12 @@ impl Runtime {
         };
         match self.replay(&client, key, &kept) {
             Ok(None) => {}
-            Ok(Some(first)) => return first,
+            Ok(Some(first)) => {
+                let mut recorder = self.recorder_for(&request);
+                recorder.run.summary = format!("Answered again as {} did", first.run.run_id);
+                recorder.end(RunStatus::Succeeded);
+                return first;
+            }
             Err(error) => return self.refuse(request, error),
         }
 

@@ -87,12 +87,8 @@ impl Permit {
         };
         // Others may write while the person thinks. The patch's precondition guards against that.
         let had_turn = lock(&call.turn).take().is_some();
-        let announce = |id: &str| {
-            call.progress(format!(
-                "Waiting for the user to approve this in Studlink (`studlink approve {id}`)"
-            ))
-        };
-        approvals.ask(question, announce).await?;
+        call.progress("Waiting for the user to approve this in Studlink");
+        approvals.ask(question).await?;
         call.progress("Approved");
         if had_turn {
             call.take_turn().await?;

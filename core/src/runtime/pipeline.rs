@@ -36,11 +36,11 @@ impl Runtime {
     }
 
     /// Records a call that is not to be made.
-    pub(super) fn refuse(self: &Arc<Self>, request: Request, error: Error) -> Finished {
+    pub fn refuse(self: &Arc<Self>, request: Request, error: Error) -> Finished {
         finish(self.recorder_for(&request), Err(error))
     }
 
-    fn recorder_for(self: &Arc<Self>, request: &Request) -> Recorder {
+    pub(super) fn recorder_for(self: &Arc<Self>, request: &Request) -> Recorder {
         let mut recorder = Recorder::begin(
             self.clone(),
             request.begin_run(),

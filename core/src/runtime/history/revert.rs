@@ -76,7 +76,11 @@ impl Runtime {
             json!({ "op": "revert", "runId": run_id }),
         );
         self.call(Request {
-            meta,
+            // Whatever let the edit past a sourcemap holds for taking it back.
+            meta: Meta {
+                force: true,
+                ..meta
+            },
             authority: Authority::User,
             ..request
         })

@@ -5,13 +5,15 @@ mod attempts;
 mod check;
 mod definition;
 mod execute;
+mod lists;
 mod state;
 mod tool;
 
 use std::sync::Arc;
 
-pub use actions::{Canceled, LogFilter, Logs, Page};
+pub use actions::Canceled;
 pub use definition::{Definition, Retry, Step, When};
+pub use lists::{LogFilter, Logs, Page};
 pub(super) use state::Workflows;
 pub use state::{LastError, Level, LogLine, Snapshot, StepReport, StepStatus};
 
@@ -27,8 +29,8 @@ pub(super) fn tools() -> [Entry; 6] {
         Entry::of::<actions::RunAction>(),
         Entry::of::<actions::StatusAction>(),
         Entry::of::<actions::CancelAction>(),
-        Entry::of::<actions::ListAction>(),
-        Entry::of::<actions::LogsAction>(),
+        Entry::of::<lists::ListAction>(),
+        Entry::of::<lists::LogsAction>(),
     ]
 }
 

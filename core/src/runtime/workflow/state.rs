@@ -112,6 +112,21 @@ pub(super) struct State {
     pub output_bytes: usize,
 }
 
+impl Snapshot {
+    /// Without its steps and outputs.
+    pub(super) fn brief(&self) -> Self {
+        Self {
+            run_id: self.run_id.clone(),
+            workflow_id: self.workflow_id.clone(),
+            correlation_id: self.correlation_id.clone(),
+            last_error: self.last_error.clone(),
+            steps: Vec::new(),
+            outputs: serde_json::Map::new(),
+            ..*self
+        }
+    }
+}
+
 impl WorkflowRun {
     pub fn new(client: String, snapshot: Snapshot) -> Self {
         let state = State {

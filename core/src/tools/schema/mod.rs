@@ -150,6 +150,8 @@ fn publish(node: &Json) -> Map<String, Json> {
                     .map(|(name, member)| (name.clone(), publish(member).into()))
                     .collect(),
             ),
+            // Every unsigned field has it, and it tells a model nothing.
+            ("minimum", _) if value == 0 => continue,
             ("items", _) => untitled(value),
             ("anyOf", Json::Array(choices)) => choices.iter().map(untitled).collect(),
             ("description", Json::String(text)) => {

@@ -1,0 +1,181 @@
+//! Listing runs and their logs, under gox's ids.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::actions::LOOK;
+use super::{Level, LogLine, Snapshot};
+use crate::runtime::{RunStatus, Runtime};
+use crate::tools::{Answer, Call, Hints, Listing, Plan, Tool};
+use crate::{Error, Result};
+
+const USUAL_LIMIT: usize = 20;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Page {
+    pub runs: Vec<Snapshot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Logs {
+    pub run_id: String,
+    pub logs: Vec<LogLine>,
+}
+
+pub struct ListAction;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListArgs {
+    status: Option<RunStatus>,
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
+    cursor: Option<String>,
+}
+
+impl Tool for ListAction {
+    const NAME: &str = "workflow.list";
+    const DESCRIPTION: &str = "This client's workflow runs, newest first.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    const LISTING: Listing = Listing::GoxWorkflow {
+        binds: &["workflow.list"],
+    };
+    const TAKES_STUDIO_ID: bool = false;
+    type Args = ListArgs;
+
+    fn plan(_: &ListArgs) -> Plan {
+        LOOK
+    }
+
+    async fn run(call: &Call, args: ListArgs) -> Result<Answer> {
+        let offset = args
+            .cursor
+            .filter(|cursor| !cursor.is_empty())
+            .map_or(Ok(0), |cursor| cursor.parse::<usize>());
+        let offset = offset.map_err(|_| {
+            Error::bad_params(
+                "cursor",
+                "type",
+                "`cursor` must be the `nextCursor` of an earlier page.",
+            )
+        })?;
+        let all = Runtime::of(&call.services)?
+            .workflows
+            .of(&call.caller.client);
+        let snapshots = all.iter().map(|run| run.state.borrow().snapshot.brief());
+        let mut wanted = snapshots
+            .filter(|run| args.status.is_none_or(|status| status == run.status))
+            .skip(offset);
+        let runs: Vec<Snapshot> = wanted
+            .by_ref()
+            .take(args.limit.unwrap_or(USUAL_LIMIT))
+            .collect();
+        let next_cursor = wanted.next().map(|_| (offset + runs.len()).to_string());
+
+        let row = |run: &Snapshot| {
+            format!(
+                "\n{} | {} | {} | {}/{}",
+                run.run_id,
+                run.workflow_id,
+                json!(run.status).as_str().unwrap_or_default(),
+                run.completed_steps,
+                run.total_steps
+            )
+        };
+        let mut text = runs.iter().map(row).fold(
+            "runId | workflowId | status | steps".to_owned(),
+            |text, row| text + &row,
+        );
+        text.extend(
+            next_cursor
+                .iter()
+                .map(|cursor| format!("\n[More: cursor \"{cursor}\"]")),
+        );
+        Ok(Answer::new(
+            "Listed workflow runs",
+            text,
+            Page { runs, next_cursor },
+        ))
+    }
+}
+
+pub struct LogsAction;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LogFilter {
+    pub run_id: String,
+    pub level: Option<Level>,
+    pub step_id: Option<String>,
+    /// Inclusive.
+    #[schemars(with = "Option<String>")]
+    pub since: Option<DateTime<Utc>>,
+    /// The last so many.
+    #[schemars(range(min = 1))]
+    pub limit: Option<usize>,
+}
+
+impl Tool for LogsAction {
+    const NAME: &str = "workflow.logs";
+    const DESCRIPTION: &str = "A workflow run's log.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    const LISTING: Listing = Listing::GoxWorkflow {
+        binds: &["workflow.logs"],
+    };
+    const TAKES_STUDIO_ID: bool = false;
+    type Args = LogFilter;
+
+    fn plan(_: &LogFilter) -> Plan {
+        LOOK
+    }
+
+    async fn run(call: &Call, filter: LogFilter) -> Result<Answer> {
+        let run = Runtime::of(&call.services)?
+            .workflows
+            .find(&call.caller.client, &filter.run_id)?;
+        let mut logs = Vec::from(run.state.borrow().logs.clone());
+        logs.retain(|line| {
+            filter.level.is_none_or(|level| level == line.level)
+                && (filter.step_id.is_none() || filter.step_id == line.step_id)
+                && filter.since.is_none_or(|since| line.timestamp >= since)
+        });
+        logs.drain(
+            ..filter
+                .limit
+                .map_or(0, |limit| logs.len().saturating_sub(limit)),
+        );
+
+        let row = |line: &LogLine| {
+            let (time, level) = (
+                line.timestamp
+                    .to_rfc3339_opts(chrono::SecondsFormat::Millis, true),
+                json!(line.level),
+            );
+            format!(
+                "\n{time} | {} | {} | {}",
+                level.as_str().unwrap_or_default(),
+                line.step_id.as_deref().unwrap_or("-"),
+                line.message
+            )
+        };
+        let text = logs
+            .iter()
+            .map(row)
+            .fold("time | level | step | message".to_owned(), |text, row| {
+                text + &row
+            });
+        Ok(Answer::new(
+            "Read a workflow's log",
+            text,
+            Logs {
+                run_id: filter.run_id,
+                logs,
+            },
+        ))
+    }
+}
