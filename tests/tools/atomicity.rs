@@ -47,7 +47,7 @@ fn good_entry(tool: &str, model: usize, variety: usize) -> Json {
             json!({ "paths": [part], "properties": { "Orientation": [variety, 45, 10], "Name": "Q" } }),
             json!({ "paths": [part], "properties": { "BrickColor": "Lime green", "Position": [variety, 0, 0] } }),
             json!({ "paths": [home, part], "attributes": { "A": variety }, "tags": { "add": ["T"] } }),
-            json!({ "paths": [home], "properties": { "PrimaryPart": part } }),
+            json!({ "paths": [home], "properties": { "PrimaryPart": part, "Pivot": [variety, 1, 2, 30, 40, 50] } }),
             json!({ "paths": [script], "properties": { "Source": format!("print({variety})"), "Name": "T" } }),
         ]),
         "delete" => pick(vec![json!(home), json!(part), json!(script)]),

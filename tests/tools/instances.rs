@@ -5,7 +5,7 @@ use crate::bench::{Bench, NO_RECORDING, assert_mentions, paths, setting};
 fn house() -> studlink_testkit::Json {
     json!({ "instances": [
         { "parent": "Workspace", "className": "Model", "name": "House", "properties": { "PrimaryPart": "Workspace.House.Floor" },
-          "tags": { "add": ["Home"] }, "children": [
+          "tags": ["Home"], "children": [
             { "className": "Part", "name": "Floor" },
             { "className": "Part", "name": "Wall", "id": "first" },
             { "className": "Part", "name": "Wall", "id": "second", "properties": { "Position": [0, 5, 0] } },
@@ -110,6 +110,44 @@ fn a_world_position_is_taken_once_the_attachment_is_in_its_part() {
         bench.inspect("Workspace.Part.Attachment")["properties"]["Position"],
         "1, 0, 0"
     );
+}
+
+#[test]
+fn a_model_moves_by_its_pivot() {
+    let bench = Bench::new("");
+    let mut arguments = house();
+    arguments["instances"][0]["properties"]["Pivot"] = json!([100, 0, 0]);
+    bench.call("create", arguments);
+    let position = || bench.inspect("Workspace.House.Wall[2]")["properties"]["Position"].take();
+    assert_eq!(position(), "100, 5, 0");
+    assert_mentions(
+        bench.refuse(
+            "modify",
+            setting("Workspace.House", json!({ "Position": [0, 0, 0] })),
+            "UNKNOWN_PROPERTY",
+        ),
+        &["Pivot"],
+    );
+
+    let before = bench.snapshot();
+    let turned = json!({ "Pivot": "pos 0.5, 7, 0 | rot 0, 33, 0" });
+    let moved = bench.set("Workspace.House", turned.clone());
+    assert_eq!(position(), "0.5, 12, 0");
+    assert_eq!(bench.set("Workspace.House", turned).output["changed"], 0);
+    bench.call("history", json!({ "op": "revert", "runId": moved.run_id }));
+    assert_eq!(bench.snapshot(), before);
+}
+
+#[test]
+fn tags_are_added_and_then_removed() {
+    let bench = Bench::new(r#"make("Part", "Part"):AddTag("Old")"#);
+    let tagging = |tags| json!({ "targets": [{ "paths": ["Workspace.Part"], "tags": tags }] });
+    bench.call(
+        "modify",
+        tagging(json!({ "add": ["New", "Brief"], "remove": ["Old", "Brief"] })),
+    );
+    assert_eq!(bench.inspect("Workspace.Part")["tags"], json!(["New"]));
+    bench.refuse("modify", tagging(json!({ "ad": ["Other"] })), "BAD_PARAMS");
 }
 
 #[test]

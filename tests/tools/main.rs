@@ -4,6 +4,7 @@ mod atomicity;
 mod bench;
 mod code;
 mod console;
+mod evals;
 mod gox;
 mod instances;
 mod models;

@@ -242,7 +242,7 @@ fn option(property: &Property, input: &Json) -> Json {
     {
         channels.iter_mut().for_each(snap_to_byte);
     }
-    json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.needs_parent(), "probe": property.probe() })
+    json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.is_set_late(), "probe": property.probe() })
 }
 
 /// A part truncates its colour to bytes, so 0.7686, which is 196/255 to four places, would give 195.

@@ -8,7 +8,7 @@ use rbx_reflection::{
     PropertyTag, ReflectionDatabase, Scriptability,
 };
 
-use super::value::Type;
+use super::value::{Shape, Type};
 
 fn database() -> &'static ReflectionDatabase<'static> {
     rbx_reflection_database::get_bundled()
@@ -76,7 +76,21 @@ pub struct Property {
     pub stored: bool,
 }
 
+/// A model has no property that moves it, so the plugin offers `GetPivot` and `PivotTo` as one.
+const PIVOT: &str = "Pivot";
+
 impl Property {
+    fn pivot() -> Self {
+        Self {
+            name: PIVOT.to_owned(),
+            owner: "Model".to_owned(),
+            declared: Type::Numbers(Shape::CFrame),
+            access: Access::Write,
+            deprecated: false,
+            stored: false,
+        }
+    }
+
     fn bundled(owner: &str, descriptor: &PropertyDescriptor) -> Self {
         Self {
             name: descriptor.name.to_owned(),
@@ -110,7 +124,7 @@ impl Property {
             ("BasePart", "BrickColor" | "brickColor") => &["Color"],
             ("Part", "Shape") => &["Size"],
             ("Attachment", name) if !matches!(name, "CFrame" | "Visible") => &["CFrame"],
-            ("Model", "PrimaryPart") => &["WorldPivot"],
+            ("Model", "PrimaryPart" | PIVOT) => &["WorldPivot"],
             ("Camera", "DiagonalFieldOfView" | "MaxAxisFieldOfView") => &["FieldOfView"],
             ("Lighting", "TimeOfDay") => &["ClockTime"],
             ("UICorner", "CornerRadius") => &[
@@ -141,9 +155,9 @@ impl Property {
         }
     }
 
-    /// Its value is relative to the parent, so it means nothing until the instance has one.
-    pub fn needs_parent(&self) -> bool {
-        self.owner == "Attachment" && self.name.starts_with("World")
+    /// It acts on a parent or on descendants, so it waits until a new instance has those in place.
+    pub fn is_set_late(&self) -> bool {
+        self.name == PIVOT || (self.owner == "Attachment" && self.name.starts_with("World"))
     }
 }
 
@@ -197,6 +211,7 @@ impl Catalog {
     /// The class's own first, then each superclass's, each by name.
     pub fn properties(&self, class: &str) -> Vec<Property> {
         let mut all = self.learnt.get(class).cloned().unwrap_or_default();
+        all.extend(bundled(class, PIVOT));
         for class in lineage(class) {
             let mut own: Vec<_> = class
                 .properties
@@ -212,6 +227,9 @@ impl Catalog {
 
     /// Every property of that name on any class, subclasses first.
     pub fn declarations(&self, name: &str) -> Vec<Property> {
+        if name == PIVOT {
+            return vec![Property::pivot()];
+        }
         let learnt = self
             .learnt
             .values()
@@ -226,10 +244,13 @@ impl Catalog {
 }
 
 pub fn property_names() -> impl Iterator<Item = &'static str> {
-    OWNERS.keys().copied()
+    OWNERS.keys().copied().chain([PIVOT])
 }
 
 fn bundled(class: &str, name: &str) -> Option<Property> {
+    if name == PIVOT && is_a(class, "Model") {
+        return Some(Property::pivot());
+    }
     lineage(class)
         .find_map(|class| Some(Property::bundled(class.name, class.properties.get(name)?)))
 }

@@ -163,6 +163,9 @@ pub async fn check_filter(call: &Call, class: Option<&str>) -> Result<()> {
 
 /// Ends a sentence about a property that `class` lacks.
 pub fn suggest_property(catalog: &Catalog, class: &str, name: &str) -> String {
+    if matches!(name, "Position" | "CFrame" | "Orientation") && reflection::is_a(class, "Model") {
+        return "; set its Pivot to move it.".to_owned();
+    }
     let known = catalog.properties(class);
     let usable = known
         .iter()

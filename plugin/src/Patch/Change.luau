@@ -1,6 +1,7 @@
 --!strict
 -- The five things that a patch can change about an instance, each of which can be read and written.
 
+local Properties = require(script.Parent.Parent.Place.Properties)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Values = require(script.Parent.Parent.Place.Values)
 
@@ -47,7 +48,7 @@ function Change.read(change: Change): any
 	elseif kind == "source" then
 		return Scripts.read(instance)
 	end
-	return (instance :: any)[change.key]
+	return Properties.get(instance, change.key)
 end
 
 function Change.holds(change: Change, value: any): boolean
@@ -71,9 +72,33 @@ function Change.write(change: Change, from: any, to: any): boolean
 		instance:RemoveTag(change.key)
 	else
 		-- A deletion is a nil parent: `Destroy` locks the parent, which no undo can then put back.
-		(instance :: any)[change.key] = to
+		Properties.set(instance, change.key, to)
 	end
 	return true
+end
+
+-- What else the write disturbs, as changes whose `before` would put it back exactly.
+function Change.sideEffects(change: Change): { Change }
+	local effects: { Change } = {}
+	local function note(instance: Instance, name: string)
+		local readable, value = Properties.read(instance, name)
+		if readable then
+			local effect = Change.new(instance, "property", name, nil)
+			effect.before = value
+			table.insert(effects, effect)
+		end
+	end
+	for _, name in change.backing or {} do
+		note(change.instance, name)
+	end
+	if change.kind == "property" and Properties.isPivot(change.instance, change.key) then
+		for _, descendant in change.instance:GetDescendants() do
+			if descendant:IsA("PVInstance") then
+				note(descendant, if descendant:IsA("Model") then "WorldPivot" else "CFrame")
+			end
+		end
+	end
+	return effects
 end
 
 -- Notes what each change would replace, and returns those that would change anything. They are all

@@ -16,13 +16,8 @@ local TAB_SETTLE_SECONDS = 0.5
 type Journal = { Change.Change }
 
 local function write(change: Change.Change, journal: Journal)
-	for _, name in change.backing or {} do
-		local entry = Change.new(change.instance, "property", name, nil)
-		local readable, value = pcall(Change.read, entry)
-		if readable then
-			entry.before = value
-			table.insert(journal, entry)
-		end
+	for _, effect in Change.sideEffects(change) do
+		table.insert(journal, effect)
 	end
 	table.insert(journal, change)
 	local ok, written = pcall(Change.write, change, change.before, change.after)

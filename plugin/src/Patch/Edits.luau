@@ -17,6 +17,11 @@ export type Edits = {
 	tags: { { name: any, present: boolean } },
 }
 
+-- A pivot is worked out from a part, so it comes back only nearly as it was given.
+local function isSamePivot(a: CFrame, b: CFrame): boolean
+	return (a.Position - b.Position).Magnitude < 0.0005 and a.Rotation:FuzzyEq(b.Rotation)
+end
+
 local probes: { [string]: Instance } = {}
 
 local Edits = {}
@@ -62,6 +67,8 @@ function Edits.property(
 		probes[option.probe] = probe
 		probe[change.key] = change.after
 		change.rounded = probe[change.key]
+	elseif Properties.isPivot(instance, change.key) and isSamePivot(change.after, Change.read(change)) then
+		change.rounded = Change.read(change)
 	end
 	if change.kind == "property" then
 		local ok, problem = pcall(Change.read, change)

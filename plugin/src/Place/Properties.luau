@@ -17,13 +17,26 @@ export type Option = {
 
 local lists: { [string]: { string } } = {}
 
-local function index(instance: any, name: string): any
-	return instance[name]
+-- A model has no property that moves it, so we offer its pivot as one.
+function Properties.isPivot(instance: Instance, name: string): boolean
+	return name == "Pivot" and instance:IsA("Model")
+end
+
+function Properties.get(instance: any, name: string): any
+	return if Properties.isPivot(instance, name) then instance:GetPivot() else instance[name]
+end
+
+function Properties.set(instance: any, name: string, value: any)
+	if Properties.isPivot(instance, name) then
+		instance:PivotTo(value)
+	else
+		instance[name] = value
+	end
 end
 
 -- Whether the instance has a readable property of that name, and its value.
 function Properties.read(instance: Instance, name: string): (boolean, any)
-	local ok, value = pcall(index, instance, name)
+	local ok, value = pcall(Properties.get, instance, name)
 	local kind = typeof(value)
 	if not ok or kind == "function" or kind == "RBXScriptSignal" then
 		return false, nil

@@ -38,9 +38,8 @@ struct Instance {
     /// As in modify.
     #[serde(default)]
     attributes: Map<String, Json>,
-    /// CollectionService tags.
-    #[serde(default)]
-    tags: Tags,
+    /// A list adds them.
+    tags: Option<Tags>,
     /// Entries like this one, without parent, to any depth.
     #[serde(default)]
     children: Vec<Instance>,

@@ -14,28 +14,38 @@ use super::paging::Row;
 use crate::place::outcome::Touched;
 use crate::place::patch::Edits;
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Tags {
-    /// Tags to add.
-    #[serde(default)]
-    add: Vec<String>,
-    /// Tags to remove.
-    #[serde(default)]
-    remove: Vec<String>,
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Tags {
+    /// As `inspect` prints them.
+    Added(Vec<String>),
+    Changed {
+        /// To add.
+        #[serde(default)]
+        add: Vec<String>,
+        /// To remove.
+        #[serde(default)]
+        remove: Vec<String>,
+    },
 }
 
 fn edits(
     origin: String,
     properties: Map<String, Json>,
     attributes: Map<String, Json>,
-    tags: Tags,
+    tags: Option<Tags>,
 ) -> Edits {
+    let (add_tags, remove_tags) = match tags {
+        Some(Tags::Added(add)) => (add, Vec::new()),
+        Some(Tags::Changed { add, remove }) => (add, remove),
+        None => Default::default(),
+    };
     Edits {
         origin,
         properties,
         attributes,
-        add_tags: tags.add,
-        remove_tags: tags.remove,
+        add_tags,
+        remove_tags,
     }
 }
 

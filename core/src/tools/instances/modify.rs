@@ -31,9 +31,8 @@ struct Target {
     /// Scalars, or {"type":"Vector3","value":"1, 2, 3"}; "" removes.
     #[serde(default)]
     attributes: Map<String, Json>,
-    /// CollectionService tags.
-    #[serde(default)]
-    tags: Tags,
+    /// A list adds them.
+    tags: Option<Tags>,
 }
 
 impl Tool for Modify {

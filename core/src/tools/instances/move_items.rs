@@ -40,7 +40,7 @@ enum Mode {
 
 impl Tool for Move {
     const NAME: &str = "move";
-    const DESCRIPTION: &str = "Reparent or clone instances: all or nothing, one undo step. To move in space, modify Position.";
+    const DESCRIPTION: &str = "Reparent or clone instances: all or nothing, one undo step. To move in space, modify Position, or a Model's Pivot.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
