@@ -6,6 +6,8 @@ mod install;
 mod oversight;
 mod panel;
 mod paths;
+mod place_files;
+mod shim;
 mod stdio;
 mod user;
 mod window;

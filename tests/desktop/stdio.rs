@@ -1,114 +1,13 @@
 //! `studlink stdio`, as a client starts and uses it.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::process::{Command, Stdio};
 
 use studlink_core::control::{self, Remote};
 use studlink_core::runtime::RunStatus;
 use studlink_testkit::{App, Json, PATIENCE, Sandbox, Studio, json, wait_for, wait_until};
 
-use crate::files::{ok, read, read_json, spare_port};
-
-struct Shim {
-    process: Child,
-    lines: mpsc::Receiver<Json>,
-}
-
-impl Shim {
-    fn start(sandbox: &Sandbox) -> Self {
-        Self::of(sandbox.command(&["stdio", "--client", "codex"]))
-    }
-
-    fn of(mut command: Command) -> Self {
-        let mut process = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (sender, lines) = mpsc::channel();
-        let output = BufReader::new(process.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            output
-                .lines()
-                .try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
-        });
-        Self { process, lines }
-    }
-
-    fn write(&mut self, line: impl std::fmt::Display) {
-        writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
-    }
-
-    fn send(&mut self, id: u32, method: &str, params: Json) {
-        self.write(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }));
-    }
-
-    /// The next message that is not a notification.
-    fn reply(&self) -> Json {
-        std::iter::repeat_with(|| self.lines.recv_timeout(PATIENCE).unwrap())
-            .find(|line| line.get("id").is_some())
-            .unwrap()
-    }
-
-    fn ask(&mut self, method: &str, params: Json) -> Json {
-        self.send(1, method, params);
-        self.reply()
-    }
-
-    #[track_caller]
-    fn call(&mut self, tool: &str, arguments: Json) -> String {
-        let reply = self.ask(
-            "tools/call",
-            modern(json!({ "name": tool, "arguments": arguments })),
-        );
-        reply["result"]["content"][0]["text"]
-            .as_str()
-            .unwrap_or_else(|| panic!("{reply}"))
-            .to_owned()
-    }
-
-    fn start_endless_call(&mut self, id: u32) {
-        let arguments = json!({ "source": "task.wait(1000)" });
-        self.send(
-            id,
-            "tools/call",
-            modern(json!({ "name": "execute_luau", "arguments": arguments })),
-        );
-    }
-
-    fn close_input_and_wait(&mut self) {
-        self.process.stdin = None;
-        assert!(wait_for("the relay to exit", || self.process.try_wait().unwrap()).success());
-    }
-}
-
-impl Drop for Shim {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
-/// A sandbox in which a relay may start the service, which is stopped at the end.
-struct Unstarted(Sandbox);
-
-impl Unstarted {
-    fn new() -> Self {
-        Self(Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", spare_port().to_string()))
-    }
-}
-
-impl Drop for Unstarted {
-    fn drop(&mut self) {
-        self.0.run(&["quit"]);
-    }
-}
-
-fn modern(mut params: Json) -> Json {
-    params["_meta"] = json!({ "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}, "progressToken": 7 });
-    params
-}
+use crate::files::{ok, read, read_json, refused, spare_port};
+use crate::shim::{Shim, Unstarted, modern};
 
 fn wait_for_call(app: &App, status: RunStatus) {
     wait_until("the call's status", || {
@@ -173,6 +72,18 @@ fn bad_lines_get_errors_and_the_relay_goes_on() {
             .contains("does not know this client's token"),
         "{revoked}"
     );
+}
+
+#[test]
+fn an_entry_left_in_a_project_does_not_bring_a_removed_client_back() {
+    let app = App::start();
+    ok(&app, &["client", "add", "codex", "--access", "read-only"]);
+    ok(&app, &["client", "remove", "codex"]);
+    assert!(refused(&app, &["stdio", "--client", "codex"]).contains("has been removed"));
+    assert!(!app.settings().load().unwrap().clients.contains_key("codex"));
+
+    ok(&app, &["client", "add", "codex"]);
+    Shim::start(&app).call("list_studios", json!({}));
 }
 
 #[test]

@@ -3,6 +3,9 @@
 
 Usage: tests/system/measure_idle.py RELEASE_BINARY [SECONDS]
 Needs the Debian packages in tests/system/packages.txt. Fails if a target is missed.
+
+The app is held to all of its resident memory. A relay is held to what it adds to the running app,
+which leaves out the pages of the program and its libraries that the two share.
 """
 
 import json
@@ -24,9 +27,9 @@ def cpu_seconds(process):
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-def megabytes(process, field):
-    lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
+def megabytes(process, prefix):
+    lines = Path(f"/proc/{process.pid}/smaps_rollup").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith(prefix)) * 1024 / 1e6
 
 
 keep_to_loopback()
@@ -48,12 +51,14 @@ with Scratch(sys.argv[1]) as scratch:
     wait_for("the window to close", lambda: not desktop.windows())
     time.sleep(3)
 
-    measured = [("app", app, 25), ("stdio", relay, 8)]
-    before = [cpu_seconds(process) for _, process, _ in measured]
+    measured = [("app", app, "resident", 25), ("stdio", relay, "unshared", 8)]
+    before = [cpu_seconds(process) for _, process, _, _ in measured]
     time.sleep(seconds)
     missed = False
-    for (name, process, most), started in zip(measured, before):
-        resident, cpu = megabytes(process, "VmRSS"), max(0, cpu_seconds(process) - started) / seconds * 100
-        print(f"{name}: {resident:.1f} MB resident (at most {most}), {megabytes(process, 'RssAnon'):.1f} MB of it private; {cpu:.3f}% of a core")
-        missed |= resident > most or cpu > MOST_CPU_PERCENT
+    for (name, process, judged, most), started in zip(measured, before):
+        memory = {"resident": megabytes(process, "Rss:"), "unshared": megabytes(process, "Private_")}
+        cpu = max(0, cpu_seconds(process) - started) / seconds * 100
+        sizes = ", ".join(f"{size:.1f} MB {kind}" for kind, size in memory.items())
+        print(f"{name}: {sizes} (target: {most} MB {judged}); {cpu:.3f}% of a core")
+        missed |= memory[judged] > most or cpu > MOST_CPU_PERCENT
     sys.exit(missed)

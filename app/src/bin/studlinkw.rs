@@ -3,7 +3,7 @@
 #![windows_subsystem = "windows"]
 
 use std::env;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 fn main() -> std::io::Result<()> {
     let mut studlink = Command::new(
@@ -14,5 +14,7 @@ fn main() -> std::io::Result<()> {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         std::os::windows::process::CommandExt::creation_flags(&mut studlink, CREATE_NO_WINDOW);
     }
+    // Its hidden console would count as a terminal, and swallow the reason for a failed start.
+    studlink.stderr(Stdio::null());
     studlink.args(env::args_os().skip(1)).spawn().map(drop)
 }

@@ -146,7 +146,7 @@ fn remove(installer: &Installer, config: &Config) -> anyhow::Result<()> {
     let (name, scope) = (&config.name, config.scope()?);
     let revokes = scope == Scope::User && installer.settings.load()?.clients.contains_key(name);
     if revokes && KnownClient::find(name).is_none() {
-        installer.settings.revoke_client(name)?;
+        installer.revoke(name)?;
     } else {
         let edits = installer.remove_client(KnownClient::named(name)?, &scope)?;
         report(&edits, "Removed Studlink from");

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Result, anyhow, bail};
 use studlink_core::mcp::CALLER_HEADER;
 use studlink_core::secrets;
-use studlink_core::setup::{Home, SettingsStore};
+use studlink_core::setup::{Home, Installer, System};
 use studlink_core::sync::lock;
 
 use super::message::{Message, error_reply};
@@ -37,9 +37,7 @@ impl Relay {
         Ok(Self {
             home: home.clone(),
             http: http.build()?,
-            token: SettingsStore::new(home.clone())
-                .ensure_client(client, None)?
-                .token,
+            token: Installer::new(System::current()?, home.clone()).relay_token(client)?,
             caller: secrets::random_hex(16),
             url: tokio::sync::Mutex::default(),
             negotiated_version: Mutex::default(),

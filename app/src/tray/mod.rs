@@ -5,6 +5,7 @@
 mod desktop;
 mod icon;
 
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -46,7 +47,19 @@ pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
         return serve::in_terminal(home, flags);
     }
     let runtime = serve::runtime()?;
-    let service = match runtime.block_on(serve::start(home, flags))? {
+    let started = runtime
+        .block_on(serve::start(home, flags))
+        .inspect_err(|cause| {
+            // After a double click there is nowhere else to read it.
+            if !background && !std::io::stderr().is_terminal() {
+                let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+                dialog
+                    .set_title("Studlink could not start")
+                    .set_description(format!("{cause:#}"))
+                    .show();
+            }
+        });
+    let service = match started? {
         Started::Here(service) => service,
         Started::Elsewhere(_) if background => return Ok(()),
         Started::Elsewhere(_) => {

@@ -114,7 +114,7 @@ impl Action {
             Self::RemoveClient(name) => {
                 match KnownClient::find(&name) {
                     Some(client) => drop(installer.remove_client(client, &Scope::User)?),
-                    None => installer.settings.revoke_client(&name).map(drop)?,
+                    None => installer.revoke(&name)?,
                 }
                 return said(format!(
                     "{} is removed, and its key no longer works.",

@@ -24,6 +24,9 @@ pub(super) struct Installs {
     pub chosen_configs: BTreeMap<String, PathBuf>,
     #[serde(default)]
     pub entries: Vec<WrittenEntry>,
+    /// Clients that the user removed, which `studlink stdio` must not bring back.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub removed_clients: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ mod entry;
 mod json;
 mod status;
 mod table;
+mod tokens;
 mod toml;
 mod wsl;
 
@@ -119,7 +120,7 @@ impl Installer {
         self.change_installs(|installs| {
             let (mut paths, _) = self.locate(client, scope, installs)?;
             if *scope == Scope::User {
-                self.settings.revoke_client(client.id)?;
+                self.revoke_in(installs, client.id)?;
                 let written = installs
                     .entries
                     .iter()

@@ -1,9 +1,10 @@
 //! Finds out why a client cannot reach Studio, and what to do about it.
 
+mod finding;
+
 use std::sync::Arc;
 
-use serde::Serialize;
-
+pub use self::finding::{Finding, Fix, Health};
 use super::clients::{
     COMMAND_LINE_CLIENT, ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME,
 };
@@ -25,94 +26,6 @@ pub struct Inspection {
 pub enum ServiceState<'a> {
     Running(&'a Status),
     Stopped { port_fault: Option<Error> },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    Good,
-    /// Worth knowing, but something can work.
-    Note,
-    Fault,
-}
-
-/// A remedy that the window can offer as a button.
-#[derive(Debug, Clone, Copy)]
-pub enum Fix {
-    FreePort,
-    Resume,
-    InstallPlugin,
-    ChoosePluginsFolder,
-    AddClient(&'static KnownClient),
-    ChooseClient,
-}
-
-impl Fix {
-    /// The same remedy for someone in a terminal.
-    pub fn command(self) -> Option<String> {
-        match self {
-            Self::InstallPlugin => Some("studlink plugin install".to_owned()),
-            Self::AddClient(client) => Some(format!("studlink client add {}", client.id)),
-            Self::ChooseClient => Some("studlink client list".to_owned()),
-            Self::FreePort | Self::Resume | Self::ChoosePluginsFolder => None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Finding {
-    pub topic: &'static str,
-    pub health: Health,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub remedy: Option<String>,
-    #[serde(skip)]
-    pub fix: Option<Fix>,
-}
-
-impl Finding {
-    fn good(topic: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            topic,
-            health: Health::Good,
-            message: message.into(),
-            remedy: None,
-            fix: None,
-        }
-    }
-
-    fn note(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
-        Self {
-            health: Health::Note,
-            remedy: Some(remedy.to_owned()),
-            ..Self::good(topic, message)
-        }
-    }
-
-    fn fault(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
-        Self {
-            health: Health::Fault,
-            ..Self::note(topic, message, remedy)
-        }
-    }
-
-    fn error(topic: &'static str, error: &Error) -> Self {
-        Self::fault(
-            topic,
-            &error.message,
-            error
-                .hint
-                .as_deref()
-                .unwrap_or("Check that file and its permissions."),
-        )
-    }
-
-    fn fixed_by(self, fix: Fix) -> Self {
-        Self {
-            fix: Some(fix),
-            ..self
-        }
-    }
 }
 
 impl Installer {
