@@ -5,6 +5,7 @@ mod cli;
 mod endpoint;
 mod files;
 mod guards;
+mod heartbeat;
 mod poll;
 mod raw;
 mod schemas;

@@ -30,6 +30,11 @@ fn one_edit_is_taken_back_out_of_order_as_an_undoable_step() {
     let reverting = app.call("history", revert(&deletion)).run_id;
     assert!(has(&studio, "Gold") && has(&studio, "Later"));
     assert_eq!(state(&app, &deletion), "reverted");
+    assert!(
+        app.fail("history", revert(&deletion), "REVERT_CONFLICT")
+            .to_string()
+            .contains(&reverting)
+    );
     studio
         .place
         .eval_unrecorded("game:GetService('ChangeHistoryService'):Undo()")

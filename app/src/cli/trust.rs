@@ -78,7 +78,7 @@ fn describe(
         question.client, question.tool, question.reason
     );
     if let Some(diff) = &question.diff {
-        text += &format!("\n{diff}");
+        text += &format!("\nIf you approve: {diff}");
     }
     for (name, value) in question.arguments.as_object().into_iter().flatten() {
         // Code is easier to judge on its own lines.

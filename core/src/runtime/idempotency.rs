@@ -12,10 +12,12 @@ use crate::{Error, Result};
 
 /// Makes calls with the same client and key take turns.
 #[derive(Default)]
-pub(super) struct KeyTurns(Mutex<HashMap<(String, String), Weak<tokio::sync::Mutex<()>>>>);
+pub(super) struct KeyTurns(Mutex<HashMap<(String, String), Weak<Turn>>>);
+
+type Turn = tokio::sync::Mutex<()>;
 
 impl KeyTurns {
-    fn of(&self, client: &str, key: &str) -> Arc<tokio::sync::Mutex<()>> {
+    fn of(&self, client: &str, key: &str) -> Arc<Turn> {
         let mut turns = lock(&self.0);
         turns.retain(|_, turn| turn.strong_count() > 0);
         let known = turns

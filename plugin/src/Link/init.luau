@@ -27,6 +27,7 @@ export type Status = { state: State, port: number, transport: string?, problem: 
 export type Call = Dispatcher.Finished
 
 local current: Channel.Channel? = nil
+local greeting: Channel.Channel? = nil
 local problem: string? = nil
 local paused = false
 local stopped = false
@@ -103,7 +104,9 @@ end
 
 local function adopt(channel: Channel.Channel, dispatcher: Dispatcher.Dispatcher): Handshake.Outcome
 	local place = Place.describe(announcePlace)
+	greeting = channel
 	local outcome, warning = Handshake.perform(channel, place)
+	greeting = nil
 	if outcome ~= "welcome" or stopped then
 		channel.close()
 		if not current then
@@ -181,6 +184,9 @@ end
 function Link.stop()
 	stopped = true
 	send('{"type":"bye"}')
+	if greeting then
+		greeting.close()
+	end
 	Link.reconnect()
 end
 

@@ -49,6 +49,9 @@ impl fmt::Display for Diff {
             if let Some(from) = &entry.from {
                 write!(out, " from {from}")?;
             }
+            if let Some(count @ 1..) = entry.descendants {
+                write!(out, " with {count} inside")?;
+            }
             for change in &entry.changes {
                 write!(
                     out,

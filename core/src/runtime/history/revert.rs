@@ -164,7 +164,7 @@ impl Runtime {
     }
 
     /// A revert can be reverted in its turn, which brings the run back.
-    fn is_reverted(&self, run: &Run) -> bool {
+    pub(super) fn is_reverted(&self, run: &Run) -> bool {
         let reverter = |run: &Run| self.history.run(run.reverted_by.as_ref()?).ok();
         std::iter::successors(reverter(run), reverter).count() % 2 == 1
     }

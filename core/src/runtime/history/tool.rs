@@ -159,11 +159,20 @@ async fn list(runtime: &Runtime, args: Args) -> Result<Answer> {
 
 async fn revert(runtime: &Runtime, call: &Call, run: Run) -> Result<Answer> {
     let (_, patch_id) = patch_of(&run)?;
-    let diff = call
+    // It is tried even so, since the user may have undone that revert.
+    let explain = |error: Error| match run
+        .reverted_by
+        .as_ref()
+        .filter(|_| error.code == "REVERT_CONFLICT" && runtime.is_reverted(&run))
+    {
+        Some(reverter) => error.hint(format!("It has been reverted already, by {reverter}.")),
+        None => error,
+    };
+    let outcome = call
         .apply(&Patch::reverting(patch_id))
-        .await?
-        .diff()
-        .abridged();
+        .await
+        .map_err(explain)?;
+    let diff = outcome.diff().abridged();
     let verb = if call.meta.dry_run {
         "Would revert"
     } else {

@@ -1,0 +1,107 @@
+//! The plugin against a service that the test plays itself, and that falls silent.
+
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use studlink_core::bridge::wire;
+use studlink_headless::{Clock, Options};
+use studlink_plugin::Config;
+use studlink_testkit::{Json, PATIENCE, Studio, json, wait_until};
+use tungstenite::{Message, WebSocket};
+
+const SECRET: &str = "shared";
+
+/// Real time, plus the seconds that the test has skipped.
+struct Skipping(Instant, AtomicU64);
+
+impl Clock for Skipping {
+    fn now(&self) -> Duration {
+        self.0.elapsed() + Duration::from_secs(self.1.load(Ordering::Relaxed))
+    }
+}
+
+fn exchange(socket: &mut WebSocket<TcpStream>, frames: &[Json]) -> Json {
+    for frame in frames {
+        socket.send(Message::text(frame.to_string())).unwrap();
+    }
+    serde_json::from_str(socket.read().unwrap().to_text().unwrap()).unwrap()
+}
+
+/// Takes the next connection through the handshake and one ping. Gives it and the plugin's id.
+fn welcome(listener: &TcpListener) -> (WebSocket<TcpStream>, Json) {
+    let stream = listener.accept().unwrap().0;
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut socket = tungstenite::accept(stream).unwrap();
+    let hello = exchange(&mut socket, &[]);
+    let port = listener.local_addr().unwrap().port();
+    let proof = |role| wire::proof(SECRET, role, port, hello["nonce"].as_str().unwrap(), "n");
+
+    let answer = exchange(
+        &mut socket,
+        &[json!({ "type": "challenge", "nonce": "n", "proof": proof("service") })],
+    );
+    assert_eq!(answer["proof"], proof("plugin"));
+    assert_eq!(
+        exchange(
+            &mut socket,
+            &[json!({ "type": "welcome" }), json!({ "type": "ping" })]
+        )["type"],
+        "pong"
+    );
+    (socket, answer["plugin"]["studioId"].clone())
+}
+
+#[test]
+fn the_plugin_answers_pings_and_reconnects_when_they_stop() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let clock = Arc::new(Skipping(Instant::now(), AtomicU64::new(0)));
+    let studio = Studio::with(
+        Options {
+            port,
+            clock: clock.clone(),
+            ..Options::default()
+        },
+        studlink_headless::new_place(),
+    );
+    studio
+        .place
+        .load_plugin(Config::new(port, SECRET).model())
+        .unwrap();
+    let (mut silent, studio_id) = welcome(&listener);
+
+    silent
+        .get_ref()
+        .set_read_timeout(Some(Duration::from_millis(200)))
+        .unwrap();
+    wait_until("the plugin to give up on the silent link", || {
+        clock.1.fetch_add(5, Ordering::Relaxed);
+        studio.eval("task.wait()");
+        let is_timeout = |cause: &std::io::Error| {
+            matches!(
+                cause.kind(),
+                std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut
+            )
+        };
+        !matches!(silent.read(), Err(tungstenite::Error::Io(cause)) if is_timeout(&cause))
+    });
+    assert_eq!(welcome(&listener).1, studio_id);
+}
+
+#[test]
+fn unloading_closes_a_socket_that_is_still_in_its_handshake() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let studio = Studio::new(port);
+    studio
+        .place
+        .load_plugin(Config::new(port, SECRET).model())
+        .unwrap();
+    let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
+    exchange(&mut socket, &[]);
+
+    studio.eval("host.fire(host.plugin, 'Unloading') task.wait() task.wait()");
+    assert_eq!(studio.engine.open_streams(), 0);
+}
