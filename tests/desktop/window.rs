@@ -236,3 +236,21 @@ fn pausing_refuses_calls_until_resumed() {
     user.clicks("Resume").sees_no("Their calls are refused");
     app.call("list_studios", json!({}));
 }
+
+#[test]
+fn the_self_test_asks_before_a_playtest_and_gives_a_report_to_copy() {
+    let app = App::start();
+    let mut user = User::at(&app);
+    user.clicks("Doctor")
+        .sees("Open a place in Studio to run it");
+    let _studio = app.studio();
+    user.clicks("Run self-test")
+        .sees("Start a playtest too?")
+        .clicks("Skip those");
+    let report = user.copies("Copy report");
+    assert!(
+        report.contains("self-test on") && report.contains("\nskip "),
+        "{report}"
+    );
+    user.sees(report.lines().last().unwrap());
+}

@@ -7,6 +7,7 @@ mod doctor;
 mod files;
 mod home;
 mod policy;
+mod selftest;
 mod settings;
 
 use eframe::egui::Ui;
@@ -66,6 +67,7 @@ pub(super) struct Pages {
     clients: clients::Clients,
     activity: activity::Activity,
     approvals: approvals::Approvals,
+    selftest: selftest::Selftest,
     settings: settings::Settings,
 }
 
@@ -77,7 +79,10 @@ impl Pages {
             Page::Activity => self.activity.ui(ui, view),
             Page::Approvals => self.approvals.ui(ui, view),
             Page::Files => files::ui(ui, view),
-            Page::Doctor => doctor::ui(ui, view),
+            Page::Doctor => {
+                doctor::ui(ui, view);
+                self.selftest.ui(ui, view);
+            }
             Page::Settings => self.settings.ui(ui, view),
         }
     }
