@@ -84,6 +84,7 @@ impl Runtime {
             permit.foresee()?;
         }
         let mut call = Call {
+            client: Default::default(),
             run_id: recorder.run.run_id.clone(),
             caller: request.caller,
             meta: request.meta,

@@ -1,6 +1,6 @@
 //! What a tool is given while it runs.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -68,6 +68,8 @@ pub struct Call {
     pub meta: Meta,
     pub services: Arc<Services>,
     pub(crate) session: Option<Arc<Session>>,
+    /// The player whose client the call's commands go to, in place of the playtest's server.
+    pub(crate) client: OnceLock<String>,
     pub(crate) progress: Progress,
     /// How long Studio is given at least.
     pub(crate) patience: Duration,
@@ -91,10 +93,11 @@ impl Call {
         params: impl Serialize,
         timeout: Duration,
     ) -> Result<T> {
-        let reply = self
-            .session()?
-            .request(op, params, timeout.max(self.patience))
-            .await;
+        let (session, timeout) = (self.session()?, timeout.max(self.patience));
+        if let Some(player) = self.client.get() {
+            return session.relay(player, op, params, timeout).await;
+        }
+        let reply = session.request(op, params, timeout).await;
         reply.map_err(crate::place::failure::explain)
     }
 

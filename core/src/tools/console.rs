@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::paging::{self, NO_LIMIT, Pages, Row};
+use super::play::Side;
 use super::{Answer, Call, Hints, Plan, Tool, USUAL_TIMEOUT};
 use crate::place::log::{self, Entry, Level, Line};
 use crate::place::pattern::LuaPattern;
@@ -23,6 +24,8 @@ pub struct Args {
     limit: Option<usize>,
     /// From an earlier answer: only what came after it.
     since: Option<String>,
+    #[serde(flatten)]
+    side: Side,
     /// From the previous page.
     cursor: Option<String>,
 }
@@ -61,14 +64,15 @@ impl Tool for Console {
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
-    fn plan(_: &Args) -> Plan {
-        Plan::READ
+    fn plan(args: &Args) -> Plan {
+        args.side.plan(Plan::READ)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, NO_LIMIT);
         }
+        args.side.aim(call).await?;
         let pattern = args
             .pattern
             .as_deref()

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::paging::{self, NO_LIMIT, Pages};
-use super::{Answer, Call, Hints, Plan, Tool};
+use super::play::Side;
+use super::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::place::script::weave::weave;
 use crate::place::{Value, count, excerpt};
 use crate::{Error, Result};
@@ -30,8 +31,21 @@ pub struct Args {
     /// Stop it after this long, up to 600; default 60.
     #[schemars(range(min = 0.1, max = 600))]
     timeout_seconds: Option<f64>,
+    #[serde(flatten)]
+    side: Side,
+    /// game: run as a script of the playtest, to see live module state.
+    #[serde(default)]
+    vm: Vm,
     /// Gets the rest of a long result, and runs nothing.
     cursor: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Vm {
+    #[default]
+    Plugin,
+    Game,
 }
 
 #[derive(Deserialize)]
@@ -62,8 +76,10 @@ impl Tool for ExecuteLuau {
     fn plan(args: &Args) -> Plan {
         if args.cursor.is_some() {
             Plan::READ
+        } else if args.vm == Vm::Game {
+            Plan::CODE.on(Target::Playtest)
         } else {
-            Plan::CODE
+            args.side.plan(Plan::CODE)
         }
     }
 
@@ -75,8 +91,10 @@ impl Tool for ExecuteLuau {
             .source
             .filter(|source| !source.trim().is_empty())
             .ok_or_else(|| Error::missing("source", Self::NAME))?;
+        args.side.aim(call).await?;
         let ran = run(
             call,
+            args.vm,
             &source,
             &[],
             args.timeout_seconds.unwrap_or(USUAL_SECONDS),
@@ -107,13 +125,16 @@ impl Tool for ExecuteLuau {
                 count(ran.omitted_lines, "further line")
             ));
         }
-        if !ran.privileged {
+        if !ran.privileged && args.vm == Vm::Plugin {
             notes.push(
                 "It ran without plugin permissions, because loadstring is off here".to_owned(),
             );
         }
-        if source.contains("require") && call.session()?.info().context.is_playtest() {
-            notes.push("require gave fresh copies of modules, not the running game's".to_owned());
+        if args.vm == Vm::Plugin
+            && source.contains("require")
+            && call.session()?.info().context.is_playtest()
+        {
+            notes.push("require gave fresh copies of modules, not the running game's; vm \"game\" sees those".to_owned());
         }
         let output: Vec<Json> = ran
             .output
@@ -134,7 +155,13 @@ impl Tool for ExecuteLuau {
 }
 
 /// The code gets `arguments` as `...`. Fails if it does not compile, throws or runs out of time.
-pub async fn run(call: &Call, source: &str, arguments: &[Value], seconds: f64) -> Result<Ran> {
+pub async fn run(
+    call: &Call,
+    vm: Vm,
+    source: &str,
+    arguments: &[Value],
+    seconds: f64,
+) -> Result<Ran> {
     let woven = weave(source).map_err(|errors| {
         let listed: Vec<String> = errors.iter().map(ToString::to_string).collect();
         Error::client(
@@ -144,7 +171,7 @@ pub async fn run(call: &Call, source: &str, arguments: &[Value], seconds: f64) -
         .details(json!({ "syntaxErrors": errors }))
         .hint("Nothing was run.")
     })?;
-    let params = json!({ "source": woven, "arguments": arguments, "seconds": seconds, "caller": call.caller.key() });
+    let params = json!({ "source": woven, "vm": vm, "arguments": arguments, "seconds": seconds, "caller": call.caller.key() });
     let ran: Ran = call
         .request("run", params, Duration::from_secs_f64(seconds) + GRACE)
         .await?;

@@ -19,6 +19,7 @@ mod made;
 pub mod paging;
 pub mod patching;
 mod place;
+pub mod play;
 pub mod reading;
 mod registry;
 mod scene;
@@ -75,8 +76,14 @@ pub fn all() -> Vec<Entry> {
         Entry::of::<viewport::Viewport>(),
         Entry::of::<device::Device>(),
         // Running and debugging
+        Entry::of::<play::playtest::Playtest>(),
         Entry::of::<execute_luau::ExecuteLuau>(),
+        Entry::of::<play::character::Character>(),
+        Entry::of::<play::input::Input>(),
         Entry::of::<console::Console>(),
+        Entry::of::<play::debug::Debug>(),
+        Entry::of::<play::performance::Performance>(),
+        Entry::of::<play::screenshot::Screenshot>(),
         // Files and scenes
         Entry::of::<place::Place>(),
         Entry::of::<scene::SceneTool>(),

@@ -36,10 +36,13 @@ impl Services {
             )
             .hint("Save it, and ask the user to open it in Roblox Studio."));
         }
-        if plan.target == Target::Playtest && !info.context.is_playtest() {
-            return self.playtest_of(&info).map(Some);
-        }
-        Ok(Some(session))
+        Ok(Some(match plan.target {
+            Target::Playtest if !info.context.is_playtest() => {
+                self.running_playtest(&session).await?
+            }
+            Target::Editor => self.editor_of(&session).await?,
+            _ => session,
+        }))
     }
 
     /// The sessions that are not playtests.
@@ -113,27 +116,6 @@ impl Services {
             choice.is_some_and(|choice| choice.deliberate),
         );
         Ok(session)
-    }
-
-    fn playtest_of(&self, editor: &SessionInfo) -> Result<Arc<Session>> {
-        let mut playtests = self.bridge.sessions();
-        playtests.retain(|session| {
-            let info = session.info();
-            info.context.is_playtest() && info.connected && info.place_id == editor.place_id
-        });
-        match playtests.as_slice() {
-            [only] => Ok(only.clone()),
-            [] => Err(Error::client(
-                "NOT_RUNNING",
-                format!("No playtest of {} is running.", editor.place_name),
-            )
-            .hint("Start one with the playtest tool.")),
-            _ => Err(ambiguous(
-                "Several playtests are running.",
-                &playtests,
-                "Pass studioId.",
-            )),
-        }
     }
 
     async fn await_return(&self, studio_id: &str) {

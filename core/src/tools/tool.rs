@@ -112,6 +112,8 @@ pub enum Target {
     Place,
     /// The running playtest of the caller's place.
     Playtest,
+    /// The caller's place, even when `studioId` names its playtest.
+    Editor,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,6 +8,7 @@ local History = require(script.Parent.Place.History)
 local Log = require(script.Parent.Place.Log)
 local Patch = require(script.Parent.Patch)
 local Probes = require(script.Probes)
+local Play = require(script.Play)
 local Query = require(script.Query)
 local Read = require(script.Read)
 local Reflect = require(script.Reflect)
@@ -56,9 +57,14 @@ for name, handler in World(behind) do
 	handlers[name] = handler
 end
 
-local function start(_plugin: Plugin)
+for name, handler in Play.handlers do
+	handlers[name] = handler
+end
+
+local function start(plugin: Plugin)
 	Log.start()
 	History.start()
+	Play.start(plugin, handlers)
 end
 
 return { start = start, handlers = handlers }

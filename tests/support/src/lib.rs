@@ -2,8 +2,8 @@
 
 mod app;
 mod sandbox;
+mod stand_ins;
 mod studio;
-mod world;
 
 use std::time::{Duration, Instant};
 

@@ -30,7 +30,7 @@ impl Studio {
     }
 
     pub fn with(mut options: Options, document: Document) -> Self {
-        options.extensions.splice(..0, crate::world::stand_ins());
+        crate::stand_ins::add_to(&mut options);
         let engine = Engine::spawn(options);
         let place = engine.open(document, "Place1").unwrap();
         Self {

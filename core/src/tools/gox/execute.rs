@@ -89,9 +89,15 @@ action!(
             arguments.push(to_value(argument)?);
         }
 
-        let values = execute_luau::run(call, &source, &arguments, execute_luau::USUAL_SECONDS)
-            .await?
-            .values;
+        let values = execute_luau::run(
+            call,
+            execute_luau::Vm::Plugin,
+            &source,
+            &arguments,
+            execute_luau::USUAL_SECONDS,
+        )
+        .await?
+        .values;
         let returned = values.get(1).unwrap_or(&Value::Nil);
         if values.first() != Some(&Value::Bool(true)) {
             return Err(Error::client(

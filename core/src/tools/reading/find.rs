@@ -8,6 +8,7 @@ use super::Detail;
 use super::query::Query;
 use crate::place::order::natural;
 use crate::place::{count, excerpt, reflection, suggest};
+use crate::tools::play::Side;
 use crate::tools::{Answer, Call, Hints, Plan, Tool, paging};
 use crate::{Error, Result};
 
@@ -37,6 +38,8 @@ pub struct Args {
     /// Rows, 1 to 500; default 100.
     #[schemars(range(min = 1, max = 500))]
     limit: Option<usize>,
+    #[serde(flatten)]
+    side: Side,
     /// From the previous page.
     cursor: Option<String>,
 }
@@ -48,8 +51,8 @@ impl Tool for Find {
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
-    fn plan(_: &Args) -> Plan {
-        Plan::READ
+    fn plan(args: &Args) -> Plan {
+        args.side.plan(Plan::READ)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
@@ -57,6 +60,7 @@ impl Tool for Find {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, limit);
         }
+        args.side.aim(call).await?;
         if args.property_value.is_some() && args.property_name.is_none() {
             return Err(Error::missing("propertyName", "`propertyValue`"));
         }

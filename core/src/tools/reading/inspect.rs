@@ -16,6 +16,7 @@ use crate::place::reflection::{Access, Catalog};
 use crate::place::{Value, count, excerpt, script};
 use crate::tools::paging::{self, NO_LIMIT, Pages, Row};
 use crate::tools::patching::seen;
+use crate::tools::play::Side;
 use crate::tools::{Answer, Call, Hints, Plan, Tool, classes};
 
 const MOST_CHILDREN: usize = 25;
@@ -38,6 +39,8 @@ pub struct Args {
     properties: Option<Vec<String>>,
     /// List the first 25 children; default true.
     include_children: Option<bool>,
+    #[serde(flatten)]
+    side: Side,
     /// From the previous page.
     cursor: Option<String>,
 }
@@ -74,14 +77,15 @@ impl Tool for Inspect {
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
-    fn plan(_: &Args) -> Plan {
-        Plan::READ
+    fn plan(args: &Args) -> Plan {
+        args.side.plan(Plan::READ)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, NO_LIMIT);
         }
+        args.side.aim(call).await?;
         let (paths, mut failures) = read::parse_each(&args.paths);
         let list = match args.detail {
             _ if args.properties.is_some() => None,

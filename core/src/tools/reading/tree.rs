@@ -7,6 +7,7 @@ use super::Detail;
 use super::query::Query;
 use crate::Result;
 use crate::place::order::natural;
+use crate::tools::play::Side;
 use crate::tools::{Answer, Call, Hints, Plan, Tool, paging};
 
 const USUAL_DEPTH: u32 = 2;
@@ -34,6 +35,8 @@ pub struct Args {
     /// Rows, 1 to 500; default 100.
     #[schemars(range(min = 1, max = 500))]
     limit: Option<usize>,
+    #[serde(flatten)]
+    side: Side,
     /// From the previous page.
     cursor: Option<String>,
 }
@@ -44,8 +47,8 @@ impl Tool for Tree {
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
-    fn plan(_: &Args) -> Plan {
-        Plan::READ
+    fn plan(args: &Args) -> Plan {
+        args.side.plan(Plan::READ)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
@@ -53,6 +56,7 @@ impl Tool for Tree {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, limit);
         }
+        args.side.aim(call).await?;
         let (depth, handles) = (
             args.depth.unwrap_or(USUAL_DEPTH),
             args.handles || args.detail == Detail::Full,

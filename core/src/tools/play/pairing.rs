@@ -1,0 +1,184 @@
+//! Works out which editor a playtest belongs to.
+//!
+//! Studio does not say, and all unpublished places have the same id. But an editor knows when its
+//! test began and a playtest when it loaded, which leaves one candidate unless two tests were
+//! starting at the same moment. Studlink starts only one at a time.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::bridge::{Context, Session};
+use crate::tools::Services;
+use crate::{Error, Result};
+
+/// A window that is frozen must not hold up the others for long.
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What an editor or a playtest says of itself. Times are Unix milliseconds.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TestState {
+    pub is_edit: bool,
+    pub is_running: bool,
+    pub is_run_mode: bool,
+    pub edit_mode_active: bool,
+    /// The call that launched the test has not returned.
+    pub test_pending: bool,
+    /// When an editor's test began, or when a playtest loaded.
+    pub since: Option<i64>,
+    pub owner: Option<Owner>,
+    pub last_result: Option<crate::place::Value>,
+    pub last_error: Option<String>,
+    pub players: Vec<Player>,
+}
+
+#[derive(Deserialize)]
+pub struct Owner {
+    pub key: String,
+    pub client: String,
+}
+
+#[derive(Deserialize)]
+pub struct Player {
+    pub name: String,
+    /// Its client has joined the relay.
+    pub ready: bool,
+}
+
+impl TestState {
+    pub async fn of(session: &Session) -> Result<Self> {
+        session.request("testState", json!({}), TIMEOUT).await
+    }
+
+    pub fn is_testing(&self) -> bool {
+        self.test_pending || self.is_running || !self.edit_mode_active
+    }
+}
+
+/// Kept on a playtest's session: its editor's `studioId`.
+#[derive(Default)]
+struct EditorId(OnceLock<String>);
+
+fn editor_id(playtest: &Session) -> Option<String> {
+    playtest.state::<EditorId>().0.get().cloned()
+}
+
+impl Services {
+    /// In Run mode a test may have no DataModel of its own; the editor is then its own playtest.
+    pub(crate) async fn playtest_of(&self, editor: &Arc<Session>) -> Result<Option<Arc<Session>>> {
+        let paired = || {
+            self.playtests()
+                .into_iter()
+                .rfind(|test| editor_id(test).as_deref() == Some(editor.id()))
+        };
+        if paired().is_none() {
+            self.pair(editor.info().place_id).await;
+        }
+        if let Some(playtest) = paired() {
+            return Ok(Some(playtest));
+        }
+        let state = TestState::of(editor).await?;
+        Ok(state.is_running.then(|| editor.clone()))
+    }
+
+    pub(crate) async fn running_playtest(&self, editor: &Arc<Session>) -> Result<Arc<Session>> {
+        if let Some(playtest) = self.playtest_of(editor).await? {
+            return Ok(playtest);
+        }
+        let info = editor.info();
+        let unpaired: Vec<String> = self
+            .unpaired(info.place_id)
+            .iter()
+            .map(|test| test.id().to_owned())
+            .collect();
+        if !unpaired.is_empty() && TestState::of(editor).await?.is_testing() {
+            let cause = format!(
+                "Several tests began at the same moment, so it is not known which is {}'s.",
+                info.place_name
+            );
+            return Err(Error::client("AMBIGUOUS_STUDIO", cause)
+                .hint(format!("Pass one as studioId: {}.", unpaired.join(", "))));
+        }
+        Err(Error::client(
+            "NOT_RUNNING",
+            format!("No playtest of {} is running.", info.place_name),
+        )
+        .hint("Start one with the playtest tool."))
+    }
+
+    pub(crate) async fn editor_of(&self, session: &Arc<Session>) -> Result<Arc<Session>> {
+        let info = session.info();
+        if !info.context.is_playtest() {
+            return Ok(session.clone());
+        }
+        if editor_id(session).is_none() {
+            self.pair(info.place_id).await;
+        }
+        editor_id(session).and_then(|id| self.bridge.session(&id)).ok_or_else(|| {
+            Error::client("NO_EDITOR_SESSION", format!("The editor of the playtest {} is not connected, or is not known.", info.studio_id))
+                .hint("Ask the user to stop the test in Studio, then start it with the playtest tool.")
+        })
+    }
+
+    fn playtests(&self) -> Vec<Arc<Session>> {
+        let mut sessions = self.bridge.sessions();
+        sessions.retain(|session| session.info().context.is_playtest() && session.info().connected);
+        sessions
+    }
+
+    fn unpaired(&self, place_id: u64) -> Vec<Arc<Session>> {
+        let mut playtests = self.playtests();
+        playtests.retain(|test| test.info().place_id == place_id && editor_id(test).is_none());
+        playtests
+    }
+
+    async fn pair(&self, place_id: u64) {
+        let mut playtests = with_states(self.unpaired(place_id)).await;
+        if playtests.is_empty() {
+            return;
+        }
+        playtests.sort_by_key(|(_, state)| state.since);
+        let mut editors = self.places();
+        editors.retain(|editor| {
+            editor.info().context == Context::Edit && editor.info().place_id == place_id
+        });
+        let editors = with_states(editors).await;
+        for (playtest, test) in playtests {
+            let taken: Vec<String> = self
+                .playtests()
+                .iter()
+                .filter_map(|other| editor_id(other))
+                .collect();
+            let mut candidates = editors.iter().filter(|(editor, state)| {
+                state.is_testing()
+                    && state.since <= test.since
+                    && !taken.iter().any(|id| id == editor.id())
+            });
+            if let (Some((editor, _)), None) = (candidates.next(), candidates.next()) {
+                playtest
+                    .state::<EditorId>()
+                    .0
+                    .get_or_init(|| editor.id().to_owned());
+            }
+        }
+    }
+}
+
+/// Leaves out the sessions that do not answer.
+async fn with_states(sessions: Vec<Arc<Session>>) -> Vec<(Arc<Session>, TestState)> {
+    let ask = |session: Arc<Session>| async move {
+        TestState::of(&session)
+            .await
+            .ok()
+            .map(|state| (session, state))
+    };
+    join_all(sessions.into_iter().map(ask))
+        .await
+        .into_iter()
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,332 @@
+//! `playtest`: starts and stops tests, and answers only when the next call will work.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chrono::Utc;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::pairing::TestState;
+use super::with_remedy;
+use crate::bridge::Session;
+use crate::place::count;
+use crate::tools::{Answer, Call, Hints, Plan, Target, Tool, USUAL_TIMEOUT};
+use crate::{Error, Result};
+
+const USUAL_PLAYERS: usize = 2;
+const MOST_PLAYERS: usize = 8;
+/// Stopping a place of 200,000 instances freezes Studio for over a minute.
+const PATIENCE: Duration = Duration::from_secs(150);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Playtest;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// play: one player; run: none.
+    op: Op,
+    /// multiplayer (default 2), addPlayers (default 1).
+    #[schemars(range(min = 1, max = 8))]
+    players: Option<usize>,
+    /// Given to GetTestArgs; for stop, the test's result.
+    args: Option<String>,
+    /// stop: even someone else's test.
+    #[serde(default)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Op {
+    Play,
+    Run,
+    Multiplayer,
+    AddPlayers,
+    Stop,
+    State,
+}
+
+/// Held from a launch until its playtest is paired, so that no two are confused.
+#[derive(Default)]
+struct Launching(tokio::sync::Mutex<()>);
+
+impl Tool for Playtest {
+    const NAME: &str = "playtest";
+    const DESCRIPTION: &str = "Start or stop a playtest. Starting returns the test's studioId once it is ready; \
+        changes made there end with it.";
+    const HINTS: Hints = Hints::DESTRUCTIVE;
+    type Args = Args;
+
+    fn plan(args: &Args) -> Plan {
+        let plan = match args.op {
+            Op::State => Plan::READ,
+            Op::Stop | Op::AddPlayers => Plan::WRITE.unqueued(),
+            Op::Play | Op::Run | Op::Multiplayer => Plan::WRITE.sparing_instances(),
+        };
+        plan.on(Target::Editor).in_studio()
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        Error::refuse_unused([
+            (
+                "players",
+                args.players.is_some() && !matches!(args.op, Op::Multiplayer | Op::AddPlayers),
+            ),
+            (
+                "args",
+                args.args.is_some() && matches!(args.op, Op::State | Op::AddPlayers),
+            ),
+            ("force", args.force && args.op != Op::Stop),
+        ])?;
+        match args.op {
+            Op::State => report(call, "Read the playtest's state").await,
+            Op::Play => start(call, &args, 1).await,
+            Op::Run => start(call, &args, 0).await,
+            Op::Multiplayer => start(call, &args, args.players.unwrap_or(USUAL_PLAYERS)).await,
+            Op::AddPlayers => add_players(call, args.players.unwrap_or(1)).await,
+            Op::Stop => stop(call, &args).await,
+        }
+    }
+}
+
+async fn start(call: &Call, args: &Args, players: usize) -> Result<Answer> {
+    let editor = call.session()?;
+    let launching = call.services.state::<Launching>();
+    let alone = launching.0.lock().await;
+    let state = TestState::of(editor).await?;
+    if state.is_testing() {
+        let cause = format!(
+            "A test of {} is already running, started by {}.",
+            editor.info().place_name,
+            starter(call, &state)
+        );
+        return Err(Error::client("ALREADY_RUNNING", cause)
+            .hint("Use it, or wait until it has been stopped."));
+    }
+    let owner = json!({ "key": call.caller.key(), "client": call.caller.client });
+    let params = json!({ "mode": args.op, "players": players, "args": args.args.as_deref().unwrap_or_default(), "owner": owner });
+    call.request::<Json>("startTest", params, USUAL_TIMEOUT)
+        .await?;
+
+    call.progress("Waiting for the test to start");
+    let playtest = playtest_once_up(call).await?;
+    drop(alone);
+    let Some(playtest) = playtest else {
+        return match TestState::of(editor).await?.last_error {
+            Some(cause) => Err(Error::runtime(
+                "PLAYTEST_FAILED",
+                format!("Studio did not start the test: {cause}"),
+            )
+            .hint("Ask the user whether Studio shows a dialog.")),
+            None => Ok(report(call, "Ran a playtest")
+                .await?
+                .note("The test has already ended")),
+        };
+    };
+    let summary = match players {
+        0 => "Started a playtest in Run mode".to_owned(),
+        _ => format!("Started a playtest with {}", count(players, "player")),
+    };
+    report_once_joined(call, &playtest, players, summary).await
+}
+
+/// `None` if the test ends, or fails, before it can be called.
+async fn playtest_once_up(call: &Call) -> Result<Option<Arc<Session>>> {
+    let editor = call.session()?;
+    let outcome = poll(|| async {
+        if let Some(playtest) = call.services.playtest_of(editor).await? {
+            return Ok(Some(Some(playtest)));
+        }
+        Ok((!TestState::of(editor).await?.is_testing()).then_some(None))
+    });
+    outcome.await?.ok_or_else(|| {
+        Error::runtime(
+            "TIMEOUT",
+            "The test was launched, but its copy of the plugin has not connected.",
+        )
+        .hint("It may still be running: check with op state, or ask the user to look at Studio.")
+    })
+}
+
+async fn add_players(call: &Call, added: usize) -> Result<Answer> {
+    let playtest = call.services.running_playtest(call.session()?).await?;
+    let total = TestState::of(&playtest).await?.players.len() + added;
+    if total > MOST_PLAYERS {
+        return Err(Error::bad_params(
+            "players",
+            "maximum",
+            format!("That would make {total} players, and Studio allows {MOST_PLAYERS}."),
+        ));
+    }
+    playtest
+        .request::<Json>("addPlayers", json!({ "count": added }), USUAL_TIMEOUT)
+        .await
+        .map_err(with_remedy)?;
+    report_once_joined(
+        call,
+        &playtest,
+        total,
+        format!("Added {} to the playtest", count(added, "player")),
+    )
+    .await
+}
+
+async fn report_once_joined(
+    call: &Call,
+    playtest: &Session,
+    players: usize,
+    summary: String,
+) -> Result<Answer> {
+    call.progress(format!("Waiting for {} to join", count(players, "player")));
+    let joined = poll(|| async {
+        let ready = TestState::of(playtest)
+            .await?
+            .players
+            .iter()
+            .filter(|player| player.ready)
+            .count();
+        Ok((ready >= players).then_some(()))
+    });
+    let note = match joined.await {
+        Ok(Some(())) => return report(call, summary).await,
+        Ok(None) => "Not every player has joined yet",
+        Err(error) if error.code == "DISCONNECTED" => "The test has already ended",
+        Err(error) => return Err(error),
+    };
+    Ok(report(call, summary).await?.note(note))
+}
+
+async fn stop(call: &Call, args: &Args) -> Result<Answer> {
+    let editor = call.session()?;
+    let state = TestState::of(editor).await?;
+    if !state.is_testing() {
+        return Ok(report(call, "No playtest was running")
+            .await?
+            .note("No test was running, so nothing changed"));
+    }
+    if !args.force
+        && state
+            .owner
+            .as_ref()
+            .is_none_or(|owner| owner.key != call.caller.key())
+    {
+        return Err(Error::client(
+            "PLAYTEST_IN_USE",
+            format!("This test was started by {}.", starter(call, &state)),
+        )
+        .hint("Wait until it has been stopped. If the user wants it ended, pass force: true."));
+    }
+    let playtest = playtest_once_up(call).await?;
+    if let Some(playtest) = &playtest {
+        match playtest
+            .request::<Json>("endTest", json!({ "result": args.args }), USUAL_TIMEOUT)
+            .await
+        {
+            Err(error) if error.code != "DISCONNECTED" => return Err(error),
+            _ => {}
+        }
+    }
+    call.progress("Waiting for edit mode");
+    let stopped = poll(|| async { Ok((!TestState::of(editor).await?.is_testing()).then_some(())) });
+    stopped.await?.ok_or_else(|| {
+        Error::runtime(
+            "TIMEOUT",
+            "The test was told to end, but Studio is not back in edit mode.",
+        )
+        .hint("Check with op state, or ask the user to press Stop.")
+    })?;
+    if let Some(playtest) = playtest.filter(|playtest| playtest.id() != editor.id()) {
+        call.services.bridge.remove(&playtest);
+    }
+    report(call, "Stopped the playtest").await
+}
+
+/// Asks until there is an answer or our patience ends. Studio freezes while it starts and stops,
+/// so a question that times out is asked again.
+async fn poll<T, F: Future<Output = Result<Option<T>>>>(ask: impl Fn() -> F) -> Result<Option<T>> {
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        match ask().await {
+            Ok(None) => {}
+            Err(error) if error.code == "TIMEOUT" => {}
+            settled => return settled,
+        }
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
+    Ok(None)
+}
+
+fn starter(call: &Call, state: &TestState) -> String {
+    match &state.owner {
+        None => "the user in Studio".to_owned(),
+        Some(owner) if owner.key == call.caller.key() => "you".to_owned(),
+        Some(owner) if owner.client == call.caller.client => {
+            format!("another window of {}", owner.client)
+        }
+        Some(owner) => owner.client.clone(),
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    studio_id: Option<String>,
+    is_edit: bool,
+    is_running: bool,
+    is_run_mode: bool,
+    edit_mode_active: bool,
+    test_pending: bool,
+    player_count: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    players: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    started_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    running_for_seconds: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_result: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_error: Option<String>,
+}
+
+async fn report(call: &Call, summary: impl Into<String>) -> Result<Answer> {
+    let editor = call.session()?;
+    let state = TestState::of(editor).await?;
+    let is_testing = state.is_testing();
+    let playtest = if is_testing {
+        call.services.playtest_of(editor).await?
+    } else {
+        None
+    };
+    // The editor goes on listing a player for a while after a test, so only the test is asked.
+    let test = match &playtest {
+        Some(playtest) => TestState::of(playtest).await.ok(),
+        None => None,
+    };
+    let players: Vec<String> = test
+        .iter()
+        .flat_map(|test| &test.players)
+        .map(|player| player.name.clone())
+        .collect();
+    let report = Report {
+        studio_id: playtest.map(|playtest| playtest.id().to_owned()),
+        is_edit: state.is_edit && !is_testing,
+        is_running: is_testing,
+        is_run_mode: test.is_some_and(|test| test.is_run_mode),
+        edit_mode_active: state.edit_mode_active,
+        test_pending: state.test_pending,
+        player_count: players.len(),
+        players,
+        started_by: is_testing.then(|| starter(call, &state)),
+        running_for_seconds: state
+            .since
+            .filter(|_| is_testing)
+            .map(|since| (Utc::now().timestamp_millis() - since) / 1000),
+        last_result: state.last_result.map(|value| value.to_output(None)),
+        last_error: state.last_error,
+    };
+    Ok(Answer::json(summary, report))
+}

@@ -1,0 +1,156 @@
+//! `screenshot`: the viewport, in the editor or on a playtest's client.
+//!
+//! During a test only a client can capture, and only the editor can open what it captured.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::clients::{Unnamed, find_player};
+use super::frame::{Dominant, Frame};
+use super::pairing::TestState;
+use super::with_remedy;
+use crate::bridge::Session;
+use crate::tools::{Answer, Call, Hints, Plan, Target, Tool};
+use crate::{Error, Result};
+
+const USUAL_WIDTH: u32 = 800;
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// A frame with this much of one colour is what a hidden window or a script tab gives.
+const BLANK_SHARE: f64 = 0.99;
+pub const SHOW_VIEWPORT: &str =
+    "Ask the user to bring Studio to the front with the 3D view showing, not a script tab.";
+
+pub struct Screenshot;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// 160 to 1600; default 800.
+    #[schemars(range(min = 160, max = 1600))]
+    width: Option<u32>,
+    /// In a playtest; default: the first.
+    player: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Captured {
+    id: String,
+    viewport: [f64; 2],
+}
+
+#[derive(Deserialize)]
+struct Pixels {
+    width: u32,
+    height: u32,
+    pixels: String,
+    device: Option<Json>,
+}
+
+impl Tool for Screenshot {
+    const NAME: &str = "screenshot";
+    const DESCRIPTION: &str = "See the 3D view, or a player's screen while a playtest runs.";
+    const HINTS: Hints = Hints::READ_ONLY;
+    type Args = Args;
+
+    fn plan(_: &Args) -> Plan {
+        Plan::READ.on(Target::Editor).in_studio()
+    }
+
+    async fn run(call: &Call, args: Args) -> Result<Answer> {
+        take(call, args.width, args.player.as_deref()).await
+    }
+}
+
+/// The call's target must be an editor.
+pub async fn take(call: &Call, width: Option<u32>, player: Option<&str>) -> Result<Answer> {
+    let wanted = width.unwrap_or(USUAL_WIDTH);
+    let viewer = viewer(call, player).await?;
+    let captured: Captured = match &viewer {
+        Some((playtest, player)) => {
+            playtest
+                .relay(player, "capture", json!({}), TIMEOUT)
+                .await?
+        }
+        None => call
+            .request("capture", json!({}), TIMEOUT)
+            .await
+            .map_err(with_remedy)?,
+    };
+    let read = call
+        .request("readCapture", json!({ "id": captured.id }), TIMEOUT)
+        .await;
+    let Pixels {
+        width,
+        height,
+        pixels,
+        device,
+    } = read.map_err(with_remedy)?;
+    let develop = move || {
+        let frame = Frame::decode(width, height, &pixels)?;
+        let dominant = frame.dominant();
+        let frame = frame.narrowed_to(wanted);
+        Ok::<_, Error>((dominant, frame.size(), frame.png()?))
+    };
+    let (Dominant { color, share }, (shown_width, shown_height), png) =
+        tokio::task::spawn_blocking(develop)
+            .await
+            .map_err(Error::internal)??;
+    let color = format!("#{}", hex::encode_upper(color));
+    if share == 1.0 {
+        return Err(Error::runtime("CAPTURE_BLANK", format!("Studio gave a blank frame: all of it is {color}."))
+                .hint(format!("{SHOW_VIEWPORT} If it is showing, its graphics mode (Vulkan, for one) may not allow captures.")));
+    }
+
+    let player = viewer.map(|(_, player)| player);
+    let subject = player
+        .as_ref()
+        .map_or("the editor's view".to_owned(), |player| {
+            format!("{player}'s screen")
+        });
+    let [viewport_width, viewport_height] = captured.viewport;
+    let blank = share >= BLANK_SHARE;
+    let mut caption = format!(
+        "{}: {subject} at {shown_width}x{shown_height} (captured {width}x{height}, viewport {viewport_width:.0}x{viewport_height:.0}).",
+        call.session()?.info().place_name
+    );
+    if blank {
+        caption = format!(
+            "WARNING: this frame is nearly blank ({color}), and probably not what the game shows. {SHOW_VIEWPORT}\n{caption}"
+        );
+    }
+    let output = json!({
+        "context": if player.is_some() { "playtest client" } else { "edit" },
+        "player": player,
+        "width": shown_width,
+        "height": shown_height,
+        "captured": [width, height],
+        "viewport": captured.viewport,
+        "emulatedDevice": device,
+        "blank": blank,
+    });
+    let mut answer = Answer::new(format!("Looked at {subject}"), caption, output).with_png(png);
+    if let Some(device) = device {
+        answer = answer.note(format!("Emulating {device}"));
+    }
+    if player.is_some() {
+        answer = answer.note(format!(
+                "To click a point of this image, give input its x and y with imageWidth {shown_width}. Studio leaves BillboardGuis and ProximityPrompts out of it"
+            ));
+    }
+    Ok(answer)
+}
+
+/// The playtest and player whose screen shows the game, unless it is the editor that does.
+async fn viewer(call: &Call, player: Option<&str>) -> Result<Option<(Arc<Session>, String)>> {
+    let editor = call.session()?;
+    let playtest = match (player, call.services.playtest_of(editor).await?) {
+        (Some(_), _) => call.services.running_playtest(editor).await?,
+        (None, Some(playtest)) if !TestState::of(&playtest).await?.players.is_empty() => playtest,
+        (None, _) => return Ok(None),
+    };
+    let player = find_player(&playtest, player, Unnamed::FirstPlayer).await?;
+    Ok(Some((playtest, player)))
+}

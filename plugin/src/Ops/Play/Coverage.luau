@@ -1,0 +1,65 @@
+--!strict
+-- Line coverage. It must be enabled before a script is first compiled, so the editor remembers the
+-- scripts and each playtest enables them as it loads.
+
+local RunService = game:GetService("RunService")
+local ScriptContext = game:GetService("ScriptContext")
+
+local Engine = require(script.Parent.Parent.World.Engine)
+local Failure = require(script.Parent.Parent.Parent.Failure)
+local Memory = require(script.Parent.Memory)
+local Resolve = require(script.Parent.Parent.Parent.Place.Resolve)
+local Scripts = require(script.Parent.Parent.Parent.Place.Scripts)
+local Text = require(script.Parent.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Parent.Place.View)
+
+local measured: { Instance } = {}
+
+-- A handle means nothing in another DataModel, so a script is remembered by its ancestors' names.
+local function namesOf(instance: Instance): { any }
+	local names = if instance.Parent == game then {} else namesOf(instance.Parent :: Instance)
+	table.insert(names, Text.encode(instance.Name))
+	return names
+end
+
+local Coverage = {}
+
+function Coverage.start()
+	for _, names in if RunService:IsEdit() then {} else Memory.get("coverage") or {} do
+		local found: Instance? = game
+		for _, name in names do
+			found = found and found:FindFirstChild(Text.decode(name))
+		end
+		if found then
+			table.insert(measured, found)
+			ScriptContext:EnableCoverage(found)
+		end
+	end
+end
+
+function Coverage.enable(params: { paths: { Resolve.Path } }): { string }
+	local view, remembered, paths = View.new(), {}, {}
+	for index, instance in Resolve.allForWrite(view, params.paths) do
+		if not Scripts.is(instance) then
+			Failure.raise("NOT_A_SCRIPT", params.paths[index].text, { className = instance.ClassName })
+		end
+		remembered[index], paths[index] = namesOf(instance), View.path(view, instance)
+	end
+	Memory.set("coverage", remembered)
+	return paths
+end
+
+function Coverage.read(): any
+	local view, hitsOf, rows = View.new(), {} :: { [Instance]: any }, {}
+	Engine.try("COVERAGE_UNAVAILABLE", function()
+		for _, record: any in if #measured > 0 then ScriptContext:GetCoverageStats() else {} do
+			hitsOf[record.Script] = record.GetHits()
+		end
+	end)
+	for index, instance in measured do
+		rows[index] = { path = View.path(view, instance), hits = hitsOf[instance] or {} }
+	end
+	return rows
+end
+
+return Coverage

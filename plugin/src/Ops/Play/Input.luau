@@ -1,0 +1,180 @@
+--!strict
+-- Plays keyboard and mouse steps on a client. Positions are in viewport units, from the very top
+-- of the screen; the game and its GUI measure from below the top bar.
+
+local GuiService = game:GetService("GuiService")
+local Players = game:GetService("Players")
+local UserInputService = game:GetService("UserInputService")
+
+local Engine = require(script.Parent.Parent.World.Engine)
+local Resolve = require(script.Parent.Parent.Parent.Place.Resolve)
+local Text = require(script.Parent.Parent.Parent.Place.Text)
+local View = require(script.Parent.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Parent.Place.Walk)
+
+local POINTER_SIZE = 14
+
+type Params = { steps: { any }, imageWidth: number?, cursor: boolean }
+type Done = { kind: string, sent: { number }?, seen: { number }?, problem: string? }
+
+-- One for all calls, so that a key pressed in one can be released in the next.
+local device: VirtualInput? = nil
+
+local function viewport(): Vector2
+	return (workspace.CurrentCamera :: Camera).ViewportSize
+end
+
+local function inset(): Vector2
+	return (GuiService:GetGuiInset())
+end
+
+local function visibleObject(path: Resolve.Path): GuiObject
+	local object = Resolve.forWrite(View.new(), path)
+	local screen = object:FindFirstAncestorWhichIsA("ScreenGui")
+	if not (object:IsA("GuiObject") and screen and screen:IsDescendantOf(Players.LocalPlayer :: Player)) then
+		error(`{path.text} is not a GUI object in one of this player's ScreenGuis.`, 0)
+	end
+	local ancestor: any = object
+	while ancestor ~= screen do
+		if ancestor:IsA("GuiObject") and not ancestor.Visible then
+			error(`{path.text} is hidden, because {ancestor.Name} is not Visible.`, 0)
+		end
+		ancestor = (ancestor :: any).Parent
+	end
+	if not ancestor.Enabled then
+		error(`{path.text} is hidden, because {ancestor.Name} is not Enabled.`, 0)
+	end
+	return object :: GuiObject
+end
+
+local function pointOf(step: any, object: GuiObject?, imageWidth: number?): Vector2
+	local size = viewport()
+	local given: { number }? = step.point
+	local point = if object
+		then object.AbsolutePosition + object.AbsoluteSize / 2 + inset()
+		elseif given then Vector2.new(given[1], given[2]) * (size.X / (imageWidth or size.X))
+		else size / 2
+	if point ~= point:Max(Vector2.zero):Min(size) then
+		error(`({math.round(point.X)}, {math.round(point.Y)}) is outside the viewport of {size.X}x{size.Y}.`, 0)
+	end
+	return point
+end
+
+-- A synthetic click does not focus a TextBox as a real one would.
+local function focusAt(point: Vector2)
+	local playerGui = (Players.LocalPlayer :: Player):FindFirstChildOfClass("PlayerGui") :: PlayerGui
+	local within = point - inset()
+	local top = playerGui:GetGuiObjectsAtPosition(within.X, within.Y)[1]
+	if top and top:IsA("TextBox") then
+		top:CaptureFocus()
+	end
+end
+
+local function newPointer(): (ScreenGui, Frame)
+	local screen, dot = Instance.new("ScreenGui"), Instance.new("Frame")
+	screen.Name, screen.IgnoreGuiInset, screen.DisplayOrder = "StudlinkPointer", true, 2 ^ 30
+	dot.AnchorPoint, dot.Size = Vector2.one / 2, UDim2.fromOffset(POINTER_SIZE, POINTER_SIZE)
+	dot.BackgroundColor3, dot.Visible, dot.Parent = Color3.new(1, 0.3, 0.1), false, screen
+	return screen, dot
+end
+
+return function(params: Params, command: Walk.Command): { Done }
+	local input: VirtualInput = device
+		or Engine.try("INPUT_FAILED", function(): any
+			return assert(UserInputService:CreateVirtualInput(), "This Studio offers no virtual input.")
+		end)
+	device = input
+	local screen, dot = newPointer()
+	-- By key or button: how to let go of what these steps have pressed.
+	local held: { [any]: () -> () } = {}
+	local done: { Done } = {}
+
+	local function pause(seconds: number)
+		local endsAt = os.clock() + seconds
+		repeat
+			task.wait()
+		until os.clock() >= endsAt or command.cancelled
+	end
+
+	local function operate(step: any, control: any, send: (down: boolean) -> ())
+		if step.press then
+			send(true)
+			held[control] = function()
+				send(false)
+			end
+			pause(step.hold)
+		end
+		if step.release then
+			held[control] = nil
+			send(false)
+		end
+	end
+
+	local function perform(step: any, outcome: Done)
+		local object = if step.path then visibleObject(step.path :: any) else nil
+		if step.kind == "key" then
+			local key = (Enum.KeyCode :: any)[step.key]
+			operate(step, key, function(down: boolean)
+				input:SendKey(down, key, false)
+			end)
+			return
+		elseif step.kind == "text" then
+			if object and object:IsA("TextBox") then
+				object:CaptureFocus()
+				task.wait()
+			end
+			local focused = UserInputService:GetFocusedTextBox()
+			if not focused or (object and focused ~= object) then
+				error("No such TextBox has the focus. Click one first, or give its path.", 0)
+			end
+			input:SendTextInput(step.text)
+			return
+		end
+		local point = pointOf(step, object, params.imageWidth)
+		outcome.sent = { point.X, point.Y }
+		dot.Position, dot.Visible = UDim2.fromOffset(point.X, point.Y), true
+		input:SendMousePosition(point)
+		task.wait()
+		if step.kind == "scroll" then
+			input:SendPointerAction(point, { Wheel = step.amount })
+		elseif step.kind == "click" then
+			local button = (Enum.UserInputType :: any)[step.button]
+			operate(step, button, function(down: boolean)
+				input:SendMouseButton(point, button, down, 0)
+			end)
+			if step.release and button == Enum.UserInputType.MouseButton1 then
+				focusAt(point)
+			end
+		end
+	end
+
+	local listening = UserInputService.InputBegan:Connect(function(began: InputObject)
+		local outcome = done[#done]
+		if outcome and outcome.sent and began.UserInputType ~= Enum.UserInputType.Keyboard then
+			outcome.seen = { began.Position.X + inset().X, began.Position.Y + inset().Y }
+		end
+	end)
+	-- Out of the game's sight, and so out of its hit tests.
+	if params.cursor then
+		pcall(function()
+			screen.Parent = game:GetService("CoreGui")
+		end)
+	end
+	for _, step in params.steps do
+		local outcome: Done = { kind = step.kind }
+		table.insert(done, outcome)
+		local ok, problem: any = pcall(perform :: any, step, outcome)
+		if not ok or command.cancelled then
+			local unresolved = type(problem) == "table" and `{problem.message} names no single instance on this client.`
+			outcome.problem = Text.visible(unresolved or tostring(problem))
+			for _, release in held do
+				pcall(release)
+			end
+			break
+		end
+		pause(step.after)
+	end
+	listening:Disconnect()
+	screen:Destroy()
+	return done
+end

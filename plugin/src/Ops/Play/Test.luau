@@ -1,0 +1,113 @@
+--!strict
+-- Launches a test from the editor, and ends it from its server.
+
+local Players = game:GetService("Players")
+local RunService = game:GetService("RunService")
+
+local Engine = require(script.Parent.Parent.World.Engine)
+local Link = require(script.Parent.Parent.Parent.Link)
+local Relay = require(script.Parent.Relay)
+local Results = require(script.Parent.Parent.Parent.Code.Results)
+local Text = require(script.Parent.Parent.Parent.Place.Text)
+
+-- Ending a test destroys the connection that carries the reply.
+local REPLY_SECONDS = 0.25
+
+type Launch = { owner: any, pending: boolean, result: any, problem: string? }
+
+local function now(): number
+	return DateTime.now().UnixTimestampMillis
+end
+
+local function service(): StudioTestService
+	return game:GetService("StudioTestService")
+end
+
+local isEditor = RunService:IsEdit()
+local launch: Launch? = nil
+-- When the editor's test began, or when this playtest loaded. The service pairs the two by it.
+local since: number? = if isEditor then nil else now()
+
+local Test = {}
+
+function Test.start()
+	if isEditor then
+		service():GetPropertyChangedSignal("EditModeActive"):Connect(function()
+			if not (service().EditModeActive or launch and launch.pending) then
+				launch, since = nil, now()
+			end
+		end)
+	end
+end
+
+function Test.state(): any
+	local players = {}
+	for _, player in Players:GetPlayers() do
+		table.insert(players, { name = player.Name, ready = Relay.hasJoined(player) })
+	end
+	local known, editModeActive = pcall(function(): boolean
+		return service().EditModeActive
+	end)
+	return {
+		isEdit = RunService:IsEdit(),
+		isRunning = RunService:IsRunning(),
+		isRunMode = RunService:IsRunMode(),
+		editModeActive = not known or editModeActive,
+		testPending = launch ~= nil and launch.pending,
+		since = since,
+		owner = if launch and launch.pending then launch.owner else nil,
+		lastResult = launch and launch.result,
+		lastError = launch and launch.problem,
+		players = players,
+	}
+end
+
+function Test.launch(params: { mode: string, players: number, args: string, owner: any }): boolean
+	local this: Launch = { owner = params.owner, pending = true, result = nil, problem = nil }
+	launch, since = this, now()
+	-- Each of these yields until the test has ended.
+	local function execute(): any
+		if params.mode == "multiplayer" then
+			return service():ExecuteMultiplayerTestAsync(params.players, params.args)
+		elseif params.mode == "run" then
+			return service():ExecuteRunModeAsync(params.args)
+		end
+		return service():ExecutePlayModeAsync(params.args)
+	end
+	task.spawn(function()
+		local ok, result = pcall(execute)
+		this.pending = false
+		if not ok then
+			this.problem = Text.visible(tostring(result))
+		elseif result ~= nil then
+			this.result = Results.encode(table.pack(result))[1]
+		end
+	end)
+	return true
+end
+
+function Test.addPlayers(params: { count: number }): boolean
+	Engine.try("ADD_PLAYERS_FAILED", function()
+		service():AddPlayers(params.count)
+	end)
+	return true
+end
+
+function Test.finish(params: { result: string? }): boolean
+	task.delay(REPLY_SECONDS, function()
+		-- A socket left open outlives the test, and uses up one of Studio's six.
+		if not isEditor then
+			Link.stop()
+		end
+		local ended = pcall(function()
+			service():EndTest(params.result or "")
+		end)
+		-- Run mode may be the editor's own DataModel, which has no test to end.
+		if not ended then
+			RunService:Stop()
+		end
+	end)
+	return true
+end
+
+return Test
