@@ -87,8 +87,11 @@ fn assign_reaches_every_part_of_a_container_in_one_undo_step() {
 fn unknown_groups_and_the_engines_limits_are_refused() {
     let (app, _studio) = studio_with("part('A', 0, 0, 0)");
     act(&app, "create", "Ghosts");
-    for action in ["assign", "remove", "collidable"] {
-        let arguments = json!({ "action": action, "group": "Gosts", "with": "Default", "paths": ["Workspace.A"] });
+    for arguments in [
+        json!({ "action": "assign", "group": "Gosts", "paths": ["Workspace.A"] }),
+        json!({ "action": "remove", "group": "Gosts" }),
+        json!({ "action": "collidable", "group": "Default", "with": "Gosts" }),
+    ] {
         assert!(
             app.fail("collision", arguments, "COLLISION_FAILED")
                 .message

@@ -115,6 +115,14 @@ fn the_place_is_cleaned_even_where_undo_does_not_work() {
 }
 
 #[test]
+fn it_leaves_someone_elses_playtest_alone() {
+    let (app, _studio) = studio_with("");
+    app.call("playtest", json!({ "op": "run" }));
+    assert!(app.run(&["selftest", "--playtest"]).stderr.contains("A playtest of this place is running"));
+    assert_eq!(app.call("playtest", json!({ "op": "state" })).output["isRunning"], true);
+}
+
+#[test]
 fn it_needs_one_place_to_test() {
     let app = App::start();
     assert!(app.run(&["selftest"]).stderr.contains("NO_STUDIO"));

@@ -73,13 +73,6 @@ impl Bench {
             .target(&caller, studio_id, &Plan::READ)
             .await?;
         let session = session.ok_or_else(|| Error::internal("A read has a target."))?;
-        if session.info().context.is_playtest() {
-            return Err(Error::client(
-                "WRONG_CONTEXT",
-                "The self-test runs in the editor, not in a playtest.",
-            )
-            .hint("Stop the playtest and run it again."));
-        }
         let scratch = format!("StudlinkSelftest{}", &id[..8]);
         Ok(Self {
             session,

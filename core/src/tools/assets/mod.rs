@@ -94,6 +94,14 @@ impl Tool for Assets {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let searches = matches!(args.op, Op::Search);
+        Error::refuse_unused([
+            ("keyword", args.keyword.is_some() && !searches),
+            ("assetId", args.asset_id.is_some() && searches),
+            ("parent", args.parent.is_some() && searches),
+            ("position", args.position.is_some() && searches),
+            ("name", args.name.is_some() && searches),
+        ])?;
         match args.op {
             Op::Search => search(args).await,
             Op::Insert => insert(call, args).await,

@@ -95,6 +95,15 @@ impl Tool for Device {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
+        let sets = matches!(args.op, Op::Set);
+        Error::refuse_unused([
+            ("device", args.device.is_some() && !sets),
+            ("orientation", args.orientation.is_some() && !sets),
+            ("form", args.form.is_some() && !matches!(args.op, Op::List)),
+        ])?;
+        if !matches!(args.op, Op::Network) {
+            Error::refuse_unused(args.network.given())?;
+        }
         let answer = match args.op {
             Op::List => list(call, args.form).await,
             Op::Set => set(call, &args).await,

@@ -82,10 +82,19 @@ impl Preset {
 }
 
 impl Args {
+    /// Each condition's name, and whether it was given.
+    pub fn given(&self) -> [(&'static str, bool); 5] {
+        [
+            ("preset", self.preset.is_some()),
+            ("latency", self.latency.is_some()),
+            ("jitter", self.jitter.is_some()),
+            ("loss", self.loss.is_some()),
+            ("memory", self.memory.is_some()),
+        ]
+    }
+
     pub fn changes_anything(&self) -> bool {
-        self.preset.is_some()
-            || self.memory.is_some()
-            || self.latency.or(self.jitter).or(self.loss).is_some()
+        self.given().iter().any(|(_, given)| *given)
     }
 }
 

@@ -65,7 +65,7 @@ fn default_padding() -> f64 {
     1.5
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Op {
     Select,
@@ -84,6 +84,22 @@ enum Mode {
 }
 
 impl Args {
+    fn refuse_unused(&self) -> Result<()> {
+        let uses = [
+            ("paths", !self.paths.is_empty(), Op::Select),
+            ("origin", self.origin.is_some(), Op::Raycast),
+            ("direction", self.direction.is_some(), Op::Raycast),
+            ("ignore", !self.ignore.is_empty(), Op::Raycast),
+            ("path", self.path.is_some(), Op::Focus),
+            ("at", self.at.is_some(), Op::Focus),
+            ("from", self.from.is_some(), Op::Focus),
+            ("position", self.position.is_some(), Op::Camera),
+            ("lookAt", self.look_at.is_some(), Op::Camera),
+            ("fieldOfView", self.field_of_view.is_some(), Op::Camera),
+        ];
+        Error::refuse_unused(uses.map(|(name, given, op)| (name, given && op != self.op)))
+    }
+
     fn moves_camera(&self) -> bool {
         self.position.is_some() || self.look_at.is_some() || self.field_of_view.is_some()
     }
@@ -105,6 +121,7 @@ impl Tool for Viewport {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
+        args.refuse_unused()?;
         match args.op {
             Op::Select => select(call, &args).await,
             Op::Raycast => raycast(call, &args).await,
