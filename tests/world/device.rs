@@ -108,7 +108,14 @@ fn network_conditions_start_from_a_preset_and_keep_what_is_not_named() {
 fn a_change_aimed_at_a_playtest_goes_to_its_editor_and_its_camera_is_refused() {
     let (app, _studio) = studio_with("");
     let test = app.call("playtest", json!({ "op": "play" })).output["studioId"].take();
-    app.call("device", json!({ "op": "set", "device": "ipad", "studioId": test }));
+    app.call(
+        "device",
+        json!({ "op": "set", "device": "ipad", "studioId": test }),
+    );
     assert_eq!(app.call("device", json!({})).output["device"], "ipad");
-    app.fail("viewport", json!({ "op": "camera", "studioId": test }), "NOT_RENDERED");
+    app.fail(
+        "viewport",
+        json!({ "op": "camera", "studioId": test }),
+        "NOT_RENDERED",
+    );
 }

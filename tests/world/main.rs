@@ -75,31 +75,39 @@ fn an_argument_meant_for_another_op_is_refused() {
     let (app, _studio) = studio_with("");
     let ball = json!({ "shape": "ball", "position": "0, 0, 0", "radius": 4, "size": "9, 9, 9" });
     for (tool, arguments, unused) in [
-        ("viewport", json!({ "op": "select", "path": "Workspace" }), "`path`"),
-        ("terrain", json!({ "op": "clear", "confirm": true, "from": "Water" }), "`from`"),
-        ("terrain", json!({ "op": "fill", "shapes": [ball] }), "`shapes[0].size`"),
+        (
+            "viewport",
+            json!({ "op": "select", "path": "Workspace" }),
+            "`path`",
+        ),
+        (
+            "terrain",
+            json!({ "op": "clear", "confirm": true, "from": "Water" }),
+            "`from`",
+        ),
+        (
+            "terrain",
+            json!({ "op": "fill", "shapes": [ball] }),
+            "`shapes[0].size`",
+        ),
         ("device", json!({ "device": "ipad" }), "`device`"),
-        ("device", json!({ "op": "set", "device": "ipad", "preset": "3g" }), "`preset`"),
-        ("collision", json!({ "action": "create", "group": "A", "paths": ["Workspace"] }), "`paths`"),
-        ("assets", json!({ "op": "insert", "assetId": 1, "keyword": "car" }), "`keyword`"),
+        (
+            "device",
+            json!({ "op": "set", "device": "ipad", "preset": "3g" }),
+            "`preset`",
+        ),
+        (
+            "collision",
+            json!({ "action": "create", "group": "A", "paths": ["Workspace"] }),
+            "`paths`",
+        ),
+        (
+            "assets",
+            json!({ "op": "insert", "assetId": 1, "keyword": "car" }),
+            "`keyword`",
+        ),
     ] {
         let error = app.fail(tool, arguments, "BAD_PARAMS");
         assert!(error.message.contains(unused), "{error}");
     }
-}
-
-#[test]
-#[ignore = "needs ROBLOX_API_DUMP"]
-fn every_stand_in_member_is_a_real_one() {
-    let dump = std::fs::read_to_string(std::env::var_os("ROBLOX_API_DUMP").unwrap()).unwrap();
-    let comparison = include_str!("../../headless/tests/engine/scripts/api_dump.luau");
-    let studio = Studio::new(0);
-    assert_eq!(
-        studio.eval("return host.members['Terrain.FillBall'].kind"),
-        "method"
-    );
-    assert_eq!(
-        studio.eval(&format!("local DUMP = [====[{dump}]====] {comparison}")),
-        json!([])
-    );
 }

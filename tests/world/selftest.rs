@@ -118,8 +118,15 @@ fn the_place_is_cleaned_even_where_undo_does_not_work() {
 fn it_leaves_someone_elses_playtest_alone() {
     let (app, _studio) = studio_with("");
     app.call("playtest", json!({ "op": "run" }));
-    assert!(app.run(&["selftest", "--playtest"]).stderr.contains("A playtest of this place is running"));
-    assert_eq!(app.call("playtest", json!({ "op": "state" })).output["isRunning"], true);
+    assert!(
+        app.run(&["selftest", "--playtest"])
+            .stderr
+            .contains("A playtest of this place is running")
+    );
+    assert_eq!(
+        app.call("playtest", json!({ "op": "state" })).output["isRunning"],
+        true
+    );
 }
 
 #[test]

@@ -39,7 +39,10 @@ async fn run_checks(bench: Bench, playtest: bool) -> Result<Report> {
     let _alone = bench.claim()?;
     let test = bench.tool("playtest", json!({ "op": "state" })).await;
     if test.is_ok_and(|test| test["isRunning"] == true) {
-        return Err(Error::client("ALREADY_RUNNING", "A playtest of this place is running.").hint("Stop it, then run the self-test again."));
+        return Err(
+            Error::client("ALREADY_RUNNING", "A playtest of this place is running.")
+                .hint("Stop it, then run the self-test again."),
+        );
     }
     let before = bench.tool("studio_status", json!({})).await?;
 

@@ -74,9 +74,18 @@ impl Tool for Collision {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         Error::refuse_unused([
-            ("group", args.group.is_some() && matches!(args.action, Action::List)),
-            ("paths", !args.paths.is_empty() && !matches!(args.action, Action::Assign)),
-            ("with", args.with.is_some() && !matches!(args.action, Action::Collidable)),
+            (
+                "group",
+                args.group.is_some() && matches!(args.action, Action::List),
+            ),
+            (
+                "paths",
+                !args.paths.is_empty() && !matches!(args.action, Action::Assign),
+            ),
+            (
+                "with",
+                args.with.is_some() && !matches!(args.action, Action::Collidable),
+            ),
         ])?;
         let groups = exchange(call, json!({})).await?;
         let what = format!("action {}", json!(args.action));

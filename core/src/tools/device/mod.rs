@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Answer, Call, Hints, Plan, Tool};
+use super::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::place::{count, excerpt, order, suggest};
 use crate::{Error, Result};
 
@@ -91,6 +91,8 @@ impl Tool for Device {
             Op::Network if !args.network.changes_anything() => Plan::READ,
             Op::Set | Op::Stop | Op::Network => Plan::WRITE.unqueued(),
         }
+        // A running test refuses changes that its editor accepts.
+        .on(Target::Editor)
         .in_studio()
     }
 

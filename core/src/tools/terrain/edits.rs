@@ -96,11 +96,18 @@ impl Solid {
         let unused = [
             ("size", self.size.is_some() && is_round),
             ("radius", self.radius.is_some() && !is_round),
-            ("height", self.height.is_some() && !matches!(self.shape, Shape::Cylinder)),
+            (
+                "height",
+                self.height.is_some() && !matches!(self.shape, Shape::Cylinder),
+            ),
         ];
         if let Some((argument, _)) = unused.into_iter().find(|(_, is_unused)| *is_unused) {
             let message = format!("{what} does not use `{}`.", named(argument));
-            return Err(Error::bad_params(&named(argument), "additionalProperties", message));
+            return Err(Error::bad_params(
+                &named(argument),
+                "additionalProperties",
+                message,
+            ));
         }
         let size = match self.shape {
             Shape::Block | Shape::Wedge => vectors::positive(

@@ -77,9 +77,15 @@ impl Tool for Terrain {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let (position, size) = (args.position.as_deref(), args.size.as_deref());
-        let (replaces, takes_box) = (matches!(args.op, Op::Replace), matches!(args.op, Op::Replace | Op::Clear));
+        let (replaces, takes_box) = (
+            matches!(args.op, Op::Replace),
+            matches!(args.op, Op::Replace | Op::Clear),
+        );
         Error::refuse_unused([
-            ("shapes", !args.shapes.is_empty() && !matches!(args.op, Op::Fill)),
+            (
+                "shapes",
+                !args.shapes.is_empty() && !matches!(args.op, Op::Fill),
+            ),
             ("position", position.is_some() && !takes_box),
             ("size", size.is_some() && !takes_box),
             ("from", args.from.is_some() && !replaces),
