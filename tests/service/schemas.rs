@@ -92,6 +92,7 @@ fn the_schema_check_sees_what_breaks_clients() {
 #[test]
 fn b33_b34_the_list_is_small_annotated_and_free_of_nulls() {
     let tools = tools();
+    assert_eq!(tools.len(), 35);
     let text = Json::from(tools.clone()).to_string();
     let sizes: Vec<_> = tools
         .iter()
