@@ -107,16 +107,12 @@ for section, tree in
 		),
 		TriangleComposition = { Name = "Total", Sizes = { Triangles = 9000, Drawcalls = 12 } },
 		ScriptMemory = 4096,
-		AnimationMemory = node(
-			"Total",
-			64,
-			{
-				Name = "Walk",
-				Size = 64,
-				AssetId = "rbxassetid://1",
-				Owners = { { Name = "Animator", ClassName = "Animator" } },
-			}
-		),
+		AnimationMemory = node("Total", 64, {
+			Name = "Walk",
+			Size = 64,
+			AssetId = "rbxassetid://1",
+			Owners = { { Name = "Animator", ClassName = "Animator" } },
+		}),
 		AudioMemory = false,
 		UnparentedInstances = node("Total", 0),
 	}
