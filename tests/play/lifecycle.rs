@@ -101,6 +101,15 @@ fn each_unpublished_place_reaches_and_stops_only_its_own_test() {
 }
 
 #[test]
+fn a_test_finds_its_editor_again_after_the_plugin_reloads() {
+    let (app, mut studio) = editing();
+    play(&app);
+    studio.connect(&app);
+    let stop = json!({ "op": "stop", "force": true, "studioId": studio.id });
+    assert_eq!(app.call("playtest", stop).output["isEdit"], true);
+}
+
+#[test]
 fn tests_that_began_together_are_not_guessed_at() {
     let app = App::start();
     let studios = [app.studio(), app.studio()];

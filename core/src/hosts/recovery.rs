@@ -43,9 +43,15 @@ pub fn list(home: &Home) -> (Vec<Recoverable>, Vec<Error>) {
             Err(problem) => problems.push(problem),
         }
     }
-    found.retain(|work| work.file.exists());
+    found.retain(|work| work.file.exists() && !is_still_open(&work.file));
     found.sort_by_key(|work| std::cmp::Reverse(work.saved_at));
     (found, problems)
+}
+
+/// A host that is still running holds a lock beside its copy.
+fn is_still_open(file: &Path) -> bool {
+    fs::File::open(file.with_extension("lock"))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
 }
 
 /// Moves recovered work to a new file beside its original, which is left alone, and names that file.
@@ -74,6 +80,8 @@ pub fn restore(home: &Home, file: &Path) -> Result<PathBuf> {
 
 pub fn discard(home: &Home, file: &Path) -> Result<()> {
     let work = find(home, file)?;
+    // Only a host that was killed leaves one.
+    let _ = fs::remove_file(work.file.with_extension("lock"));
     [work.file.with_extension("json"), work.file]
         .iter()
         .try_for_each(|path| {

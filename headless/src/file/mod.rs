@@ -1,21 +1,19 @@
 //! One place file, open in an engine of its own.
 
+mod recovery;
 pub mod stdio;
 
 use std::{
     io,
     path::{Path, PathBuf},
-    time::{SystemTime, UNIX_EPOCH},
 };
 
 use serde::Serialize;
-use serde_json::json;
 use sha2::{Digest, Sha256};
 use studlink_formats::{Encoding, Written, replace_file};
 
 use crate::{Engine, EngineHandle, Options, Place, world::Tree};
-
-const RECOVERY_VERSION: u32 = 1;
+use recovery::Recovery;
 
 #[derive(Debug, Serialize)]
 pub struct Refusal {
@@ -63,6 +61,7 @@ pub struct PlaceFile {
     /// The newest revision that is in a file, be it a copy.
     stored_revision: u64,
     recovery_dir: PathBuf,
+    recovery: Option<Recovery>,
     engine: EngineHandle,
     place: Place,
 }
@@ -109,6 +108,7 @@ impl PlaceFile {
             losses,
             stored_revision: 0,
             recovery_dir,
+            recovery: None,
             engine,
             place,
         })
@@ -126,7 +126,7 @@ impl PlaceFile {
 
     /// Whether closing would lose edits that no file has.
     pub fn is_dirty(&self) -> Result<bool, Refusal> {
-        Ok(self.place.call(|model| model.revision.get())? != self.stored_revision)
+        Ok(self.revision()? != self.stored_revision)
     }
 
     pub fn save(&mut self, target: Option<PathBuf>, overwrite: bool) -> Result<Saved, Refusal> {
@@ -192,6 +192,7 @@ impl PlaceFile {
             self.fingerprint = fingerprint(&written.bytes);
         }
         self.stored_revision = revision;
+        self.discard_recovery();
         Ok(Saved {
             file: target,
             bytes: written.bytes.len(),
@@ -200,32 +201,43 @@ impl PlaceFile {
         })
     }
 
-    /// Writes unsaved work where the user will be offered it, even if Luau is stuck in a loop.
-    pub fn recover(&self) -> Result<(), Box<dyn std::error::Error>> {
-        self.engine.halt();
-        if !self.is_dirty().map_err(|refusal| refusal.message)? {
+    /// Brings the recovery copy up to date.
+    pub fn checkpoint(&mut self) -> io::Result<()> {
+        let failed = |refusal: Refusal| io::Error::other(refusal.message);
+        let revision = self.revision().map_err(failed)?;
+        if revision == self.stored_revision
+            || self
+                .recovery
+                .as_ref()
+                .is_some_and(|copy| copy.revision == revision)
+        {
             return Ok(());
         }
-        let (written, ..) = self
-            .encode(Encoding::Binary)
-            .map_err(|refusal| refusal.message)?;
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = format!("{stem}-{}", &uuid::Uuid::new_v4().simple().to_string()[..8]);
-        let file = self.recovery_dir.join(format!("{name}.rbxl"));
-        let saved_at = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs();
-        let note = json!({
-            "version": RECOVERY_VERSION,
-            "original": self.path.to_string_lossy(),
-            "savedAt": saved_at,
-            "file": file.to_string_lossy(),
-            "losses": written.losses,
-        });
-        replace_file(&file, &written.bytes)?;
-        replace_file(
-            &self.recovery_dir.join(format!("{name}.json")),
-            note.to_string().as_bytes(),
-        )?;
+        let (written, _, revision) = self.encode(Encoding::Binary).map_err(failed)?;
+        let recovery = Recovery::write(&self.recovery_dir, &self.path, &written, revision)?;
+        self.discard_recovery();
+        self.recovery = Some(recovery);
         Ok(())
+    }
+
+    /// Leaves unsaved work where the user will be offered it, even if Luau is stuck in a loop.
+    pub fn abandon(mut self) -> io::Result<()> {
+        self.engine.halt();
+        self.checkpoint()?;
+        if let Some(recovery) = self.recovery {
+            recovery.offer();
+        }
+        Ok(())
+    }
+
+    fn discard_recovery(&mut self) {
+        if let Some(recovery) = self.recovery.take() {
+            recovery.discard();
+        }
+    }
+
+    fn revision(&self) -> Result<u64, Refusal> {
+        Ok(self.place.call(|model| model.revision.get())?)
     }
 
     fn encode(&self, encoding: Encoding) -> Result<(Written, Vec<String>, u64), Refusal> {

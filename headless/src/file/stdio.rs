@@ -4,8 +4,9 @@ use std::{
     collections::BTreeMap,
     io::{self, BufRead, Write},
     path::PathBuf,
-    sync::mpsc,
+    sync::mpsc::{self, RecvTimeoutError},
     thread,
+    time::{Duration, Instant},
 };
 
 use serde::Deserialize;
@@ -13,6 +14,10 @@ use serde_json::{Value, json};
 
 use super::{PlaceFile, Refusal};
 use crate::{Limits, Options};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
+/// A place that is slow to write spends at most one part in this many on checkpoints.
+const CHECKPOINT_RESTRAINT: u32 = 20;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -52,8 +57,28 @@ pub fn serve_stdio() -> io::Result<()> {
     })?;
 
     let mut open = None;
-    for line in requests {
+    let mut interval = CHECKPOINT_INTERVAL;
+    let mut due = Instant::now() + interval;
+    loop {
+        // Windows ends a process at log-off without closing its input first.
+        if Instant::now() >= due {
+            let started = Instant::now();
+            if let Some(Err(error)) = open.as_mut().map(PlaceFile::checkpoint) {
+                eprintln!("place host: no recovery copy could be written: {error}");
+            }
+            due = Instant::now() + interval.max(started.elapsed() * CHECKPOINT_RESTRAINT);
+        }
+        let line = match requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            Ok(line) => line,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
         let message: Value = serde_json::from_str(&line).unwrap_or_default();
+        let seconds = message["checkpointSeconds"].as_f64();
+        if let Some(given) = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            interval = given.min(CHECKPOINT_INTERVAL);
+            due = Instant::now() + interval;
+        }
         let was_open = open.is_some();
         let reply = match answer(&message, &mut open) {
             Ok(result) => json!({ "id": message["id"], "ok": true, "result": result }),
@@ -69,10 +94,7 @@ pub fn serve_stdio() -> io::Result<()> {
             break;
         }
     }
-    open.map_or(Ok(()), |file| {
-        file.recover()
-            .map_err(|error| io::Error::other(error.to_string()))
-    })
+    open.map_or(Ok(()), PlaceFile::abandon)
 }
 
 fn answer(message: &Value, open: &mut Option<PlaceFile>) -> Result<Value, Refusal> {
@@ -126,6 +148,7 @@ fn answer(message: &Value, open: &mut Option<PlaceFile>) -> Result<Value, Refusa
                     "Save it first, or close it with discard: true.",
                 ));
             }
+            file.discard_recovery();
             file.place.close();
             file.engine.write_coverage();
             *open = None;

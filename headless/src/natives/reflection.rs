@@ -1,7 +1,10 @@
 //! The bundled reflection database, for Luau.
 
 use mlua::{IntoLua, Table, Value};
-use rbx_dom_weak::types::{BrickColor, Color3, Enum};
+use rbx_dom_weak::{
+    Ustr,
+    types::{BrickColor, Color3, Enum},
+};
 use rbx_reflection::{
     ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization,
     PropertyTag,
@@ -24,19 +27,29 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
         Ok(database.classes.keys().copied().collect::<Vec<_>>())
     })?;
     model.export("describeClass", |model, name: String| {
-        let Some(class) = database.classes.get(name.as_str()) else {
+        let class = database.classes.get(name.as_str());
+        if class.is_none() && !is_imported(model, &name) {
             return Ok(None);
-        };
+        }
+        let has_tag = |tag| class.is_some_and(|class| class.tags.contains(&tag));
         let table = model.lua.create_table_from([
-            ("creatable", !class.tags.contains(&ClassTag::NotCreatable)),
-            ("service", class.tags.contains(&ClassTag::Service)),
-            ("deprecated", class.tags.contains(&ClassTag::Deprecated)),
+            (
+                "creatable",
+                class.is_some() && !has_tag(ClassTag::NotCreatable),
+            ),
+            ("service", has_tag(ClassTag::Service)),
+            ("deprecated", has_tag(ClassTag::Deprecated)),
         ])?;
-        table.set("superclass", class.superclass)?;
+        table.set(
+            "superclass",
+            class.map_or(Some("Instance"), |class| class.superclass),
+        )?;
         Ok(Some(table))
     })?;
     model.export("describeProperties", |model, name: String| {
-        let properties = Class::known(&name)
+        let class = Class::known(&name)
+            .or_else(|| is_imported(model, &name).then(|| Class::of(name.as_str().into())));
+        let properties = class
             .into_iter()
             .flat_map(|class| class.properties.values());
         properties
@@ -102,6 +115,11 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
             .map(describe)
             .collect::<mlua::Result<Vec<_>>>()
     })
+}
+
+fn is_imported(model: &DataModel, class: &str) -> bool {
+    Ustr::from_existing(class)
+        .is_some_and(|class| model.tree.borrow().imported_classes.contains(&class))
 }
 
 fn is_scriptable(property: &Property) -> bool {

@@ -1,7 +1,7 @@
 //! One userdata type for every datatype but `Vector3`, which is Luau's own vector.
 //!
 //! A record is a kind, such as `CFrame`, and a list of parts. What its members do is written in
-//! `luau/datatypes`. Lune's datatypes are not used because they round positions on their way to a file.
+//! `luau/datatypes`.
 
 use std::cell::RefCell;
 

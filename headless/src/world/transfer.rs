@@ -41,6 +41,7 @@ impl Tree {
             let Some(mut instance) = instances.remove(&referent) else {
                 continue;
             };
+            self.imported_classes.insert(instance.class);
             let id = self.create(Class::of(instance.class), referent);
             pending.extend(
                 instance
@@ -62,6 +63,7 @@ impl Tree {
         tops
     }
 
+    /// Scripts go out with the text that the editor shows.
     pub fn export_place(&self) -> Export {
         let is_saved = |id: &Id| self[*id].realm == Realm::Place || !self[*id].implicit;
         let mut export = self.export(
@@ -70,6 +72,13 @@ impl Tree {
                 .filter(is_saved)
                 .collect::<Vec<_>>(),
         );
+        for (id, draft) in &self.drafts {
+            if let Some(script) = export.dom.get_by_ref_mut(self[*id].referent) {
+                script
+                    .properties
+                    .insert("Source".into(), values::string(draft));
+            }
+        }
         if self
             .attributes(Self::ROOT)
             .is_some_and(|attributes| !attributes.is_empty())
@@ -81,7 +90,6 @@ impl Tree {
         export
     }
 
-    /// Scripts go out with the text that the editor shows.
     pub fn export(&self, tops: &[Id]) -> Export {
         let mut omitted = BTreeSet::new();
         let mut members = Vec::new();
@@ -135,9 +143,6 @@ impl Tree {
                     }
                 });
                 builder.add_property(*name, value);
-            }
-            if let Some(draft) = self.drafts.get(&id) {
-                builder.add_property("Source", values::string(draft));
             }
             dom.insert(
                 parent.map_or(dom.root_ref(), |parent| self[parent].referent),

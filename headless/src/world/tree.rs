@@ -7,7 +7,7 @@ use std::{
 };
 
 use rbx_dom_weak::{
-    AHashMap, Ustr, UstrMap,
+    AHashMap, Ustr, UstrMap, UstrSet,
     types::{Ref, Variant},
 };
 use rbx_reflection::ClassTag;
@@ -72,6 +72,8 @@ pub struct Tree {
     ids: AHashMap<Ref, Id>,
     /// Editor text that has not been committed to a script's `Source`.
     pub drafts: AHashMap<Id, Vec<u8>>,
+    /// Those of the files that were read, some of which the database may lack.
+    pub imported_classes: UstrSet,
 }
 
 impl Index<Id> for Tree {
@@ -96,6 +98,7 @@ impl Tree {
             nodes: Vec::new(),
             ids: AHashMap::default(),
             drafts: AHashMap::default(),
+            imported_classes: UstrSet::default(),
         };
         let root = tree.create(Class::of("DataModel".into()), Ref::new());
         tree[root].name = name.into();

@@ -1,6 +1,8 @@
 --!strict
 -- Lists the instances under a root that pass some filters. The service sorts and pages them.
 
+local CollectionService = game:GetService("CollectionService")
+
 local Handles = require(script.Parent.Parent.Place.Handles)
 local Properties = require(script.Parent.Parent.Place.Properties)
 local Resolve = require(script.Parent.Parent.Place.Resolve)
@@ -72,7 +74,7 @@ return function(params: Params, command: Walk.Command): any
 	local searched, hidden = Walk.under(root, params.depth or math.huge, command, function(instance, childCount, level)
 		if
 			(not className or instance:IsA(className))
-			and (not tag or instance:HasTag(tag))
+			and (not tag or CollectionService:HasTag(instance, tag))
 			and (not needle or string.find(fold(instance.Name), needle, 1, true))
 			and (not property or hasProperty(instance, property.name))
 		then

@@ -1,6 +1,8 @@
 --!strict
 -- Reads instances: their properties, attributes, tags and children, and as many levels below as asked.
 
+local CollectionService = game:GetService("CollectionService")
+
 local Failure = require(script.Parent.Parent.Failure)
 local Pace = require(script.Parent.Parent.Place.Pace)
 local Properties = require(script.Parent.Parent.Place.Properties)
@@ -43,7 +45,7 @@ local function readOne(view: View.View, instance: Instance, params: Params): any
 	for name, value in instance:GetAttributes() do
 		table.insert(attributes, { Text.visible(name), Values.encode(view, value) })
 	end
-	for _, tag in instance:GetTags() do
+	for _, tag in CollectionService:GetTags(instance) do
 		table.insert(tags, Text.encode(tag))
 	end
 	local all = if instance == game then Services.content() else instance:GetChildren()

@@ -1,6 +1,9 @@
 --!strict
 -- The five things that a patch can change about an instance, each of which can be read and written.
 
+-- Instance's own tag methods do not work on CollectionService, whose namesakes shadow them.
+local CollectionService = game:GetService("CollectionService")
+
 local Properties = require(script.Parent.Parent.Place.Properties)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Values = require(script.Parent.Parent.Place.Values)
@@ -44,7 +47,7 @@ function Change.read(change: Change): any
 	if kind == "attribute" then
 		return instance:GetAttribute(change.key)
 	elseif kind == "tag" then
-		return instance:HasTag(change.key)
+		return CollectionService:HasTag(instance, change.key)
 	elseif kind == "source" then
 		return Scripts.read(instance)
 	end
@@ -67,9 +70,9 @@ function Change.write(change: Change, from: any, to: any): boolean
 	elseif kind == "attribute" then
 		instance:SetAttribute(change.key, to)
 	elseif kind == "tag" and to then
-		instance:AddTag(change.key)
+		CollectionService:AddTag(instance, change.key)
 	elseif kind == "tag" then
-		instance:RemoveTag(change.key)
+		CollectionService:RemoveTag(instance, change.key)
 	else
 		-- A deletion is a nil parent: `Destroy` locks the parent, which no undo can then put back.
 		Properties.set(instance, change.key, to)

@@ -2,6 +2,8 @@
 -- A copy of instances as a patch added them. Reverting the patch removes them, so it must first see
 -- whether anyone has put work into them since.
 
+local CollectionService = game:GetService("CollectionService")
+
 local Properties = require(script.Parent.Parent.Place.Properties)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Text = require(script.Parent.Parent.Place.Text)
@@ -48,7 +50,7 @@ local function marks(instance: Instance): { [string]: any }
 	for name, value in instance:GetAttributes() do
 		all[`attribute {name}`] = value
 	end
-	for _, tag in instance:GetTags() do
+	for _, tag in CollectionService:GetTags(instance) do
 		all[`tag {tag}`] = true
 	end
 	return all

@@ -4,7 +4,7 @@
 //! test began and a playtest when it loaded, which leaves one candidate unless two tests were
 //! starting at the same moment. Studlink starts only one at a time.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::bridge::{Context, Session};
+use crate::sync::lock;
 use crate::tools::Services;
 use crate::{Error, Result};
 
@@ -61,19 +62,21 @@ impl TestState {
 
 /// Kept on a playtest's session: its editor's `studioId`.
 #[derive(Default)]
-struct EditorId(OnceLock<String>);
-
-fn editor_id(playtest: &Session) -> Option<String> {
-    playtest.state::<EditorId>().0.get().cloned()
-}
+struct EditorId(Mutex<String>);
 
 impl Services {
+    /// An editor whose plugin has reloaded comes back under a new id, and is paired anew.
+    fn editor_id(&self, playtest: &Session) -> Option<String> {
+        let id = lock(&playtest.state::<EditorId>().0).clone();
+        self.bridge.session(&id).map(|_| id)
+    }
+
     /// In Run mode a test may have no DataModel of its own; the editor is then its own playtest.
     pub(crate) async fn playtest_of(&self, editor: &Arc<Session>) -> Result<Option<Arc<Session>>> {
         let paired = || {
             self.playtests()
                 .into_iter()
-                .rfind(|test| editor_id(test).as_deref() == Some(editor.id()))
+                .rfind(|test| self.editor_id(test).as_deref() == Some(editor.id()))
         };
         if paired().is_none() {
             self.pair(editor.info().place_id).await;
@@ -115,10 +118,10 @@ impl Services {
         if !info.context.is_playtest() {
             return Ok(session.clone());
         }
-        if editor_id(session).is_none() {
+        if self.editor_id(session).is_none() {
             self.pair(info.place_id).await;
         }
-        editor_id(session).and_then(|id| self.bridge.session(&id)).ok_or_else(|| {
+        self.editor_id(session).and_then(|id| self.bridge.session(&id)).ok_or_else(|| {
             Error::client("NO_EDITOR_SESSION", format!("The editor of the playtest {} is not connected, or is not known.", info.studio_id))
                 .hint("Ask the user to stop the test in Studio, then start it with the playtest tool.")
         })
@@ -132,7 +135,7 @@ impl Services {
 
     fn unpaired(&self, place_id: u64) -> Vec<Arc<Session>> {
         let mut playtests = self.playtests();
-        playtests.retain(|test| test.info().place_id == place_id && editor_id(test).is_none());
+        playtests.retain(|test| test.info().place_id == place_id && self.editor_id(test).is_none());
         playtests
     }
 
@@ -151,7 +154,7 @@ impl Services {
             let taken: Vec<String> = self
                 .playtests()
                 .iter()
-                .filter_map(|other| editor_id(other))
+                .filter_map(|other| self.editor_id(other))
                 .collect();
             let mut candidates = editors.iter().filter(|(editor, state)| {
                 state.is_testing()
@@ -159,10 +162,7 @@ impl Services {
                     && !taken.iter().any(|id| id == editor.id())
             });
             if let (Some((editor, _)), None) = (candidates.next(), candidates.next()) {
-                playtest
-                    .state::<EditorId>()
-                    .0
-                    .get_or_init(|| editor.id().to_owned());
+                *lock(&playtest.state::<EditorId>().0) = editor.id().to_owned();
             }
         }
     }

@@ -1,0 +1,4 @@
+//! Place and model files through the real binary: the public test files, and awkward saves.
+
+mod saving;
+mod test_files;
