@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use proptest::prelude::*;
-use studlink_testkit::{Json, json};
+use studlink_testkit::{Json, json, seeded};
 
-use crate::bench::{Bench, NO_RECORDING, seeded};
+use crate::bench::{Bench, NO_RECORDING};
 
 /// The engine refuses anything to do with `Stuck` only when it is tried, after earlier entries were applied.
 const PLACE: &str = r#"

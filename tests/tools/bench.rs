@@ -111,14 +111,3 @@ pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
 }
-
-pub fn seeded(cases: u32) -> proptest::test_runner::TestRunner {
-    use proptest::test_runner::{Config, RngSeed, TestRunner};
-    TestRunner::new(Config {
-        cases,
-        rng_seed: RngSeed::Fixed(44755),
-        failure_persistence: None,
-        max_shrink_iters: 64,
-        ..Config::default()
-    })
-}

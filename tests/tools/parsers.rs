@@ -5,9 +5,7 @@ use studlink_core::place::pattern::LuaPattern;
 use studlink_core::place::script::{edit, syntax, weave};
 use studlink_core::place::value::{Shape, Type};
 use studlink_core::place::{Path, Value};
-use studlink_testkit::{Json, Studio, json};
-
-use crate::bench::seeded;
+use studlink_testkit::{Json, Studio, json, seeded};
 
 fn made_of(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces), 0..most).prop_map(|pieces| pieces.concat())

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use studlink_testkit::json;
+use studlink_testkit::{json, seeded};
 
-use crate::bench::{Bench, assert_mentions, column, paths, seeded, setting};
+use crate::bench::{Bench, assert_mentions, column, paths, setting};
 
 const DOORS: &str = r#"for _, source in { "return 1", "return 2" } do
     make("ModuleScript", "Open", make("Model", "Door"), { Source = source })

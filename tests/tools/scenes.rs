@@ -251,3 +251,44 @@ fn a_snapshot_says_where_it_was_cut() {
         (&json!("P1"), &json!(true), &json!("2, 2, 2"))
     );
 }
+
+#[test]
+fn capture_frames_the_scene_and_puts_the_camera_back() {
+    let bench = Bench::new(
+        r#"make("Part", "Far", make("Folder", "Stage"), { Size = Vector3.one * 10, Position = Vector3.new(500, 0, 0) })
+        workspace.CurrentCamera.FieldOfView = 20
+        host.override("CaptureService.CaptureScreenshot", function(original, ...)
+            host.seenFrom = tostring(workspace.CurrentCamera.CFrame.Position)
+            return original(...)
+        end)"#,
+    );
+    let camera = || {
+        bench.eval("local camera = workspace.CurrentCamera return `{camera.CFrame} {camera.Focus.Position} {camera.FieldOfView}`")
+    };
+    let before = camera();
+    let shot = bench.call(
+        "scene",
+        scene("capture", json!({ "width": 400, "height": 100 })),
+    );
+    assert!(
+        shot.png.is_some() && shot.output["height"].as_u64() <= Some(100),
+        "{}",
+        shot.text
+    );
+    assert_eq!(
+        (bench.eval("return host.seenFrom"), camera()),
+        (json!("514, 10, 14"), before.clone())
+    );
+
+    let by_gox = || {
+        bench
+            .call("roblox.scene_capture", json!({ "rootPath": ROOT }))
+            .output["output"]
+            .take()
+    };
+    assert!(by_gox()["image"].as_str().unwrap().starts_with("iVBOR"));
+    bench.eval("host.studio.captureFault = 'black'");
+    bench.fail("scene", scene("capture", json!({})), "CAPTURE_BLANK");
+    assert_mentions(&by_gox()["reason"], &["blank"]);
+    assert_eq!(camera(), before);
+}

@@ -12,6 +12,7 @@ use crate::App;
 pub struct Sandbox {
     root: TempDir,
     variables: Vec<(String, OsString)>,
+    shell_commands: Option<String>,
 }
 
 #[derive(Debug)]
@@ -32,6 +33,7 @@ impl Sandbox {
         let sandbox = Self {
             root: TempDir::with_prefix("studlink-test-").unwrap(),
             variables: Vec::new(),
+            shell_commands: None,
         };
         std::fs::create_dir(sandbox.files()).unwrap();
         sandbox
@@ -41,6 +43,13 @@ impl Sandbox {
     #[must_use]
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.variables.push((name.to_owned(), value.into()));
+        self
+    }
+
+    /// Starts every process from `sh`, after these commands, such as `ulimit`.
+    #[must_use]
+    pub fn after_shell(mut self, commands: &str) -> Self {
+        self.shell_commands = Some(commands.to_owned());
         self
     }
 
@@ -66,7 +75,13 @@ impl Sandbox {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let binary = std::env::var_os("CARGO_BIN_EXE_studlink")
             .expect("cargo names the binary to the app's tests");
-        let mut command = Command::new(binary);
+        let mut command = Command::new(&binary);
+        if let Some(commands) = &self.shell_commands {
+            command = Command::new("/bin/sh");
+            command
+                .args(["-c", &format!(r#"{commands}; exec "$0" "$@""#)])
+                .arg(binary);
+        }
         command
             .args(arguments)
             .current_dir(self.files())

@@ -35,6 +35,7 @@ pub fn all() -> Vec<Entry> {
         Entry::of::<scenes::MakePlan>(),
         Entry::of::<scenes::Apply>(),
         Entry::of::<scenes::Validate>(),
+        Entry::of::<scenes::Capture>(),
     ]
 }
 

@@ -1,13 +1,16 @@
 //! The scene actions: each is one op of `scene`.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::action;
 use super::locator::RootLocator;
-use crate::tools::Plan;
+use crate::tools::scene::capture::{self, CaptureOptions};
 use crate::tools::scene::planning::{self, ApplyOptions, PlanOptions};
 use crate::tools::scene::survey::{self, SnapshotOptions, ValidateOptions};
+use crate::tools::{Answer, Plan};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Rooted<Options> {
@@ -68,4 +71,26 @@ action!(
     Rooted<ValidateOptions>,
     Plan::READ,
     |call, args| { survey::validate(call, &args.root, &args.options).await }
+);
+
+action!(
+    Capture,
+    "roblox.scene_capture",
+    ["scene.capture"],
+    Rooted<CaptureOptions>,
+    capture::PLAN,
+    |call, args| {
+        let (mut output, shot) = capture::attempt(call, &args.root, &args.options).await?;
+        match shot {
+            Ok(shot) => {
+                output["encoding"] = "base64".into();
+                output["image"] = shot.png.map(|png| BASE64_STANDARD.encode(png)).into();
+                Ok(Answer::json(shot.summary, output))
+            }
+            Err(error) => {
+                output["reason"] = error.message.as_str().into();
+                Ok(Answer::json("Could not take a picture", output))
+            }
+        }
+    }
 );

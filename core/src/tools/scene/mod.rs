@@ -1,5 +1,6 @@
 //! `scene`: declares what should be under a root, and checks what is there.
 
+pub mod capture;
 pub mod planning;
 pub mod survey;
 
@@ -24,6 +25,7 @@ enum Op {
     Plan,
     Apply,
     Validate,
+    Capture,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,6 +42,8 @@ pub struct Args {
     apply: planning::ApplyOptions,
     #[serde(flatten)]
     validate: survey::ValidateOptions,
+    #[serde(flatten)]
+    capture: capture::CaptureOptions,
     /// From the previous page.
     cursor: Option<String>,
 }
@@ -47,7 +51,7 @@ pub struct Args {
 impl Tool for SceneTool {
     const NAME: &str = "scene";
     const DESCRIPTION: &str = "Declare the instances under a root: plan shows the difference, apply makes it in one undo step, \
-        and applying again changes nothing. Also snapshot, validate (overlaps, sizes).";
+        and applying again changes nothing. Also snapshot, validate (overlaps, sizes) and capture (a framed picture).";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -56,6 +60,7 @@ impl Tool for SceneTool {
         match args.op {
             _ if args.cursor.is_some() => Plan::READ,
             Op::Apply => Plan::PATCH,
+            Op::Capture => capture::PLAN.in_studio(),
             _ => Plan::READ,
         }
     }
@@ -79,6 +84,7 @@ impl Tool for SceneTool {
                 .await?
             }
             Op::Validate => survey::validate(call, &args.root, &args.validate).await?,
+            Op::Capture => return capture::attempt(call, &args.root, &args.capture).await?.1,
         };
         let lines: Vec<String> = answer.text.lines().map(str::to_owned).collect();
         Ok(Pages::lines(answer.summary, lines)
@@ -109,6 +115,11 @@ impl Args {
                 self.validate.is_given(),
                 &[Op::Validate, Op::Apply],
                 "rules and maxPartChecks",
+            ),
+            (
+                self.capture != Default::default(),
+                &[Op::Capture],
+                "width, height and format",
             ),
         ];
         match groups

@@ -132,7 +132,7 @@ async fn exchange(call: &Call, change: Json) -> Result<Camera> {
 }
 
 /// A level camera at `position` that faces `target`.
-fn aim(position: Vector, target: Vector) -> Result<Json> {
+pub fn aim(position: Vector, target: Vector) -> Result<Json> {
     let back = unit(along(position, target, -1.0)).ok_or_else(|| {
         Error::bad_params(
             "lookAt",

@@ -1,6 +1,6 @@
 //! `viewport`: the selection, rays and the camera.
 
-mod camera;
+pub(super) mod camera;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

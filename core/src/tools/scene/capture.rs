@@ -1,0 +1,157 @@
+//! The scene op `capture`: frames the scene, takes a screenshot and puts the camera back.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::bridge::Session;
+use crate::place::scene::geometry::{self, Block, Bounds};
+use crate::place::scene::validate::PROPERTIES;
+use crate::tools::gox::locator::RootLocator;
+use crate::tools::play::screenshot;
+use crate::tools::viewport::camera::aim;
+use crate::tools::{Answer, Call, Plan, Target, USUAL_TIMEOUT};
+use crate::{Error, Result};
+
+/// It queues, so that one capture never takes another's camera for the user's.
+pub const PLAN: Plan = Plan {
+    queues: true,
+    ..Plan::READ.on(Target::Editor)
+};
+/// Wide enough for the whole scene from the suggested position.
+const FIELD_OF_VIEW: f64 = 70.0;
+const SMALLEST_EXTENT: f64 = 8.0;
+
+#[derive(Default, PartialEq, Deserialize, JsonSchema)]
+pub struct CaptureOptions {
+    /// capture: default 1024.
+    #[schemars(range(min = 64, max = 4096))]
+    width: Option<u32>,
+    /// capture: default 768.
+    #[schemars(range(min = 64, max = 4096))]
+    height: Option<u32>,
+    /// capture: png.
+    format: Option<Format>,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Png,
+}
+
+/// The user's camera, which goes back even if the call is cancelled.
+struct Borrowed {
+    session: Arc<Session>,
+    camera: Option<Json>,
+}
+
+impl Borrowed {
+    async fn give_back(mut self) -> Result<Json> {
+        let returned = self
+            .session
+            .request("camera", &self.camera, USUAL_TIMEOUT)
+            .await;
+        self.camera = None;
+        returned
+    }
+}
+
+impl Drop for Borrowed {
+    fn drop(&mut self) {
+        if let Some(camera) = self.camera.take() {
+            let session = self.session.clone();
+            tokio::spawn(async move {
+                session
+                    .request::<Json>("camera", camera, USUAL_TIMEOUT)
+                    .await
+            });
+        }
+    }
+}
+
+async fn shoot(call: &Call, mut view: Json, width: u32, height: u32) -> Result<Answer> {
+    view["fieldOfView"] = FIELD_OF_VIEW.into();
+    call.request::<Json>("camera", view, USUAL_TIMEOUT).await?;
+    let shot = screenshot::take(call, Some(width), None).await?;
+    // Only a first frame tells the viewport's shape.
+    match ["width", "height"].map(|side| shot.output[side].as_u64().unwrap_or(0) as u32) {
+        [wide, tall] if tall > height => {
+            screenshot::take(call, Some((wide * height / tall).max(1)), None).await
+        }
+        _ => Ok(shot),
+    }
+}
+
+/// The output for a picture not yet taken, and the picture or why there is none.
+pub async fn attempt(
+    call: &Call,
+    root: &RootLocator,
+    options: &CaptureOptions,
+) -> Result<(Json, Result<Answer>)> {
+    let scene = super::read(call, root.locate(call).await?, &PROPERTIES, u32::MAX, false).await?;
+    let path = &scene.root().path;
+    let bounds = Bounds::around(scene.items.iter().filter_map(Block::of)).ok_or_else(|| {
+        Error::client("NOT_POSITIONED", format!("{path} has no parts to frame."))
+            .hint("Choose a root with parts under it.")
+    })?;
+    let (look_at, extent) = (
+        bounds.center(),
+        bounds.size().into_iter().fold(SMALLEST_EXTENT, f64::max),
+    );
+    let position = [0, 1, 2].map(|axis| look_at[axis] + extent * [1.4, 1.0, 1.4][axis]);
+    let (width, height) = (options.width.unwrap_or(1024), options.height.unwrap_or(768));
+    let mut output = json!({
+        "captured": false,
+        "format": "png",
+        "width": width,
+        "height": height,
+        "rootPath": path,
+        "suggestedCamera": { "position": geometry::to_json(position), "lookAt": geometry::to_json(look_at) },
+    });
+    if call.session()?.info().file.is_some() {
+        return Ok((
+            output,
+            Err(Error::client(
+                "NEEDS_STUDIO",
+                "A place file cannot be rendered without Studio.",
+            )),
+        ));
+    }
+
+    if call.services.playtest_of(call.session()?).await?.is_some() {
+        let error = Error::client(
+            "NOT_RENDERED",
+            "While a playtest runs, Studio shows a player's view, which cannot be aimed.",
+        );
+        return Ok((
+            output,
+            Err(error.hint("Stop the playtest, or use screenshot.")),
+        ));
+    }
+
+    let camera = Some(call.request("camera", json!({}), USUAL_TIMEOUT).await?);
+    let borrowed = Borrowed {
+        session: call.session()?.clone(),
+        camera,
+    };
+    let shot = shoot(call, aim(position, look_at)?, width, height).await;
+    borrowed.give_back().await?;
+    let answer = shot.map(|shot| {
+        output["captured"] = true.into();
+        for fact in ["width", "height", "blank"] {
+            output[fact] = shot.output[fact].clone();
+        }
+        Answer {
+            png: shot.png,
+            ..Answer::new(
+                format!("Took a picture of {path}"),
+                format!("{}\n{output}", shot.text),
+                &output,
+            )
+        }
+    });
+    Ok((output, answer))
+}
