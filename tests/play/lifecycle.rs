@@ -252,3 +252,20 @@ fn a_failed_batch_in_a_playtest_changes_nothing_and_edits_end_with_it() {
         true
     );
 }
+
+#[test]
+fn a_read_only_place_is_so_in_its_playtest_too() {
+    let (app, studio) = crate::editing();
+    let playtest = crate::play(&app)["studioId"].take();
+    let command = studlink_core::control::Command::SetReadOnly {
+        studio_id: studio.id.clone(),
+        read_only: true,
+    };
+    app.control().execute::<()>(&command).unwrap();
+    app.fail(
+        "execute_luau",
+        json!({ "source": "return 1", "studioId": playtest }),
+        "ACCESS_DENIED",
+    );
+    app.call("tree", json!({ "studioId": playtest }));
+}

@@ -69,6 +69,15 @@ impl Runtime {
         recorder.run.studio_id = place.as_ref().map(|place| place.studio_id.clone());
         recorder.show();
 
+        let editor = match &target {
+            Ok(Some(session)) if plan.effect == Effect::Write => self
+                .services
+                .editor_of(session)
+                .await
+                .ok()
+                .map(|editor| editor.info()),
+            _ => None,
+        };
         let permit = (request.authority == Authority::Client).then(|| {
             let facts = Facts::of(
                 &request.caller.client,
@@ -77,7 +86,11 @@ impl Runtime {
                 dry_run,
                 place.clone(),
             );
-            Arc::new(Permit::new(self.clone(), facts, recorder))
+            Arc::new(Permit::new(
+                self.clone(),
+                Facts { editor, ..facts },
+                recorder,
+            ))
         });
         // A caller that is refused anywhere is told that, not which places are open.
         if let (Err(_), Some(permit)) = (&target, &permit) {

@@ -27,6 +27,8 @@ pub struct Facts {
     pub plan: Plan,
     pub dry_run: bool,
     pub place: Option<SessionInfo>,
+    /// The editor whose playtest `place` is.
+    pub editor: Option<SessionInfo>,
 }
 
 impl Facts {
@@ -44,6 +46,7 @@ impl Facts {
             plan: call.plan,
             dry_run,
             place,
+            editor: None,
         }
     }
 

@@ -75,7 +75,9 @@ impl Policy {
             .ok_or_else(|| denied("The user has removed this client."))?;
         if let Some(place) = &facts.place
             && (facts.plan.effect == Effect::Write || facts.plan.runs_code)
-            && settings.read_only_places.contains(&place.key())
+            && std::iter::once(place)
+                .chain(&facts.editor)
+                .any(|place| settings.read_only_places.contains(&place.key()))
         {
             return Err(denied(format!(
                 "The user has made {} read-only.",
