@@ -9,6 +9,7 @@ mod compare;
 mod disk;
 mod import;
 mod layout;
+mod nesting;
 pub mod values;
 mod xml;
 
@@ -23,8 +24,8 @@ pub use layout::{Layout, Slot};
 /// Holds an instance's name, as a binary string, when that name is not UTF-8.
 pub const NAME_BYTES: &str = "Name\u{1}";
 
-/// The XML libraries recurse once for each level of the tree.
-const STACK_BYTES: usize = 512 << 20;
+/// Enough for the deepest XML that `nesting` lets through.
+const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -34,6 +35,11 @@ pub enum Error {
     Foreign,
     #[error("it is cut short, as if a save or a download was interrupted")]
     Truncated,
+    #[error(
+        "it nests more than {} levels deep, which only the binary formats can hold",
+        nesting::DEEPEST
+    )]
+    TooDeep,
     #[error("it is damaged ({0})")]
     Damaged(String),
     #[error("it holds something that cannot be written in this format ({0})")]

@@ -31,6 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
         Some(_) => Error::Damaged(format!("byte {} is not UTF-8 text", error.valid_up_to())),
     })?;
     let text = with_studio_line_endings(text.trim_start_matches('\u{feff}').trim_start());
+    crate::nesting::check_text(&text)?;
     let outline =
         roxmltree::Document::parse(&text).map_err(|error| match text.contains("</roblox>") {
             true => Error::Damaged(error.to_string()),
@@ -165,6 +166,7 @@ fn restore_urls(dom: &mut WeakDom, urls: &HashSet<(Ustr, Ustr)>) {
 }
 
 pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
+    crate::nesting::check_tree(&document.dom)?;
     replace_unwritable_text(document);
     let options = EncodeOptions::new().property_behavior(EncodePropertyBehavior::NoReflection);
     let mut bytes = Vec::new();

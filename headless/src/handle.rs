@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Luau nests up to 200 native calls, and each passes through several Rust frames.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -4,6 +4,7 @@ mod bridge;
 mod cli;
 mod endpoint;
 mod files;
+mod fuzz;
 mod guards;
 mod heartbeat;
 mod poll;

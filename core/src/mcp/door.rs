@@ -7,6 +7,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use rmcp::model::RequestId;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
@@ -17,6 +18,7 @@ use crate::sync::lock;
 use crate::tools::Caller;
 use crate::{loopback, secrets};
 
+const MOST_DRAINED: usize = 1 << 30;
 /// Any value that is the same for all requests of one window and differs between windows.
 pub const CALLER_HEADER: &str = "x-studlink-caller";
 /// We keep no sessions, but older clients echo this header, which tells them apart.
@@ -65,7 +67,7 @@ pub(super) async fn admit(
     };
     handler.runtime.activity.saw(name);
 
-    let Ok(body) = axum::body::to_bytes(body, LARGEST_BODY).await else {
+    let Some(body) = read_within_limit(body).await else {
         let advice = format!(
             "A request may hold at most {} MB. Split the work into smaller calls.",
             LARGEST_BODY >> 20
@@ -88,6 +90,22 @@ pub(super) async fn admit(
         response.headers_mut().insert(SESSION_HEADER, label);
     }
     response
+}
+
+/// Reads on past the limit and drops that, since a client that is still sending would see a broken
+/// connection rather than our answer.
+async fn read_within_limit(body: Body) -> Option<Vec<u8>> {
+    let (mut chunks, mut kept, mut length) = (body.into_data_stream(), Vec::new(), 0);
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.ok()?;
+        length += chunk.len();
+        match length {
+            ..=LARGEST_BODY => kept.extend_from_slice(&chunk),
+            _ if length > MOST_DRAINED => break,
+            _ => {}
+        }
+    }
+    (length <= LARGEST_BODY).then_some(kept)
 }
 
 fn conversation(headers: &HeaderMap) -> Option<String> {

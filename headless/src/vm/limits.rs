@@ -21,6 +21,12 @@ const CHECKS_PER_CLOCK_READ: u32 = 64;
 const TIMEOUT: &str = "Script timeout: exhausted allowed execution time";
 const OUT_OF_MEMORY: &str = "not enough memory";
 
+const WEIGHINGS_PER_LIMIT: usize = 16;
+
+fn resident_bytes() -> usize {
+    memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem)
+}
+
 pub struct Watchdog {
     time_limit: Option<Duration>,
     memory_limit: Option<usize>,
@@ -32,7 +38,10 @@ pub struct Watchdog {
     offender: Cell<Option<(*const c_void, Instant)>>,
     /// Room above the memory limit, so that code can still run to report and free the excess.
     slack: Cell<usize>,
+    /// What Luau has made Rust allocate since the process was last weighed.
     native_bytes: Cell<usize>,
+    /// What the process held with the place just read.
+    resident_at_start: usize,
 }
 
 impl Watchdog {
@@ -48,12 +57,12 @@ impl Watchdog {
             offender: Cell::new(None),
             slack: Cell::new(0),
             native_bytes: Cell::new(0),
+            resident_at_start: resident_bytes(),
         }
     }
 
     pub fn start(&self) {
         self.started.set(Some(Instant::now()));
-        self.native_bytes.set(0);
     }
 
     pub fn stop(&self) {
@@ -118,19 +127,23 @@ impl DataModel {
         Ok(())
     }
 
-    /// Counts memory that Luau makes Rust hold, which the VM does not see, until Luau next yields.
+    /// Notes memory that Luau makes Rust hold, which the VM does not see. Much of it is soon freed, so
+    /// the count only says when to weigh the whole process.
     pub(crate) fn charge(&self, bytes: usize) -> mlua::Result<()> {
-        let total = self.watchdog.native_bytes.get() + bytes;
-        self.watchdog.native_bytes.set(total);
-        if self
-            .watchdog
-            .memory_limit
-            .is_some_and(|limit| total > limit)
-        {
-            // What follows the error, such as a rollback, needs room as well.
-            self.watchdog.native_bytes.set(total / 2);
-            return fail(OUT_OF_MEMORY);
+        let watchdog = &self.watchdog;
+        let Some(limit) = watchdog.memory_limit else {
+            return Ok(());
+        };
+        watchdog.native_bytes.update(|counted| counted + bytes);
+        if watchdog.native_bytes.get() < limit / WEIGHINGS_PER_LIMIT {
+            return Ok(());
         }
-        Ok(())
+        // This also leaves room for what follows an error, such as a rollback.
+        watchdog.native_bytes.set(0);
+        // A save copies the place, and the allocator may keep that memory.
+        match resident_bytes() > watchdog.resident_at_start * 3 + limit * 2 {
+            true => fail(OUT_OF_MEMORY),
+            false => Ok(()),
+        }
     }
 }

@@ -39,7 +39,7 @@ impl Tool for Delete {
         let row =
             |touched: &Touched| Written::of(touched).column("descendants", touched.descendants);
         let rows: Vec<Written> = outcome.touched.iter().map(row).collect();
-        let covered = args.paths.len() - rows.len();
+        let covered = args.paths.len().saturating_sub(rows.len());
         let note =
             (covered > 0).then(|| format!("{covered} of the paths repeated or lay inside these"));
         Ok(patching::answer(
