@@ -66,6 +66,8 @@ host.property("Camera.FieldOfView", {
 -- Nothing is laid out without a renderer, and a zero here would pass for a measurement.
 for _, property in
 	{
+		"Camera.DiagonalFieldOfView",
+		"Camera.MaxAxisFieldOfView",
 		"GuiBase2d.AbsolutePosition",
 		"GuiBase2d.AbsoluteSize",
 		"TextLabel.TextBounds",

@@ -58,15 +58,20 @@ end)
 host.onServerInvoke = host.callback("RemoteFunction.OnServerInvoke(player: Player, arguments: Tuple) -> Tuple")
 host.onClientInvoke = host.callback("RemoteFunction.OnClientInvoke(arguments: Tuple) -> Tuple")
 
-method("Players:GetPlayers() -> List<Player>", function(self)
-	local players = {}
-	for _, child in host.children(self) do
-		if host.isA(child, "Player") then
-			table.insert(players, child)
+local function childrenThatAre(className)
+	return function(self)
+		local found = {}
+		for _, child in host.children(self) do
+			if host.isA(child, className) then
+				table.insert(found, child)
+			end
 		end
+		return found
 	end
-	return players
-end)
+end
+
+method("Players:GetPlayers() -> List<Player>", childrenThatAre("Player"))
+method("Teams:GetTeams() -> List<Team>", childrenThatAre("Team"))
 
 method("Debris:AddItem(item: Instance, lifetime: double?)", function(_, item, lifetime)
 	task.delay(lifetime or 10, host.destroy, item)

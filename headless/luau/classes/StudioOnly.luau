@@ -15,6 +15,7 @@ for class, names in
 		Humanoid = "ApplyDescription ChangeState EquipTool GetState MoveTo TakeDamage",
 		InsertService = "CreateMeshPartAsync LoadAsset",
 		Instance = "QueryDescendants",
+		Lighting = "GetMoonDirection GetSunDirection",
 		MarketplaceService = "GetProductInfo GetProductInfoAsync",
 		MemoryStoreService = "GetHashMap GetQueue GetSortedMap",
 		MessagingService = "PublishAsync SubscribeAsync",
@@ -25,11 +26,15 @@ for class, names in
 		RemoteFunction = "InvokeClient InvokeServer",
 		Sound = "Play Stop",
 		StudioTestService = "ExecuteMultiplayerTestAsync ExecutePlayModeAsync ExecuteRunModeAsync",
-		Terrain = "Clear CountCells FillBall FillBlock FillCylinder FillRegion FillWedge ReadVoxels ReplaceMaterial WriteVoxels",
+		Terrain = "Clear CountCells FillBall FillBlock FillCylinder FillRegion FillWedge GetMaterialColor ReadVoxels ReplaceMaterial SetMaterialColor WriteVoxels",
 		TextService = "GetTextBoundsAsync GetTextSize",
 		TweenService = "Create",
 		WorldRoot = "Blockcast GetPartBoundsInBox GetPartBoundsInRadius GetPartsInPart Raycast Shapecast Spherecast",
 	}
 do
 	host.needsStudio(class, names)
+end
+
+for _, name in { "graphemes", "nfcnormalize", "nfdnormalize" } do
+	host.globals.utf8[name] = host.unavailable("utf8." .. name)
 end

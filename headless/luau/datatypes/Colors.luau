@@ -99,6 +99,7 @@ end
 
 local constructors = {
 	new = newBrickColor,
+	palette = host.unavailable("BrickColor.palette"),
 	random = function()
 		return newBrickColor(bricks[math.random(#bricks)][1])
 	end,

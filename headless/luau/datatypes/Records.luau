@@ -36,6 +36,13 @@ function host.expect(value, kind, position, name)
 	return value
 end
 
+-- Stands for a function of a library or a datatype that the host lacks.
+function host.unavailable(name)
+	return function()
+		error(`{name} needs Roblox Studio`, 0)
+	end
+end
+
 -- Studio prints the parts of a datatype as the floats that they are.
 function host.join(...)
 	local texts = {}

@@ -171,6 +171,8 @@ host.datatype("DateTime", {
 	},
 	text = tostring,
 	methods = {
+		FormatUniversalTime = host.unavailable("DateTime:FormatUniversalTime"),
+		FormatLocalTime = host.unavailable("DateTime:FormatLocalTime"),
 		ToUniversalTime = calendar("!*t"),
 		ToLocalTime = calendar("*t"),
 		ToIsoDate = function(self)
@@ -180,6 +182,7 @@ host.datatype("DateTime", {
 	constructors = {
 		fromUnixTimestampMillis = fromMillis,
 		fromUniversalTime = fromUniversalTime,
+		fromLocalTime = host.unavailable("DateTime.fromLocalTime"),
 		now = function()
 			return fromMillis(host.unixTime() * 1000)
 		end,
