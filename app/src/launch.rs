@@ -16,6 +16,7 @@ pub fn detached(arguments: &[&str]) -> io::Result<Command> {
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
     {
+        crate::windows::processes::keep_streams_from_children();
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         std::os::windows::process::CommandExt::creation_flags(

@@ -3,8 +3,11 @@
 pub mod cli;
 mod condition;
 pub mod demo;
+mod disk_image;
 mod launch;
 mod login;
 mod stdio;
 mod tray;
 pub mod window;
+#[cfg(windows)]
+mod windows;

@@ -9,5 +9,6 @@ mod paths;
 mod place_files;
 mod shim;
 mod stdio;
+mod uninstall;
 mod user;
 mod window;

@@ -3,6 +3,8 @@
 mod call;
 mod client;
 mod doctor;
+#[cfg(windows)]
+mod installer;
 mod logging;
 mod plugin;
 mod running;
@@ -10,6 +12,7 @@ mod selftest;
 pub mod serve;
 mod token;
 mod trust;
+mod uninstall;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -19,7 +22,7 @@ use studlink_core::mcp::CALLER_HEADER;
 use studlink_core::secrets;
 use studlink_core::setup::Home;
 
-use crate::{stdio, tray, window};
+use crate::{disk_image, stdio, tray, window};
 
 /// Lets AI clients work in Roblox Studio, and on place files, over MCP.
 #[derive(Parser)]
@@ -76,6 +79,12 @@ enum Command {
     Doctor(doctor::Args),
     /// Check the connected Studio against what Studlink relies on
     Selftest(selftest::Args),
+    /// Quit, and remove the plugin, the entries in clients' configs and the login item
+    Uninstall,
+    /// A step of the Windows installer
+    #[cfg(windows)]
+    #[command(hide = true, subcommand)]
+    Installer(installer::Step),
     /// The window's own process
     #[command(hide = true)]
     Window {
@@ -108,13 +117,19 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Call(args)) => return call::run(&home, &args),
         Some(Command::Stdio { client }) => stdio::run(&home, &client)?,
         Some(Command::Plugin(args)) => return plugin::run(&home, args),
-        Some(Command::Client(command)) => client::run(&home, command)?,
+        Some(Command::Client(command)) => {
+            disk_image::refuse()?;
+            client::run(&home, command)?;
+        }
         Some(Command::Approvals { json }) => trust::approvals(&home, json)?,
         Some(Command::Approve(args)) => trust::approve(&home, args)?,
         Some(Command::Deny { id }) => trust::deny(&home, id)?,
         Some(Command::History(args)) => trust::history(&home, args)?,
         Some(Command::Doctor(args)) => return doctor::run(&home, &args),
         Some(Command::Selftest(args)) => return selftest::run(&home, &args),
+        Some(Command::Uninstall) => uninstall::run(&home)?,
+        #[cfg(windows)]
+        Some(Command::Installer(step)) => installer::run(&home, step)?,
         Some(Command::Window { opening }) => window::run(&home, opening)?,
         Some(Command::Host) => studlink_headless::serve_stdio()?,
         Some(Command::CallerHeader) => {

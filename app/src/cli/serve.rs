@@ -128,6 +128,7 @@ pub fn runtime() -> std::io::Result<Runtime> {
 
 /// Returns once the files are open. The MCP port may have failed: see `Service::endpoint`.
 pub async fn start(home: &Home, flags: &Flags) -> anyhow::Result<Started> {
+    crate::disk_image::refuse()?;
     logging::to_file(home)?;
     let port = flags.port()?;
     let options = Options {

@@ -18,6 +18,11 @@ pub(super) fn event_loop(tray: &mut Tray) -> anyhow::Result<()> {
         builder
             .with_activation_policy(ActivationPolicy::Accessory)
             .with_activate_ignoring_other_apps(false);
+        // Left unset, the first notification has the user search for an app called "use_default".
+        // The name is the bundle's, from installer/macos/Info.plist.
+        if let Err(cause) = notify_rust::set_application("app.studlink.Studlink") {
+            tracing::warn!("notifications may not show: {cause}");
+        }
     }
     let event_loop = builder.build()?;
     let proxy = event_loop.create_proxy();

@@ -29,6 +29,8 @@ use self::dialogs::Dialog;
 use self::pages::{Page, Pages};
 pub use self::picker::Purpose;
 use self::preferences::Appearance;
+#[cfg(windows)]
+pub use self::process::is_open;
 pub use self::process::{Opening, run, spawn};
 
 const TOAST_TIME: Duration = Duration::from_secs(7);

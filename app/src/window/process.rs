@@ -45,7 +45,7 @@ pub fn spawn(home: &Home, opening: Opening) -> io::Result<Child> {
 
 pub fn run(home: &Home, opening: Opening) -> anyhow::Result<()> {
     let request_file = home.folder().join("window.request");
-    let only_one = storage::open_lock_file(&home.folder().join("window.lock"))?;
+    let only_one = storage::open_lock_file(&lock_file(home))?;
     // Whichever process has the window picks this up, be it this one.
     storage::write_atomically(&request_file, opening.name().as_bytes())?;
     if only_one.try_lock().is_err() {
@@ -66,6 +66,12 @@ pub fn run(home: &Home, opening: Opening) -> anyhow::Result<()> {
     let options = eframe::NativeOptions {
         viewport,
         centered: true,
+        // The bundle has no Dock icon or menu bar of its own, and an open window needs both.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            use winit::platform::macos::{ActivationPolicy, EventLoopBuilderExtMacOS};
+            builder.with_activation_policy(ActivationPolicy::Regular);
+        })),
         ..Default::default()
     };
     let shown = eframe::run_native(
@@ -79,6 +85,15 @@ pub fn run(home: &Home, opening: Opening) -> anyhow::Result<()> {
         }),
     );
     shown.map_err(|cause| anyhow::anyhow!("The window could not be shown: {cause}"))
+}
+
+#[cfg(windows)]
+pub fn is_open(home: &Home) -> bool {
+    File::open(lock_file(home)).is_ok_and(|lock| lock.try_lock_shared().is_err())
+}
+
+fn lock_file(home: &Home) -> PathBuf {
+    home.folder().join("window.lock")
 }
 
 fn take_requests(file: PathBuf, send: impl Fn(Intent)) {
