@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Part of installer/build: the NSIS installer, built on Linux with MinGW.
+
+need x86_64-w64-mingw32-g++ x86_64-w64-mingw32-windres makensis
+. installer/windows/toolchain.sh
+cargo build --release --locked --target $windows_target
+# The profile's `strip` leaves the symbol table in a MinGW program.
+for program in studlink.exe studlinkw.exe; do
+    x86_64-w64-mingw32-strip -o "${work:?}/$program" "${target_dir:?}/$windows_target/release/$program"
+done
+
+write_notices "$work" $windows_target
+add_notice "$work/THIRD-PARTY-NOTICES.txt" "The MinGW-w64 runtime" /usr/share/doc/mingw-w64-common/copyright
+
+LC_ALL=C.UTF-8 makensis -V2 -WX "-DVERSION=${version:?}" "-DFILES=$work" "-DICON=$PWD/icons/studlink.ico" \
+    "-DSIDEBAR=$PWD/icons/installer.bmp" "-DOUTPUT=$PWD/dist/Studlink-$version-setup.exe" installer/windows/studlink.nsi
