@@ -155,10 +155,6 @@ impl EngineHandle {
             .unwrap_or_default()
     }
 
-    pub fn set_port(&self, port: u16) {
-        let _ = self.call(move |engine| engine.network.port.set(port));
-    }
-
     /// Needs [`Options::coverage`].
     pub fn coverage(&self) -> Coverage {
         self.call(|engine| engine.coverage()).unwrap_or_default()

@@ -60,8 +60,13 @@ fn pause_stops_calls_and_the_button_shows_each_state() {
     let icon = || look(&studio, "return button.Icon");
     let connected = icon();
 
+    let playtest = app.call("playtest", json!({ "op": "play" })).output["studioId"].take();
     look(&studio, "host.fire(panel.Buttons.Pause, 'Activated')");
     shows(&studio, "State", "Paused");
+    studlink_testkit::wait_until("the service to hear", || {
+        app.status().places.iter().any(|place| place.info.paused)
+    });
+    app.fail("tree", json!({ "studioId": playtest }), "PAUSED");
     let paused = icon();
     assert!(app.client.call("tree", json!({})).is_err());
     look(&studio, "host.fire(panel.Buttons.Pause, 'Activated')");

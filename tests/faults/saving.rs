@@ -4,11 +4,10 @@ use std::process::Stdio;
 
 use studlink_testkit::{App, Json, Sandbox, json};
 
-/// About 5 MB that no compression shrinks.
-const GROW: &str = r#"local random = Random.new(1)
-for n = 1, 60 do
-    local noise = table.create(25000)
-    for at = 1, 25000 do noise[at] = string.format("%06x", random:NextInteger(0, 0xFFFFFF)) end
+/// About 9 MB, whose repeats are too far apart for the file's compression to see.
+const GROW: &str = r#"local noise = table.create(25000)
+for at = 1, 25000 do noise[at] = string.format("%06x", math.random(0, 0xFFFFFF)) end
+for _ = 1, 60 do
     local value = Instance.new("StringValue") value.Name = "Noise" value.Value = table.concat(noise) value.Parent = workspace
 end"#;
 

@@ -20,7 +20,7 @@ local function refusing(original, self, first, ...)
     return original(self, first, ...)
 end
 host.override("Instance.Parent", refusing)
-host.override("Instance.AddTag", refusing)
+host.override("CollectionService.AddTag", refusing)
 host.override("ScriptEditorService.UpdateSourceAsync", refusing)
 "#;
 const STUCK: &str = "ServerStorage.Stuck";

@@ -50,6 +50,13 @@ fn b22_code_is_one_undo_step_and_says_what_was_recorded() {
     bench.travel("undo");
     assert_eq!(bench.snapshot(), empty);
 
+    let history = r#"local history = game:GetService("ChangeHistoryService")"#;
+    let own_steps = format!("{history} history:SetWaypoint('A') local id = assert(history:TryBeginRecording('B')) {TEN_PARTS}
+        history:FinishRecording(id, Enum.FinishRecordingOperation.Commit) {TEN_PARTS} history:SetWaypoint('C')");
+    assert_mentions(bench.run(&own_steps).text, &["Recorded as one undo step"]);
+    bench.travel("undo");
+    assert_eq!(bench.snapshot(), empty);
+
     bench.eval(NO_RECORDING);
     assert_mentions(bench.run(TEN_PARTS).text, &["Not recorded"]);
 }

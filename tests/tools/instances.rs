@@ -216,6 +216,17 @@ fn what_cannot_move_is_refused() {
 }
 
 #[test]
+fn a_clone_says_what_it_lacks() {
+    let bench =
+        Bench::new(r#"make("Part", "Ghost", make("Model", "House"), { Archivable = false })"#);
+    let cloned = bench.call(
+        "move",
+        json!({ "items": [{ "path": "Workspace.House", "to": "Lighting", "mode": "clone" }] }),
+    );
+    assert_mentions(cloned.text, &["Lighting.House lacks 1"]);
+}
+
+#[test]
 fn a_write_says_when_it_cannot_be_undone() {
     let bench = Bench::new(NO_RECORDING);
     let made = bench.call("create", house());

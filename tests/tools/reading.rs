@@ -132,11 +132,10 @@ fn b12_a_big_place_gives_a_bounded_page_and_an_intact_export() {
     let bench = Bench::new(
         r#"local big = make("Folder", "Big")
         for _ = 1, 100 do local row = make("Folder", "Row", big) for _ = 1, 999 do Instance.new("Folder").Parent = row end end
-        local heavy, random = make("Folder", "Heavy"), Random.new(1)
+        local heavy, noise = make("Folder", "Heavy"), table.create(25000)
+        for at = 1, 25000 do noise[at] = string.format("%06x", math.random(0, 0xFFFFFF)) end
         for n = 1, 70 do
-            local noise = table.create(25000)
-            for at = 1, 25000 do noise[at] = string.format("%06x", random:NextInteger(0, 0xFFFFFF)) end
-            make("StringValue", "V" .. n, heavy, { Value = table.concat(noise) })
+            make("StringValue", "V" .. n, heavy, { Value = n .. table.concat(noise) })
         end"#,
     );
     let page = bench.call(

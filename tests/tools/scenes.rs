@@ -135,6 +135,14 @@ fn a_stale_truncated_or_broken_plan_is_refused() {
         "PLAN_TRUNCATED",
     );
 
+    let mut moved_twice = hut();
+    moved_twice["nodes"][1]["properties"]["Pivot"] = json!([50, 0, 0]);
+    bench.refuse(
+        "scene",
+        scene("apply", json!({ "definition": moved_twice })),
+        "BAD_PARAMS",
+    );
+
     let orphans = json!({ "definition": { "nodes": [
         { "id": "a", "className": "Folder", "parentId": "b" },
         { "id": "b", "className": "Folder", "parentId": "a" },

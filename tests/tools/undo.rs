@@ -113,6 +113,19 @@ fn undo_stops_at_a_step_that_is_not_the_callers() {
 }
 
 #[test]
+fn a_value_that_one_patch_set_twice_is_reverted_to_its_first() {
+    let bench = Bench::new(r#"make("Part", "Part")"#);
+    let before = bench.snapshot();
+    let set = |value: f64| json!({ "paths": ["Workspace.Part"], "properties": { "Transparency": value } });
+    let edit = bench.call(
+        "modify",
+        json!({ "targets": [set(0.5), set(0.0), set(1.0), set(0.0)] }),
+    );
+    bench.call("history", json!({ "op": "revert", "runId": edit.run_id }));
+    assert_eq!(bench.snapshot(), before);
+}
+
+#[test]
 fn a_call_that_changes_nothing_keeps_the_redo_stack() {
     let bench = Bench::new(r#"make("Part", "Part")"#);
     bench.set("Workspace.Part", json!({ "Transparency": 1 }));

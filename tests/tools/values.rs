@@ -384,6 +384,22 @@ fn b16_infinity_and_nan_survive() {
 }
 
 #[test]
+fn overlapping_values_are_set_in_order_and_settle() {
+    let bench = Bench::new(r#"make("Part", "Part", nil, { Orientation = Vector3.new(0, 45, 0) })"#);
+    let values = json!({ "CFrame": [9, 9, 9], "Orientation": [0, 45, 0], "BrickColor": "Really red", "Color": "#0000FF", "Size": [0, 1, 1] });
+    assert_mentions(
+        bench.set("Workspace.Part", values.clone()).text,
+        &["Size of Workspace.Part as \"0.001, 1, 1\""],
+    );
+    let now = bench.inspect("Workspace.Part")["properties"].take();
+    assert_eq!(
+        [&now["CFrame"], &now["Color"]],
+        ["pos 9, 9, 9 | rot 0, 45, 0", "0, 0, 1"]
+    );
+    assert_eq!(bench.set("Workspace.Part", values).output["changed"], 0);
+}
+
+#[test]
 fn a_value_given_back_does_not_undo_the_one_beside_it() {
     let bench = Bench::new(
         r#"make("Part", "Part", nil, { CFrame = CFrame.Angles(0.3, 1, 2), Color = Color3.fromRGB(10, 200, 33) })"#,

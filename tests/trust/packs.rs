@@ -82,6 +82,45 @@ fn a_rule_binds_every_spelling_of_the_same_call() {
 }
 
 #[test]
+fn a_denied_script_action_is_not_done_by_another_tool_and_an_allowed_one_allows_no_more() {
+    let (app, studio) = start_under(&json!({}));
+    studio.eval("Instance.new('Script', workspace)");
+    let calls = [
+        (
+            "roblox.script_update",
+            "modify",
+            json!({ "targets": [{ "paths": ["Workspace.Script"], "properties": { "Source": "x()" } }] }),
+        ),
+        (
+            "roblox.script_create",
+            "create",
+            json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": [{ "className": "Script" }] }] }),
+        ),
+        (
+            "roblox.script_get_source",
+            "inspect",
+            json!({ "paths": ["Workspace.Script"] }),
+        ),
+    ];
+    for (id, tool, arguments) in calls {
+        rewrite(
+            &app,
+            allowing_the_rest(json!([{ "match": { "actionId": id }, "effect": "deny" }])),
+        );
+        denied(app.client.call(tool, &arguments));
+        app.call(
+            "inspect",
+            json!({ "paths": ["Workspace.Script"], "properties": ["Enabled"] }),
+        );
+        rewrite(
+            &app,
+            json!({ "version": "v1", "rules": [{ "match": { "actionId": id }, "effect": "allow" }] }),
+        );
+        denied(app.client.call(tool, &arguments));
+    }
+}
+
+#[test]
 fn priority_then_file_order_decides_and_deny_has_no_extra_weight() {
     let deny = json!({ "match": {}, "effect": "deny" });
     let allow = |priority: i32| json!({ "match": { "tool": "tree" }, "effect": "allow", "priority": priority });

@@ -154,7 +154,22 @@ fn b34_no_call_marked_as_a_read_changes_anything() {
                 .call_in_earnest(&place.app.client, entry.name, arguments.clone())
                 .map(|_| entry.name),
         );
-        assert_eq!(place.changes(), "", "{} {arguments}", entry.name);
+        // A scene's capture borrows the camera, and a test of its own sees it put back.
+        let borrows_camera = arguments["op"] == "capture" || entry.name.ends_with("scene_capture");
+        let is_excused = |change: &str| {
+            change.is_empty() || (borrows_camera && change.starts_with("Workspace.Camera "))
+        };
+        let changes = place.changes();
+        assert!(
+            changes.as_str().unwrap().split(", ").all(is_excused),
+            "{} {arguments}: {changes}",
+            entry.name
+        );
+        place
+            .studio
+            .place
+            .eval_unrecorded("table.clear(_G.changes)")
+            .unwrap();
     }
     for tool in [
         "tree",

@@ -71,6 +71,9 @@ pub struct SessionInfo {
     pub transport: Transport,
     /// False while the link is down and the plugin may still come back.
     pub connected: bool,
+    /// The user has paused it in the plugin's panel.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
     pub plugin_version: String,
     pub build_id: String,
     pub protocol: u32,
@@ -97,6 +100,7 @@ impl SessionInfo {
             connected_at: Utc::now(),
             transport,
             connected: true,
+            paused: place.paused,
             plugin_version: plugin.version,
             build_id: plugin.build,
             protocol: plugin.protocol,

@@ -51,6 +51,8 @@ pub struct PlaceInfo {
     pub name: String,
     pub place_id: u64,
     pub context: Context,
+    #[serde(default)]
+    pub paused: bool,
 }
 
 /// Every frame from the service but a command.

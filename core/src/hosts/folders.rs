@@ -118,6 +118,7 @@ pub fn real_path(file: &Path, kind: FileKind) -> Result<PathBuf> {
             "FILE_NOT_FOUND",
             format!("{} cannot be reached: {cause}.", file.display()),
         )
+        .hint("Its folder must exist; Studlink makes none.")
     })?;
     kind.check(&real)?;
     Ok(real)

@@ -33,6 +33,8 @@ pub struct Touched {
     /// Absent for what a dry run would create.
     pub handle: Option<String>,
     pub descendants: Option<usize>,
+    /// For a clone, how many of the original's descendants it lacks.
+    pub uncopied: Option<isize>,
     /// Only those that made a difference. Of a new instance, only its script text.
     pub changes: Vec<Change>,
 }
@@ -53,6 +55,8 @@ pub struct Change {
     pub key: String,
     pub before: Value,
     pub after: Value,
+    /// What was asked for, if the engine stored something else.
+    pub asked: Option<Value>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +100,25 @@ pub struct DiffChange {
     pub name: String,
     pub before: Json,
     pub after: Json,
+}
+
+impl Change {
+    /// The engine stored more than a rounding away from what was asked. Other types have properties
+    /// that override each other, or several spellings of one value.
+    pub fn was_limited(&self) -> bool {
+        let differs = |asked: &f64, stored: &f64| (asked - stored).abs() > asked.abs() * 1e-4;
+        match (&self.asked, &self.after) {
+            (Some(Value::Number(asked)), Value::Number(stored)) => differs(asked, stored),
+            (Some(Value::Numbers(_, asked)), Value::Numbers(_, stored)) if self.key == "Size" => {
+                asked
+                    .iter()
+                    .zip(stored)
+                    .any(|(asked, stored)| differs(asked, stored))
+            }
+            (Some(Value::Text(_)), _) => self.key == "Name",
+            _ => false,
+        }
+    }
 }
 
 impl Touched {

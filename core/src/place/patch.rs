@@ -215,6 +215,17 @@ impl Edits {
             attributes.push(json!({ "name": name, "value": value }));
         }
 
+        if self
+            .add_tags
+            .iter()
+            .any(|tag| tag.is_empty() || tag.contains('\0'))
+        {
+            let message = "A tag cannot be empty or contain a null character.";
+            return Err(
+                Error::bad_params(&format!("{}.tags", self.origin), "pattern", message)
+                    .hint("Leave it out."),
+            );
+        }
         // Adding comes first, so a tag in both lists ends up removed.
         let mut tags = BTreeMap::new();
         tags.extend(self.add_tags.iter().map(|tag| (tag, true)));
@@ -242,7 +253,7 @@ fn option(property: &Property, input: &Json) -> Json {
     {
         channels.iter_mut().for_each(snap_to_byte);
     }
-    json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.is_set_late(), "probe": property.probe() })
+    json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.is_set_late(), "probed": property.is_probed() })
 }
 
 /// A part truncates its colour to bytes, so 0.7686, which is 196/255 to four places, would give 195.

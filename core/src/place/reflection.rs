@@ -77,7 +77,7 @@ pub struct Property {
 }
 
 /// A model has no property that moves it, so the plugin offers `GetPivot` and `PivotTo` as one.
-const PIVOT: &str = "Pivot";
+pub const PIVOT: &str = "Pivot";
 
 impl Property {
     fn pivot() -> Self {
@@ -145,19 +145,33 @@ impl Property {
         names.iter().map(|name| (*name).to_owned()).collect()
     }
 
-    /// For a property that the engine rounds, a class to try a value on. Without that, giving the
-    /// same value twice would look like a change the second time too.
-    pub fn probe(&self) -> Option<&'static str> {
+    /// The engine rounds it or shares it with another, so the plugin tries a value on a spare instance
+    /// first. Without that, making the same call twice would look like a change the second time too.
+    pub fn is_probed(&self) -> bool {
         match (self.owner.as_str(), self.name.as_str()) {
-            ("BasePart", "CFrame" | "Color" | "Orientation" | "Rotation") => Some("Part"),
-            ("Attachment", "CFrame" | "Orientation") => Some("Attachment"),
-            _ => None,
+            ("BasePart", name) => matches!(
+                name,
+                "BrickColor"
+                    | "CFrame"
+                    | "Color"
+                    | "Orientation"
+                    | "Position"
+                    | "Rotation"
+                    | "Size"
+            ),
+            ("Attachment", name) => matches!(
+                name,
+                "Axis" | "CFrame" | "Orientation" | "Position" | "SecondaryAxis"
+            ),
+            _ => false,
         }
     }
 
-    /// It acts on a parent or on descendants, so it waits until a new instance has those in place.
+    /// It depends on where other instances are, so on a new instance it waits until they are in place.
     pub fn is_set_late(&self) -> bool {
-        self.name == PIVOT || (self.owner == "Attachment" && self.name.starts_with("World"))
+        self.name == PIVOT
+            || (self.owner == "WeldConstraint" && self.name.starts_with("Part"))
+            || (self.owner == "Attachment" && self.name.starts_with("World"))
     }
 }
 

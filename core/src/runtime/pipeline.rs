@@ -70,7 +70,7 @@ impl Runtime {
         recorder.show();
 
         let editor = match &target {
-            Ok(Some(session)) if plan.effect == Effect::Write => self
+            Ok(Some(session)) if session.info().context.is_playtest() => self
                 .services
                 .editor_of(session)
                 .await
@@ -78,6 +78,13 @@ impl Runtime {
                 .map(|editor| editor.info()),
             _ => None,
         };
+        if editor.as_ref().is_some_and(|editor| editor.paused) {
+            return Err(Error::policy(
+                "PAUSED",
+                "The user has paused Studlink in this playtest's Studio window.",
+            )
+            .hint("Ask the user to resume in the Studlink panel in Studio."));
+        }
         let permit = (request.authority == Authority::Client).then(|| {
             let facts = Facts::of(
                 &request.caller.client,
@@ -117,7 +124,7 @@ impl Runtime {
 
         // Only a patch can say what it would do, so in a dry run any other write is not made at all.
         if dry_run && plan.effect == Effect::Write && !plan.patches {
-            let summary = "Dry run: the call is valid and allowed, and was not made.";
+            let summary = "Dry run: the call fits its schema and policy, and was not made. It may still fail.";
             return Ok(Answer::said(
                 summary,
                 json!({ "dryRun": true, "diffSummary": summary }),

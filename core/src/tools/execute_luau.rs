@@ -125,6 +125,11 @@ impl Tool for ExecuteLuau {
                 count(ran.omitted_lines, "further line")
             ));
         }
+        if source.contains("Source") {
+            notes.push(
+                "No undo takes back script text that code writes, so prefer script_edit".to_owned(),
+            );
+        }
         if !ran.privileged && args.vm == Vm::Plugin {
             notes.push(
                 "It ran without plugin permissions, because loadstring is off here".to_owned(),
@@ -217,7 +222,7 @@ pub async fn run(
         (true, _) => {
             "Nothing was rolled back: its changes until then are recorded as one undo step. Undo it before you run the code again."
         }
-        (_, true) => "It changed no instances, so nothing was recorded or rolled back.",
+        (_, true) => "Studio recorded no change, and nothing was rolled back.",
         _ => "No recording could open, so its changes until then stay, and were not rolled back.",
     };
     Err(Error::client(code, lines.join("\n"))
@@ -236,7 +241,7 @@ impl Ran {
     fn undo_note(&self) -> &'static str {
         match (self.recorded, self.could_record) {
             (true, _) => "Recorded as one undo step",
-            (_, true) => "It changed no instances, so no undo step was recorded",
+            (_, true) => "Studio recorded no change, so there is no undo step",
             _ => "Not recorded, so not undoable: Studio opened no recording, as in a playtest",
         }
     }

@@ -12,12 +12,17 @@ use crate::{Error, Result};
 /// A tool together with its arguments.
 trait Bound: Send + Sync {
     fn own_place(&self, services: &Services) -> Result<Option<String>>;
+    fn includes(&self) -> &'static [&'static str];
     fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Answer>>;
 }
 
 struct Arguments<T: Tool>(T::Args);
 
 impl<T: Tool> Bound for Arguments<T> {
+    fn includes(&self) -> &'static [&'static str] {
+        T::includes(&self.0)
+    }
+
     fn own_place(&self, services: &Services) -> Result<Option<String>> {
         T::own_place(&self.0, services)
     }
@@ -56,6 +61,10 @@ pub struct Prepared {
 impl Prepared {
     pub async fn run(self, call: &Call) -> Result<Answer> {
         self.bound.run(call).await
+    }
+
+    pub fn includes(&self) -> &'static [&'static str] {
+        self.bound.includes()
     }
 
     pub fn own_place(&self, services: &Services) -> Result<Option<String>> {

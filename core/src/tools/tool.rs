@@ -24,6 +24,12 @@ pub trait Tool: 'static {
     /// What a call with these arguments needs, and what policy judges it by.
     fn plan(args: &Self::Args) -> Plan;
 
+    /// gox actions that a call with these arguments does among other things. A rule that denies one
+    /// denies the call, but a rule that allows one does not allow the rest.
+    fn includes(_args: &Self::Args) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The `studioId` of the only place that these arguments can be for, if they fix one.
     fn own_place(_args: &Self::Args, _services: &Services) -> Result<Option<String>> {
         Ok(None)

@@ -242,6 +242,11 @@ method("Model:SetPrimaryPartCFrame(cframe: CFrame)", function(self, frame)
 		or error("Model:SetPrimaryPartCFrame() failed because no PrimaryPart has been set", 0)
 	pivotTo(self, frame * primary.PivotOffset)
 end)
+method("Model:GetPrimaryPartCFrame() -> CFrame", function(self)
+	local primary = self.PrimaryPart
+		or error("Model:GetPrimaryPartCFrame() failed because no PrimaryPart has been set", 0)
+	return primary.CFrame
+end)
 method("Model:GetScale() -> float", function(self)
 	return get(self, "Scale")
 end)

@@ -24,7 +24,7 @@ const MAX_STREAMS: usize = 6;
 type Headers = Vec<(String, String)>;
 
 pub struct Network {
-    pub port: Cell<u16>,
+    port: u16,
     headers: Headers,
     mailbox: Sender<Message>,
     agent: ureq::Agent,
@@ -63,7 +63,7 @@ impl Reporter {
 impl Network {
     pub fn new(options: &Options, mailbox: Sender<Message>) -> Self {
         Self {
-            port: Cell::new(options.port),
+            port: options.port,
             headers: options.headers.clone(),
             mailbox,
             agent: request::agent(),
@@ -89,7 +89,7 @@ impl Network {
         let Ok(uri) = url.parse::<Uri>() else {
             return fail("HttpError: InvalidUrl");
         };
-        let port = self.port.get();
+        let port = self.port;
         let is_bridge = uri.scheme_str() == Some(scheme)
             && matches!(uri.host(), Some("127.0.0.1" | "localhost"))
             && uri.port_u16() == Some(port);

@@ -1,5 +1,6 @@
 --!strict
--- HMAC-SHA256 (RFC 2104, FIPS 180-4). In Luau, because older Studio builds have no hash function.
+-- HMAC-SHA256 (RFC 2104, FIPS 180-4). In Luau, so that connecting, and with it the self-test, rests on
+-- no engine call whose output is only documented.
 
 local BLOCK_BYTES = 64
 

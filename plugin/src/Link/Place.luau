@@ -4,7 +4,7 @@
 local MarketplaceService = game:GetService("MarketplaceService")
 local RunService = game:GetService("RunService")
 
-export type Description = { name: string, placeId: number, context: string }
+export type Description = { name: string, placeId: number, context: string, paused: boolean }
 
 -- By place id. False while the lookup runs, and after it has failed.
 local publishedNames: { [number]: string | false } = {}
@@ -22,7 +22,7 @@ end
 
 -- Never yields. `game.Name` is only something like "Place1", so the published name is looked up
 -- in the background, and `onNamed` is called when it is known.
-function Place.describe(onNamed: () -> ()): Description
+function Place.describe(paused: boolean, onNamed: () -> ()): Description
 	local placeId = game.PlaceId
 	if placeId ~= 0 and publishedNames[placeId] == nil then
 		publishedNames[placeId] = false
@@ -32,7 +32,12 @@ function Place.describe(onNamed: () -> ()): Description
 		end)
 	end
 	local name = publishedNames[placeId] or game.Name
-	return { name = if utf8.len(name) then name else "Place", placeId = placeId, context = Place.context() }
+	return {
+		name = if utf8.len(name) then name else "Place",
+		placeId = placeId,
+		context = Place.context(),
+		paused = paused,
+	}
 end
 
 return Place

@@ -71,8 +71,8 @@ local function send(frame: string)
 end
 
 local function announcePlace()
-	local place, before = Place.describe(announcePlace), announcedPlace
-	if before and (place.name ~= before.name or place.placeId ~= before.placeId) then
+	local place, before = Place.describe(paused, announcePlace), announcedPlace
+	if before and (place.name ~= before.name or place.placeId ~= before.placeId or paused ~= before.paused) then
 		announcedPlace = place
 		send(HttpService:JSONEncode({ type = "place", place = place }))
 	end
@@ -103,7 +103,7 @@ local function serve(channel: Channel.Channel, dispatcher: Dispatcher.Dispatcher
 end
 
 local function adopt(channel: Channel.Channel, dispatcher: Dispatcher.Dispatcher): Handshake.Outcome
-	local place = Place.describe(announcePlace)
+	local place = Place.describe(paused, announcePlace)
 	greeting = channel
 	local outcome, warning = Handshake.perform(channel, place)
 	greeting = nil
@@ -201,6 +201,8 @@ end
 -- While paused, the plugin stays connected and refuses every command.
 function Link.setPaused(value: boolean)
 	paused = value
+	-- A playtest has a plugin of its own, so the service must know.
+	announcePlace()
 	changed()
 end
 

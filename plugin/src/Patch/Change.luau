@@ -18,8 +18,9 @@ export type Change = {
 	after: any,
 	-- Properties that this write disturbs and that putting `before` back would not restore exactly.
 	backing: { string }?,
-	-- What the engine would make of `after`, where it rounds.
+	-- What the value would be in the end, where the engine rounds it or a later change overrides it.
 	rounded: any?,
+	probed: boolean?,
 }
 
 export type Action = "created" | "cloned" | "modified" | "moved" | "deleted"
@@ -104,8 +105,7 @@ function Change.sideEffects(change: Change): { Change }
 	return effects
 end
 
--- Notes what each change would replace, and returns those that would change anything. They are all
--- judged before any is written, so a value that is given back never undoes the one beside it.
+-- Notes what each change would replace, and returns those that ask for something else.
 function Change.effective(changes: { Change }): { Change }
 	local effective = {}
 	for _, change in changes do

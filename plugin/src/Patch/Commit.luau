@@ -8,6 +8,7 @@ local Failure = require(script.Parent.Parent.Failure)
 local History = require(script.Parent.Parent.Place.History)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Text = require(script.Parent.Parent.Place.Text)
+local Values = require(script.Parent.Parent.Place.Values)
 local View = require(script.Parent.Parent.Place.View)
 
 -- A tab that is still loading takes a write, then drops it about a third of a second later.
@@ -81,12 +82,17 @@ local function writeTouch(touch: Change.Touch, journal: Journal)
 			table.insert(done, change)
 		end
 	end
-	-- On a new instance every value is meant, even one that it happens to have while outside the place.
 	local effective = Change.effective(due)
-	for _, change in if touch.action == "created" then due else effective do
-		write(change, journal)
-		table.insert(done, change)
+	local isNew = touch.action == "created"
+	-- One write can disturb another, as CFrame does Orientation, so each is judged when its turn comes.
+	for _, change in if isNew or #effective > 0 then due else {} do
+		local turn = table.clone(change)
+		turn.before = Change.read(turn)
+		if isNew or not Values.same(turn.before, turn.after) then
+			write(turn, journal)
+		end
 	end
+	table.move(effective, 1, #effective, #done + 1, done)
 	touch.changes = done
 end
 

@@ -22,6 +22,8 @@ local function isSamePivot(a: CFrame, b: CFrame): boolean
 	return (a.Position - b.Position).Magnitude < 0.0005 and a.Rotation:FuzzyEq(b.Rotation)
 end
 
+local PART_STATE = { "CFrame", "Color", "Size" }
+local ATTACHMENT_STATE = { "CFrame" }
 local probes: { [string]: Instance } = {}
 
 local Edits = {}
@@ -62,12 +64,8 @@ function Edits.property(
 	end
 	decodeInto(change, view, origin, option.value)
 	change.backing = option.backing
-	if option.probe then
-		local probe: any = probes[option.probe] or Instance.new(option.probe)
-		probes[option.probe] = probe
-		probe[change.key] = change.after
-		change.rounded = probe[change.key]
-	elseif Properties.isPivot(instance, change.key) and isSamePivot(change.after, Change.read(change)) then
+	change.probed = option.probed
+	if Properties.isPivot(instance, change.key) and isSamePivot(change.after, Change.read(change)) then
 		change.rounded = Change.read(change)
 	end
 	if change.kind == "property" then
@@ -77,6 +75,33 @@ function Edits.property(
 		end
 	end
 	return change, option.late == true
+end
+
+-- Tries the changes that round or overlap on a spare instance, to see where they would end.
+function Edits.rehearse(instance: Instance, changes: { Change.Change })
+	local probed: { Change.Change } = {}
+	for _, change in changes do
+		if change.probed then
+			table.insert(probed, change)
+		end
+	end
+	-- It throws for a class that cannot be made, whose values are then taken as they are given.
+	pcall(function()
+		if #probed == 0 then
+			return
+		end
+		local probe: any = probes[instance.ClassName] or Instance.new(instance.ClassName)
+		probes[instance.ClassName] = probe
+		for _, name in if instance:IsA("BasePart") then PART_STATE else ATTACHMENT_STATE do
+			probe[name] = Properties.get(instance, name)
+		end
+		for _, change in probed do
+			probe[change.key] = change.after
+		end
+		for _, change in probed do
+			change.rounded = probe[change.key]
+		end
+	end)
 end
 
 function Edits.attributesAndTags(view: View.View, instance: Instance, edits: Edits, changes: { Change.Change })

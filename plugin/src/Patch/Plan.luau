@@ -110,6 +110,7 @@ local function planEdits(view: View.View, touch: Change.Touch, edits: Edits.Edit
 	for _, property in edits.properties do
 		table.insert(touch.changes, (Edits.property(view, edits.origin, touch.instance, property)))
 	end
+	Edits.rehearse(touch.instance, touch.changes)
 	Edits.attributesAndTags(view, touch.instance, edits, touch.changes)
 	for _, change in touch.changes do
 		-- Only the engine knows its rules for attributes, and it will tell us on any instance.

@@ -39,6 +39,7 @@ local function describeChanges(view: View.View, touch: Change.Touch, applied: bo
 				key = Text.visible(change.key),
 				before = Values.encode(view, change.before),
 				after = Values.encode(view, after),
+				asked = if Values.same(after, change.after) then nil else Values.encode(view, change.after),
 			})
 		end
 	end
@@ -62,6 +63,9 @@ function Report.rows(view: View.View, touches: { Change.Touch }, applied: boolea
 			className = touch.instance.ClassName,
 			handle = if applied or not isNew then Handles.of(touch.instance) else nil,
 			descendants = touch.descendants,
+			uncopied = if touch.original
+				then #touch.original:GetDescendants() - #touch.instance:GetDescendants()
+				else nil,
 			changes = describeChanges(view, touch, applied),
 		})
 	end

@@ -122,6 +122,16 @@ local function actionOf(change: Change.Change): Change.Action
 	return if change.before == nil then "deleted" elseif change.after == nil then "created" else "moved"
 end
 
+-- A touch's changes are judged together, so a second change to one value needs a touch of its own.
+local function canJoin(touch: Change.Touch, change: Change.Change): boolean
+	for _, earlier in touch.changes do
+		if earlier.kind == change.kind and earlier.key == change.key then
+			return false
+		end
+	end
+	return touch.instance == change.instance and touch.action == "modified"
+end
+
 function Revert.plan(id: string): { Change.Touch }
 	local patch, view = find(id), View.new()
 	local found = conflicts(view, patch)
@@ -139,7 +149,7 @@ function Revert.plan(id: string): { Change.Touch }
 		-- What the patch added leaves as it is, so that reverting the revert brings it back whole.
 		if action ~= "modified" or not added[instance] then
 			local touch = touches[#touches]
-			if not (touch and touch.instance == instance and touch.action == "modified" and action == "modified") then
+			if not (touch and action == "modified" and canJoin(touch, change)) then
 				table.insert(touches, {
 					instance = instance,
 					action = action,

@@ -65,7 +65,10 @@ function Log.start()
 	ScriptContext.Error:Connect(function(message: string, trace: string, source: Instance?)
 		local entry = add("trace", message)
 		entry.trace = clip(trace)
-		entry.script = if source then Text.visible(source:GetFullName()) else nil
+		-- Studio's own scripts are closed to plugins, names and all.
+		pcall(function()
+			entry.script = if source then Text.visible(source:GetFullName()) else nil
+		end)
 	end)
 end
 

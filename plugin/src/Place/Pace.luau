@@ -3,7 +3,9 @@
 
 local Failure = require(script.Parent.Parent.Failure)
 
-local LONGEST_STRETCH_SECONDS = 0.004
+local USUAL_STRETCH_SECONDS = 0.004
+local LONGEST_STRETCH_SECONDS = 0.05
+local SHARE_OF_A_FRAME = 0.2
 
 export type Command = { id: string, cancelled: boolean }
 
@@ -16,13 +18,14 @@ function Pace.keep(command: Command)
 	local pauseAt = pausesAt[command]
 	if pauseAt and os.clock() < pauseAt then
 		return
-	elseif pauseAt then
-		task.wait()
 	end
+	-- Where frames are slow anyway, a fixed share of each keeps a long read from taking minutes.
+	local frame = if pauseAt then task.wait() else 0
 	if command.cancelled then
 		Failure.raise("CANCELLED", "The call was cancelled.")
 	end
-	pausesAt[command] = os.clock() + LONGEST_STRETCH_SECONDS
+	pausesAt[command] = os.clock()
+		+ math.clamp(frame * SHARE_OF_A_FRAME, USUAL_STRETCH_SECONDS, LONGEST_STRETCH_SECONDS)
 end
 
 return Pace

@@ -11,8 +11,8 @@ export type Option = {
 	backing: { string }?,
 	-- The value depends on the parent, so it is set once the instance is in place.
 	late: boolean?,
-	-- The engine rounds the value, and an instance of this class will show how.
-	probe: string?,
+	-- The engine rounds the value, or shares it with another property.
+	probed: boolean?,
 }
 
 local lists: { [string]: { string } } = {}

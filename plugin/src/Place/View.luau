@@ -147,7 +147,8 @@ function View.path(view: View, instance: Instance): string
 			path = `{prefix}[{Text.quote(name)}]`
 		end
 		if indexed then
-			path ..= `[{view.ordinals[instance]}]`
+			-- One that arrived while a read was paused has no index in this view.
+			path = if view.ordinals[instance] then `{path}[{view.ordinals[instance]}]` else Handles.of(instance)
 		end
 	end
 	view.paths[instance] = path

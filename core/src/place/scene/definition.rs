@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use crate::place::reflection::{self, PIVOT};
 use crate::{Error, Result};
 
 pub const ROOT: &str = "root";
@@ -80,6 +81,42 @@ impl Definition {
             flat.push(node);
         }
         flat.sort_by(|a, b| a.id.cmp(&b.id));
+        refuse_moving_twice(&flat)?;
         Ok(flat)
     }
+}
+
+/// A pivot moves all that is under it, so it would fight a position declared there at every apply.
+fn refuse_moving_twice(nodes: &[Node]) -> Result<()> {
+    let find = |id: &str| {
+        nodes
+            .binary_search_by(|node| node.id.as_str().cmp(id))
+            .ok()
+            .map(|at| &nodes[at])
+    };
+    let is_placed = |node: &&Node| {
+        ["Position", "CFrame", "Orientation", PIVOT]
+            .iter()
+            .any(|name| node.properties.contains_key(*name))
+    };
+    if !nodes.iter().any(|node| node.properties.contains_key(PIVOT)) {
+        return Ok(());
+    }
+    for node in nodes
+        .iter()
+        .filter(is_placed)
+        .filter(|node| reflection::is_a(&node.class_name, "PVInstance"))
+    {
+        let mut ancestors = std::iter::successors(find(node.parent()), |node| find(node.parent()))
+            .take(nodes.len());
+        if let Some(model) = ancestors.find(|ancestor| ancestor.properties.contains_key(PIVOT)) {
+            let message = format!(
+                "The node \"{}\" has a place of its own, but the Pivot of \"{}\" moves it.",
+                node.id, model.id
+            );
+            return Err(Error::bad_params("definition.nodes", "not", message)
+                .hint("Give one or the other."));
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,5 @@
 //! Weaves calls to two of the plugin's functions into a client's code: `Deadline`'s check, which lets
-//! a time limit stop any loop, and `Undoable`, which lets an undo bring back what the code destroys.
+//! a time limit stop any loop, and `Undoable`, which keeps the code one undo step.
 
 use full_moon::ast::{self, Call, Suffix};
 use full_moon::node::Node;
@@ -8,7 +8,14 @@ use full_moon::visitors::Visitor;
 
 use super::syntax::{SyntaxError, with_tree};
 
-const DESTROYING_METHODS: [&str; 2] = ["Destroy", "ClearAllChildren"];
+/// Those that would keep one undo from taking all of the code back.
+const WRAPPED_METHODS: [&str; 5] = [
+    "Destroy",
+    "ClearAllChildren",
+    "SetWaypoint",
+    "TryBeginRecording",
+    "FinishRecording",
+];
 
 /// In the order in which those at one offset go.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +72,7 @@ impl Visitor for Insertions {
 
     fn visit_function_call(&mut self, node: &ast::FunctionCall) {
         if let Some(Suffix::Call(Call::MethodCall(method))) = node.suffixes().last()
-            && DESTROYING_METHODS.contains(&method.name().token().to_string().as_str())
+            && WRAPPED_METHODS.contains(&method.name().token().to_string().as_str())
         {
             self.before(node.prefix(), Insertion::OpenUndoable);
             self.before(method.colon_token(), Insertion::CloseUndoable);

@@ -120,6 +120,9 @@ pub fn color(input: &Json) -> Parsed<Vec<f64>> {
         (_, Some(("fromRGB", arguments))) => bytes(flatten(&arguments.into())?),
         (_, Some(("fromHex", digits))) => from_hex(digits)?,
         _ if text.starts_with('#') => from_hex(text)?,
+        _ if flatten(input)?.iter().any(|channel| *channel > 255.0) => {
+            return Err("a channel is above 255".to_owned());
+        }
         _ => guess_scale(flatten(input)?),
     };
     expect_count(channels, &[3])

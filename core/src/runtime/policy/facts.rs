@@ -24,6 +24,8 @@ pub struct Facts {
     /// The client that the token names.
     pub actor: String,
     pub names: Names,
+    /// See [`crate::tools::Tool::includes`].
+    pub includes: &'static [&'static str],
     pub plan: Plan,
     pub dry_run: bool,
     pub place: Option<SessionInfo>,
@@ -43,11 +45,22 @@ impl Facts {
         Self {
             actor: actor.to_owned(),
             names: Names::of(entry, call.op.as_deref()),
+            includes: call.includes(),
             plan: call.plan,
             dry_run,
             place,
             editor: None,
         }
+    }
+
+    /// The call as a rule that denies sees it.
+    pub(super) fn at_widest(&self) -> Self {
+        let mut widest = self.clone();
+        widest
+            .names
+            .actions
+            .extend(self.includes.iter().map(|id| (*id).to_owned()));
+        widest
     }
 
     pub(super) fn lacks_place(&self) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::facts::{Facts, Spot, spot};
 use super::pack::{Approver, Mode, Pack, Rule, RuleEffect};
 use crate::place::outcome::{Action, Diff};
+use crate::place::reflection::PIVOT;
 use crate::{Error, Result};
 
 /// The instances that a call touches.
@@ -32,7 +33,9 @@ impl Reach {
                 .as_ref()
                 .filter(|_| entry.action != Action::Cloned);
             let carries_descendants = match entry.action {
-                Action::Modified => from.is_some(),
+                Action::Modified => {
+                    from.is_some() || entry.changes.iter().any(|change| change.name == PIVOT)
+                }
                 Action::Created => entry.descendants.is_some_and(|count| count > 0),
                 Action::Cloned | Action::Moved | Action::Deleted => true,
             };
@@ -76,8 +79,13 @@ impl<'a> Judge<'a> {
     pub fn new(title: &'a str, pack: &'a Pack, facts: &Facts) -> Self {
         // As in gox, a workflow is judged by its steps, unless a rule names the workflow tools.
         let is_workflow = facts.names.is_workflow();
+        let widest = facts.at_widest();
         let fits = |rule: &&Rule| {
-            rule.selector.fits(facts) && (!is_workflow || rule.selector.names_a_call())
+            rule.selector.fits(if rule.effect == RuleEffect::Deny {
+                &widest
+            } else {
+                facts
+            }) && (!is_workflow || rule.selector.names_a_call())
         };
         let allows_some_step = is_workflow
             && pack

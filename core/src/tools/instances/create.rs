@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use super::{Tags, Written};
 use crate::place::patch::{Node, Step};
-use crate::place::{Patch, Path};
+use crate::place::{Patch, Path, reflection};
 use crate::tools::{Answer, Call, Hints, Plan, Tool, patching, scripts};
 use crate::{Error, Result};
 
@@ -46,6 +46,11 @@ struct Instance {
 }
 
 impl Instance {
+    fn holds_script(&self) -> bool {
+        reflection::is_a(&self.class_name, "LuaSourceContainer")
+            || self.children.iter().any(Self::holds_script)
+    }
+
     fn into_node(self, origin: String, ids: &mut HashSet<String>) -> Result<Node> {
         if let Some(id) = &self.id
             && (id.contains(['.', '[']) || !ids.insert(id.clone()))
@@ -90,6 +95,11 @@ impl Tool for Create {
 
     fn plan(_: &Args) -> Plan {
         Plan::PATCH
+    }
+
+    fn includes(args: &Args) -> &'static [&'static str] {
+        let does = args.instances.iter().any(Instance::holds_script);
+        if does { &["roblox.script_create"] } else { &[] }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {

@@ -47,6 +47,14 @@ impl Tool for Modify {
         Plan::PATCH
     }
 
+    fn includes(args: &Args) -> &'static [&'static str] {
+        let does = args
+            .targets
+            .iter()
+            .any(|target| target.properties.contains_key("Source"));
+        if does { &["roblox.script_update"] } else { &[] }
+    }
+
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let mut steps = Vec::new();
         for (position, target) in args.targets.into_iter().enumerate() {

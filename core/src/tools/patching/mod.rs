@@ -12,7 +12,8 @@ use serde_json::json;
 use super::paging::{NO_LIMIT, Pages, Row};
 use super::{Answer, Call, Pass, classes};
 use crate::Result;
-use crate::place::{Outcome, Patch};
+use crate::place::value::Type;
+use crate::place::{Outcome, Patch, excerpt};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -61,10 +62,31 @@ pub fn undo_note(call: &Call, outcome: &Outcome) -> String {
         (_, None, _) => "Nothing needed changing, so no undo step was added",
         (_, _, true) => "One undo step",
         (_, _, false) => {
-            "Applied, but not undoable: Studio opened no recording, as in a playtest or during a drag"
+            "Applied, but not undoable: Studio made no undo step, as happens in a playtest or during a drag"
         }
     };
     note.to_owned()
+}
+
+/// Where the engine did less than was asked, without failing.
+fn shortfalls(outcome: &Outcome) -> Vec<String> {
+    let mut notes = Vec::new();
+    for touched in &outcome.touched {
+        let path = &touched.path;
+        for change in touched.changes.iter().filter(|change| change.was_limited()) {
+            let stored = excerpt(&change.after.to_output(Some(&Type::Float32)).to_string());
+            notes.push(format!(
+                "The engine's limits left {} of {path} as {stored}",
+                change.key
+            ));
+        }
+        if let Some(uncopied) = touched.uncopied.filter(|uncopied| *uncopied > 0) {
+            notes.push(format!(
+                "{path} lacks {uncopied} of the original's descendants, which are not Archivable"
+            ));
+        }
+    }
+    notes
 }
 
 /// The typed output that all patch tools share.
@@ -72,7 +94,7 @@ pub fn output(call: &Call, outcome: &Outcome) -> impl Serialize {
     json!({ "dryRun": call.meta.dry_run, "recorded": outcome.recorded, "changed": outcome.changed().count() })
 }
 
-/// A table with a row for each instance, then `notes`, then what can be taken back.
+/// A table with a row for each instance, then what can be taken back, then `notes`.
 pub fn answer<R: Row>(
     call: &Call,
     outcome: &Outcome,
@@ -82,8 +104,9 @@ pub fn answer<R: Row>(
 ) -> Answer {
     let pages = Pages::table(outcome.summary(), header, rows).with(output(call, outcome));
     pages
-        .notes(notes)
         .notes([undo_note(call, outcome)])
+        .notes(notes)
+        .notes(shortfalls(outcome))
         .continued_by("tree")
         .answer(call, NO_LIMIT)
 }

@@ -81,6 +81,20 @@ impl Tool for Inspect {
         args.side.plan(Plan::READ)
     }
 
+    fn includes(args: &Args) -> &'static [&'static str] {
+        let does = args
+            .properties
+            .as_ref()
+            .map_or(args.detail != Detail::Concise, |names| {
+                names.iter().any(|name| name == "Source")
+            });
+        if does {
+            &["roblox.script_get_source"]
+        } else {
+            &[]
+        }
+    }
+
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, NO_LIMIT);

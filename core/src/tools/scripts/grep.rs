@@ -165,6 +165,16 @@ impl Tool for ScriptGrep {
         {
             notes.push("Lua patterns have no alternation with | and no backslash escapes; pass regex: true for those".to_owned());
         }
+        if matches.is_empty()
+            && !args.regex
+            && !args.literal
+            && args.pattern.contains(['(', '[', '-', '+', '?'])
+        {
+            notes.push(
+                "In a Lua pattern ( [ - + ? are special; pass literal: true to match them"
+                    .to_owned(),
+            );
+        }
         let pages = Pages::lines(format!("Found {lines} in {among}"), matches).rows_in("matches");
         Ok(pages
             .with(json!({ "searched": searched }))
