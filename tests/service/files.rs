@@ -79,6 +79,7 @@ fn agents_reach_only_place_files_in_granted_folders() {
     let (app, _) = with_open_file();
     let outside = place_in(app.root().join("files-private"), "secret.rbxl");
     fs::write(app.files().join("notes.txt"), "notes").unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut refused = vec![
         (json!(outside), "ACCESS_DENIED"),
         (json!("../files-private/secret.rbxl"), "ACCESS_DENIED"),

@@ -197,6 +197,8 @@ describe("under Wine", () => {
     const wizard = await see("Studlink Uninstall", "uninstall-confirm");
     press(wizard, "Return");
     const question = await until("the question", () => findWindow("Studlink Uninstall", wizard));
+    assert.deepEqual(await processes(), []);
+    await until("the app's window to go", () => !findWindow("Studlink"));
     await see("Studlink Uninstall", "uninstall-question");
     assert.ok(exists(data));
     press(question, "alt+y");
