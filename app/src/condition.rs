@@ -28,49 +28,27 @@ pub struct Condition {
 
 impl Condition {
     pub fn of(status: &Status) -> Self {
-        let places: Vec<_> = status
-            .places
-            .iter()
-            .map(|place| &place.info)
-            .filter(|info| info.connected)
-            .collect();
-        let editable: Vec<_> = places
-            .iter()
-            .filter(|info| !info.context.is_playtest())
-            .collect();
+        let places: Vec<_> = status.places.iter().map(|place| &place.info).filter(|info| info.connected).collect();
+        let editable: Vec<_> = places.iter().filter(|info| !info.context.is_playtest()).collect();
         let lately = Utc::now() - TimeDelta::from_std(AFTERGLOW).unwrap_or_default();
-        let working = status
-            .calls
-            .iter()
-            .any(|call| call.status == RunStatus::Running || call.ended_at > Some(lately));
+        let working = status.calls.iter().any(|call| call.status == RunStatus::Running || call.ended_at > Some(lately));
         let (state, line) = if status.endpoint.error.is_some() {
-            (
-                State::Problem,
-                format!("Port {} is not available", status.endpoint.port),
-            )
+            (State::Problem, format!("Port {} is not available", status.endpoint.port))
         } else if !status.approvals.is_empty() {
             (State::Asking, "Needs your approval".to_owned())
         } else if status.paused {
             (State::Paused, "All agents are paused".to_owned())
         } else if status.foreign_plugin || editable.iter().any(|info| info.mismatch().is_some()) {
             (State::Problem, "The plugin needs updating".to_owned())
-        } else if !status.problems.is_empty()
-            || status.policy.iter().any(|pack| pack.error.is_some())
-        {
+        } else if !status.problems.is_empty() || status.policy.iter().any(|pack| pack.error.is_some()) {
             (State::Problem, "Something needs a look".to_owned())
         } else if working {
             (State::Working, "An agent is working".to_owned())
         } else {
             match editable[..] {
                 [] => (State::Waiting, "Waiting for Studio".to_owned()),
-                [only] => (
-                    State::Connected,
-                    format!("Connected to {}", only.place_name),
-                ),
-                _ => (
-                    State::Connected,
-                    format!("Connected to {} places", editable.len()),
-                ),
+                [only] => (State::Connected, format!("Connected to {}", only.place_name)),
+                _ => (State::Connected, format!("Connected to {} places", editable.len())),
             }
         };
         Self { state, line }
@@ -79,10 +57,7 @@ impl Condition {
 
 /// The places that are open in a real Studio.
 pub fn studios(status: &Status) -> impl Iterator<Item = &OpenPlace> {
-    status
-        .places
-        .iter()
-        .filter(|place| place.info.context == Context::Edit)
+    status.places.iter().filter(|place| place.info.context == Context::Edit)
 }
 
 /// Who wants to do what, and where.
@@ -91,9 +66,7 @@ pub fn request(question: &Question) -> String {
     let deed = match (&question.diff, question.tool.as_str()) {
         (Some(_), _) => "make an edit".to_owned(),
         (None, "execute_luau") => "run code".to_owned(),
-        (None, "place") if question.arguments["overwrite"] == true => {
-            "write over a file".to_owned()
-        }
+        (None, "place") if question.arguments["overwrite"] == true => "write over a file".to_owned(),
         (None, tool) => format!("use {tool}"),
     };
     let place = question.place.as_ref().map(|place| format!(" in {place}"));

@@ -6,8 +6,8 @@ use std::path::Path;
 pub fn refuse() -> anyhow::Result<()> {
     anyhow::ensure!(
         !(cfg!(target_os = "macos") && holds(&std::env::current_exe()?)),
-        "Studlink is running from its disk image, or from a temporary copy, so your AI clients would \
-         lose it later. Drag Studlink to the Applications folder, and open it from there."
+        "Studlink is running from its disk image, or from a temporary copy, so your AI clients would lose it later. \
+         Drag Studlink to the Applications folder, and open it from there."
     );
     Ok(())
 }

@@ -6,11 +6,7 @@ use std::process::{Command, Stdio};
 /// This program, set up to outlive the caller and to share neither its pipes nor its console.
 pub fn detached(arguments: &[&str]) -> io::Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
-    command
-        .args(arguments)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // Otherwise the Ctrl+C that stops a client would stop the service too.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -29,6 +25,5 @@ pub fn detached(arguments: &[&str]) -> io::Result<Command> {
 
 /// Windows and macOS always have one. The window speaks X11, which Wayland desktops also offer.
 pub fn has_display() -> bool {
-    !cfg!(target_os = "linux")
-        || std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+    !cfg!(target_os = "linux") || std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
 }

@@ -9,11 +9,7 @@ pub fn is_enabled() -> bool {
 
 pub fn set_enabled(enabled: bool) -> Result<()> {
     let item = item()?;
-    let changed = if enabled {
-        item.enable()
-    } else {
-        item.disable()
-    };
+    let changed = if enabled { item.enable() } else { item.disable() };
     changed.context("Could not change whether Studlink starts at login")
 }
 
@@ -23,10 +19,7 @@ fn item() -> Result<AutoLaunch> {
     let path = if cfg!(windows) {
         format!("\"{}\"", program.with_file_name("studlinkw.exe").display())
     } else if cfg!(target_os = "macos") {
-        program
-            .to_string_lossy()
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
+        program.to_string_lossy().replace('&', "&amp;").replace('<', "&lt;")
     } else {
         desktop_entry_word(&program.to_string_lossy())
     };

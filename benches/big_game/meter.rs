@@ -21,30 +21,15 @@ pub fn median_time<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
 pub fn megabytes(pid: u32, gauge: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
     let line = status.lines().find(|line| line.starts_with(gauge)).unwrap();
-    line.split_whitespace()
-        .nth(1)
-        .unwrap()
-        .parse::<f64>()
-        .unwrap()
-        * 1024.0
-        / 1e6
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
 /// The process and its children.
 pub fn family(pid: u32) -> Vec<u32> {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task"))
-        .unwrap()
-        .flatten();
-    let children: String = threads
-        .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
-    std::iter::once(pid)
-        .chain(
-            children
-                .split_whitespace()
-                .map(|child| child.parse().unwrap()),
-        )
-        .collect()
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
+    let children: String =
+        threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok()).collect();
+    std::iter::once(pid).chain(children.split_whitespace().map(|child| child.parse().unwrap())).collect()
 }
 
 /// The most that a process and its children hold during `work`, added up.
@@ -54,23 +39,13 @@ pub fn peak_megabytes(pid: u32, work: impl FnOnce()) -> f64 {
         std::fs::write(format!("/proc/{process}/clear_refs"), "5").unwrap();
     }
     work();
-    family(pid)
-        .into_iter()
-        .map(|process| megabytes(process, "VmHWM"))
-        .sum()
+    family(pid).into_iter().map(|process| megabytes(process, "VmHWM")).sum()
 }
 
 pub fn hardware() -> String {
     let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap();
-    let model = processors
-        .lines()
-        .find_map(|line| line.strip_prefix("model name"))
-        .unwrap_or_default();
-    format!(
-        "{} cores of {}",
-        std::thread::available_parallelism().unwrap(),
-        model.trim_start_matches([' ', '\t', ':'])
-    )
+    let model = processors.lines().find_map(|line| line.strip_prefix("model name")).unwrap_or_default();
+    format!("{} cores of {}", std::thread::available_parallelism().unwrap(), model.trim_start_matches([' ', '\t', ':']))
 }
 
 pub fn row(measure: &str, result: impl std::fmt::Display) {

@@ -11,11 +11,7 @@ const LINES_PER_SCRIPT: usize = 200;
 const PARTS_PER_MODEL: usize = 9;
 
 fn part(name: &str, number: usize) -> InstanceBuilder {
-    let position = Vector3::new(
-        (number % 300) as f32 * 5.0,
-        1.0,
-        (number / 300) as f32 * 5.0,
-    );
+    let position = Vector3::new((number % 300) as f32 * 5.0, 1.0, (number / 300) as f32 * 5.0);
     InstanceBuilder::new("Part")
         .with_name(name)
         .with_property("Anchored", true)
@@ -24,23 +20,15 @@ fn part(name: &str, number: usize) -> InstanceBuilder {
 }
 
 fn script(number: usize) -> InstanceBuilder {
-    let mut source =
-        format!("local Remote{number} = game.ReplicatedStorage:WaitForChild(\"Remote{number}\")\n");
+    let mut source = format!("local Remote{number} = game.ReplicatedStorage:WaitForChild(\"Remote{number}\")\n");
     for line in 1..LINES_PER_SCRIPT {
-        let _ = writeln!(
-            source,
-            "function step{line}(player) return score(player) * {number} + {line} end"
-        );
+        let _ = writeln!(source, "function step{line}(player) return score(player) * {number} + {line} end");
     }
-    InstanceBuilder::new("ModuleScript")
-        .with_name(format!("Module{number}"))
-        .with_property("Source", source)
+    InstanceBuilder::new("ModuleScript").with_name(format!("Module{number}")).with_property("Source", source)
 }
 
 fn folder(name: &str, children: impl Iterator<Item = InstanceBuilder>) -> InstanceBuilder {
-    InstanceBuilder::new("Folder")
-        .with_name(name)
-        .with_children(children)
+    InstanceBuilder::new("Folder").with_name(name).with_children(children)
 }
 
 /// A fifth of the instances are parts of one name in one folder, a fiftieth are scripts of 200
@@ -49,37 +37,19 @@ pub fn generate(instances: usize) -> Document {
     let (coins, scripts) = (instances / 5, instances / 50);
     let models = (instances - coins - scripts) / (PARTS_PER_MODEL + 1);
     let model = |number: usize| {
-        let parts = (0..PARTS_PER_MODEL)
-            .map(|own| part(&format!("Piece{own}"), number * PARTS_PER_MODEL + own));
-        InstanceBuilder::new("Model")
-            .with_name(format!("Prop{number}"))
-            .with_children(parts)
+        let parts = (0..PARTS_PER_MODEL).map(|own| part(&format!("Piece{own}"), number * PARTS_PER_MODEL + own));
+        InstanceBuilder::new("Model").with_name(format!("Prop{number}")).with_children(parts)
     };
-    let zones = (0..models).step_by(100).map(|first| {
-        folder(
-            &format!("Zone{first}"),
-            (first..models.min(first + 100)).map(model),
-        )
-    });
+    let zones = (0..models)
+        .step_by(100)
+        .map(|first| folder(&format!("Zone{first}"), (first..models.min(first + 100)).map(model)));
     let workspace = InstanceBuilder::new("Workspace")
-        .with_child(folder(
-            "Coins",
-            (0..coins).map(|number| part("Coin", number)),
-        ))
+        .with_child(folder("Coins", (0..coins).map(|number| part("Coin", number))))
         .with_child(folder("Map", zones));
-    let code = InstanceBuilder::new("ServerScriptService")
-        .with_child(folder("Modules", (0..scripts).map(script)));
-    Document::new(WeakDom::new(
-        InstanceBuilder::new("DataModel").with_children([workspace, code]),
-    ))
+    let code = InstanceBuilder::new("ServerScriptService").with_child(folder("Modules", (0..scripts).map(script)));
+    Document::new(WeakDom::new(InstanceBuilder::new("DataModel").with_children([workspace, code])))
 }
 
 pub fn write(instances: usize, file: &Path) {
-    std::fs::write(
-        file,
-        studlink_formats::write(generate(instances), Encoding::Binary)
-            .unwrap()
-            .bytes,
-    )
-    .unwrap();
+    std::fs::write(file, studlink_formats::write(generate(instances), Encoding::Binary).unwrap().bytes).unwrap();
 }

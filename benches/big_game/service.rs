@@ -11,11 +11,7 @@ const HTTP_CLIENTS: usize = 100;
 
 fn start_to_tool_list() -> f64 {
     let sandbox = Sandbox::new();
-    let token = sandbox
-        .settings()
-        .ensure_client("bench", None)
-        .unwrap()
-        .token;
+    let token = sandbox.settings().ensure_client("bench", None).unwrap().token;
     let start = |_| {
         let (time, mut process) = milliseconds(|| {
             let mut process = sandbox
@@ -24,11 +20,7 @@ fn start_to_tool_list() -> f64 {
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap();
-            let url = BufReader::new(process.stdout.take().unwrap())
-                .lines()
-                .next()
-                .unwrap()
-                .unwrap();
+            let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
             Client::new(url, &token).tools().unwrap();
             process
         });
@@ -40,24 +32,11 @@ fn start_to_tool_list() -> f64 {
 }
 
 fn stdio_megabytes(app: &App) -> f64 {
-    let mut shim = app
-        .command(&["stdio"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut input, mut output) = (
-        shim.stdin.take().unwrap(),
-        BufReader::new(shim.stdout.take().unwrap()).lines(),
-    );
+    let mut shim = app.command(&["stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (shim.stdin.take().unwrap(), BufReader::new(shim.stdout.take().unwrap()).lines());
     let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "bench", "version": "1" } });
     for (method, params) in [("initialize", hello), ("tools/list", json!({}))] {
-        writeln!(
-            input,
-            "{}",
-            json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })
-        )
-        .unwrap();
+        writeln!(input, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })).unwrap();
         assert!(output.next().unwrap().unwrap().contains("\"result\""));
     }
     let held = megabytes(shim.id(), "VmRSS");
@@ -67,17 +46,11 @@ fn stdio_megabytes(app: &App) -> f64 {
 }
 
 pub fn measure() {
-    row(
-        "`serve`, from start to an answered `tools/list`",
-        format!("{:.0} ms", start_to_tool_list()),
-    );
+    row("`serve`, from start to an answered `tools/list`", format!("{:.0} ms", start_to_tool_list()));
 
     let app = App::start();
     let tools = app.client.tools().unwrap();
-    row(
-        "Idle memory of `serve` with no file open",
-        format!("{:.1} MB", megabytes(app.pid(), "VmRSS")),
-    );
+    row("Idle memory of `serve` with no file open", format!("{:.1} MB", megabytes(app.pid(), "VmRSS")));
 
     let connect = |number: usize| {
         let client = app.client(&format!("client-{number}"), Access::Edit);
@@ -88,16 +61,9 @@ pub fn measure() {
     let before = megabytes(app.pid(), "VmRSS");
     let _connected: Vec<Client> = (1..=HTTP_CLIENTS).map(connect).collect();
     let each = (megabytes(app.pid(), "VmRSS") - before) / HTTP_CLIENTS as f64;
-    row(
-        "Each further client over HTTP; over stdio",
-        format!("{each:.2} MB; {:.1} MB", stdio_megabytes(&app)),
-    );
+    row("Each further client over HTTP; over stdio", format!("{each:.2} MB; {:.1} MB", stdio_megabytes(&app)));
     row(
         "`tools/list`, compact JSON",
-        format!(
-            "{} bytes for {} tools",
-            json!({ "tools": tools }).to_string().len(),
-            tools.len()
-        ),
+        format!("{} bytes for {} tools", json!({ "tools": tools }).to_string().len(), tools.len()),
     );
 }

@@ -18,12 +18,7 @@ host.override("HttpService.JSONDecode", function(original, self, text)
 end)"#;
 
 fn studio(app: &App, instances: usize, paced: bool, set_up: &str) -> Studio {
-    let options = Options {
-        port: app.port,
-        limits: Limits::OFF,
-        paced,
-        ..Options::default()
-    };
+    let options = Options { port: app.port, limits: Limits::OFF, paced, ..Options::default() };
     let mut studio = Studio::with(options, places::generate(instances));
     studio.eval(set_up);
     studio.connect(app);
@@ -41,10 +36,7 @@ fn paced_round_trip(set_up: &str) -> String {
 fn counted(app: &App, studio: &Studio, tool: &str, arguments: Json) -> (f64, u64) {
     let count = || studio.eval("return host.commands").as_u64().unwrap();
     let before = count();
-    (
-        milliseconds(|| app.call(tool, arguments)).0,
-        count() - before,
-    )
+    (milliseconds(|| app.call(tool, arguments)).0, count() - before)
 }
 
 /// The longest that Studio's thread takes to answer a knock while the call runs.
@@ -62,14 +54,9 @@ fn longest_stretch(app: &App, studio: &Studio, tool: &str, arguments: &Json) -> 
 }
 
 pub fn measure() {
-    let (push, poll) = (
-        paced_round_trip(""),
-        paced_round_trip(r#"host.hide("HttpService.CreateWebStreamClient", true)"#),
-    );
-    row(
-        "`studio_status` at 60 frames a second: push; long poll",
-        format!("{push}; {poll}"),
-    );
+    let (push, poll) =
+        (paced_round_trip(""), paced_round_trip(r#"host.hide("HttpService.CreateWebStreamClient", true)"#));
+    row("`studio_status` at 60 frames a second: push; long poll", format!("{push}; {poll}"));
 
     let app = App::start();
     let studio = studio(&app, LARGE, false, COUNT_COMMANDS);
@@ -77,37 +64,20 @@ pub fn measure() {
         ("find", json!({ "className": "Part" })),
         ("tree", json!({ "depth": 10 })),
         ("script_grep", json!({ "pattern": "WaitForChild" })),
-        (
-            "inspect",
-            json!({ "paths": ["Workspace.Coins.Coin[20000]"], "detail": "full" }),
-        ),
+        ("inspect", json!({ "paths": ["Workspace.Coins.Coin[20000]"], "detail": "full" })),
     ];
     let stretches = reads.map(|(tool, arguments)| {
-        let samples: Vec<f64> = (0..5)
-            .map(|_| longest_stretch(&app, &studio, tool, &arguments))
-            .collect();
-        format!(
-            "`{tool}` {:.1} ms ({:.1})",
-            median(samples.clone()),
-            samples.into_iter().fold(0.0, f64::max)
-        )
+        let samples: Vec<f64> = (0..5).map(|_| longest_stretch(&app, &studio, tool, &arguments)).collect();
+        format!("`{tool}` {:.1} ms ({:.1})", median(samples.clone()), samples.into_iter().fold(0.0, f64::max))
     });
-    row(
-        "Longest stretch for which a read holds Studio's thread (worst run)",
-        stretches.join(", "),
-    );
+    row("Longest stretch for which a read holds Studio's thread (worst run)", stretches.join(", "));
 
     let cursor = app.call("find", json!({ "className": "Part" })).output["nextCursor"].take();
     let (time, commands) = counted(&app, &studio, "find", json!({ "cursor": cursor }));
-    row(
-        "A later page of a search",
-        format!("{time:.1} ms, {commands} commands to the plugin"),
-    );
+    row("A later page of a search", format!("{time:.1} ms, {commands} commands to the plugin"));
 
     let modify = [500, 5000].map(|count| {
-        let paths: Vec<String> = (1..=count)
-            .map(|index| format!("Workspace.Coins.Coin[{index}]"))
-            .collect();
+        let paths: Vec<String> = (1..=count).map(|index| format!("Workspace.Coins.Coin[{index}]")).collect();
         let run = |run: usize| {
             counted(
                 &app,
@@ -117,14 +87,7 @@ pub fn measure() {
             )
         };
         let (times, commands): (Vec<f64>, Vec<u64>) = (0..5).map(run).unzip();
-        format!(
-            "{:.0} ms, {} command",
-            median(times),
-            commands.iter().max().unwrap()
-        )
+        format!("{:.0} ms, {} command", median(times), commands.iter().max().unwrap())
     });
-    row(
-        "`modify` on 500; on 5,000 of 20,000 same-named siblings",
-        modify.join("; "),
-    );
+    row("`modify` on 500; on 5,000 of 20,000 same-named siblings", modify.join("; "));
 }

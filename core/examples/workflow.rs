@@ -22,17 +22,8 @@ fn main() -> studlink_core::Result<()> {
             Step::new("create", json!({ "instances": [light] })),
         ],
     };
-    let run = client.run_workflow(
-        &definition,
-        RunOptions {
-            atomic: true,
-            wait: true,
-        },
-    )?;
-    println!(
-        "{}: {:?} after {} steps",
-        run.workflow_id, run.status, run.completed_steps
-    );
+    let run = client.run_workflow(&definition, RunOptions { atomic: true, wait: true })?;
+    println!("{}: {:?} after {} steps", run.workflow_id, run.status, run.completed_steps);
 
     for page in client.pages("find", json!({ "className": "BasePart", "limit": 25 })) {
         println!("{}", page?.text);

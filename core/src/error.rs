@@ -49,11 +49,7 @@ pub struct Fields {
 }
 
 impl Error {
-    pub fn new(
-        category: Category,
-        code: impl Into<Cow<'static, str>>,
-        message: impl Into<String>,
-    ) -> Self {
+    pub fn new(category: Category, code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         Self(Box::new(Fields {
             code: code.into(),
             category,
@@ -85,8 +81,7 @@ impl Error {
 
     /// A fault of ours.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
-        Self::runtime("INTERNAL", cause.to_string())
-            .hint("This is a fault in Studlink. Please report it.")
+        Self::runtime("INTERNAL", cause.to_string()).hint("This is a fault in Studlink. Please report it.")
     }
 
     /// A bad argument. `path` is like `targets[0].paths`; `rule` is a JSON Schema keyword.
@@ -102,11 +97,9 @@ impl Error {
     /// Fails on the first argument marked true: one that was given, but that this `op` ignores.
     pub fn refuse_unused<'a>(arguments: impl IntoIterator<Item = (&'a str, bool)>) -> Result<()> {
         match arguments.into_iter().find(|(_, is_unused)| *is_unused) {
-            Some((name, _)) => Err(Self::bad_params(
-                name,
-                "additionalProperties",
-                format!("This op does not use `{name}`."),
-            )),
+            Some((name, _)) => {
+                Err(Self::bad_params(name, "additionalProperties", format!("This op does not use `{name}`.")))
+            }
             None => Ok(()),
         }
     }
@@ -114,15 +107,12 @@ impl Error {
     /// The nearest of gox's five codes, with its JSON-RPC number.
     pub fn in_gox_terms(&self) -> (&'static str, i32) {
         match (&*self.code, self.category) {
-            ("NOT_FOUND" | "STALE_HANDLE" | "UNKNOWN_RUN" | "FILE_NOT_FOUND", _) => {
-                ("NOT_FOUND", -32044)
-            }
+            ("NOT_FOUND" | "STALE_HANDLE" | "UNKNOWN_RUN" | "FILE_NOT_FOUND", _) => ("NOT_FOUND", -32044),
             ("UNIMPLEMENTED" | "UNKNOWN_OP" | "NEEDS_STUDIO", _) => ("UNIMPLEMENTED", -32041),
-            ("CONFLICT" | "STALE_SCRIPT" | "STALE_PLAN" | "PROTECTED", _)
-            | (_, Category::Policy) => ("ACCESS_DENIED", -32043),
-            ("NO_STUDIO", _) | (_, Category::Runtime | Category::Platform) => {
-                ("INTERNAL_ERROR", -32603)
+            ("CONFLICT" | "STALE_SCRIPT" | "STALE_PLAN" | "PROTECTED", _) | (_, Category::Policy) => {
+                ("ACCESS_DENIED", -32043)
             }
+            ("NO_STUDIO", _) | (_, Category::Runtime | Category::Platform) => ("INTERNAL_ERROR", -32603),
             (_, Category::Client) => ("VALIDATION_ERROR", -32602),
         }
     }

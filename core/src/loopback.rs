@@ -27,9 +27,7 @@ pub struct Listening {
 /// Serves the routes that `routes` makes for the port that was bound. Port 0 takes a free one.
 pub async fn listen(port: u16, routes: impl FnOnce(u16) -> Router) -> Result<Listening> {
     let failed = |cause| cannot_bind(port, &cause);
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .await
-        .map_err(failed)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
     let listener = listener.tap_io(|stream| {
         // Without it a small frame can wait 40 ms for the previous one's acknowledgement.
@@ -37,15 +35,8 @@ pub async fn listen(port: u16, routes: impl FnOnce(u16) -> Router) -> Result<Lis
     });
     let stop = CancellationToken::new();
     let server = axum::serve(listener, routes(port).layer(middleware::from_fn(guard)));
-    tokio::spawn(
-        server
-            .with_graceful_shutdown(stop.clone().cancelled_owned())
-            .into_future(),
-    );
-    Ok(Listening {
-        port,
-        _stop: stop.drop_guard(),
-    })
+    tokio::spawn(server.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
+    Ok(Listening { port, _stop: stop.drop_guard() })
 }
 
 pub fn cannot_bind(port: u16, cause: &io::Error) -> Error {
@@ -54,17 +45,12 @@ pub fn cannot_bind(port: u16, cause: &io::Error) -> Error {
         io::ErrorKind::PermissionDenied => format!("Port {port} is reserved by the system."),
         _ => format!("Port {port} cannot be used: {cause}."),
     };
-    Error::platform("PORT_UNAVAILABLE", message)
-        .hint("Choose another port in Studlink's settings, or with --port.")
+    Error::platform("PORT_UNAVAILABLE", message).hint("Choose another port in Studlink's settings, or with --port.")
 }
 
 /// The token of an `Authorization: Bearer` header.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers
-        .get(header::AUTHORIZATION)?
-        .to_str()
-        .ok()?
-        .split_once(' ')?;
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
@@ -73,20 +59,11 @@ async fn guard(request: Request, next: Next) -> Response {
     if headers.contains_key(header::ORIGIN) {
         return (StatusCode::FORBIDDEN, "Studlink does not answer web pages.").into_response();
     }
-    let host = headers
-        .get(header::HOST)
-        .and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let is_ours = |host: Authority| {
-        ["127.0.0.1", "localhost", "[::1]"]
-            .iter()
-            .any(|ours| host.host().eq_ignore_ascii_case(ours))
-    };
+    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let is_ours =
+        |host: Authority| ["127.0.0.1", "localhost", "[::1]"].iter().any(|ours| host.host().eq_ignore_ascii_case(ours));
     if !host.is_some_and(is_ours) {
-        return (
-            StatusCode::FORBIDDEN,
-            "Studlink answers only as 127.0.0.1 or localhost.",
-        )
-            .into_response();
+        return (StatusCode::FORBIDDEN, "Studlink answers only as 127.0.0.1 or localhost.").into_response();
     }
     next.run(request).await
 }

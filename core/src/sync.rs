@@ -15,10 +15,7 @@ pub(crate) struct TypeMap(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 
 impl TypeMap {
     pub fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let value = lock(&self.0)
-            .entry(TypeId::of::<T>())
-            .or_insert_with(|| Arc::new(T::default()))
-            .clone();
+        let value = lock(&self.0).entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default())).clone();
         value.downcast().expect("entries are keyed by their type")
     }
 }

@@ -21,10 +21,7 @@ struct Column {
 pub fn align(dom: &mut WeakDom) {
     let mut classes = UstrMap::<Vec<Ref>>::default();
     for instance in dom.descendants().skip(1) {
-        classes
-            .entry(instance.class)
-            .or_default()
-            .push(instance.referent());
+        classes.entry(instance.class).or_default().push(instance.referent());
     }
     for (class, members) in classes {
         let layout = Layout::of(class);
@@ -51,11 +48,7 @@ fn survey(dom: &WeakDom, members: &[Ref]) -> UstrMap<Column> {
             }
             let is_scalar = matches!(
                 value,
-                Variant::Bool(_)
-                    | Variant::Enum(_)
-                    | Variant::Float32(_)
-                    | Variant::Float64(_)
-                    | Variant::Int32(_)
+                Variant::Bool(_) | Variant::Enum(_) | Variant::Float32(_) | Variant::Float64(_) | Variant::Int32(_)
             );
             if is_scalar && column.sample.len() < SAMPLE {
                 column.sample.push(value.clone());
@@ -66,17 +59,8 @@ fn survey(dom: &WeakDom, members: &[Ref]) -> UstrMap<Column> {
 }
 
 /// A default filled in under one name would override the real value under the other.
-fn retire_mixed_names(
-    dom: &mut WeakDom,
-    members: &[Ref],
-    layout: &Layout,
-    columns: &UstrMap<Column>,
-) -> bool {
-    let is_partial = |name: &Ustr| {
-        columns
-            .get(name)
-            .is_some_and(|column| column.filled < members.len())
-    };
+fn retire_mixed_names(dom: &mut WeakDom, members: &[Ref], layout: &Layout, columns: &UstrMap<Column>) -> bool {
+    let is_partial = |name: &Ustr| columns.get(name).is_some_and(|column| column.filled < members.len());
     let mixed: Vec<Ustr> = columns
         .keys()
         .filter(|name| {
@@ -112,10 +96,7 @@ fn complete(dom: &mut WeakDom, members: &[Ref], layout: &Layout, name: Ustr, col
         let count = |value: &&Variant| column.sample.iter().filter(|other| other == value).count();
         column.sample.iter().max_by_key(count)
     };
-    let default = layout
-        .default_of(name)
-        .or_else(commonest)
-        .and_then(|value| values::convert(value, ty));
+    let default = layout.default_of(name).or_else(commonest).and_then(|value| values::convert(value, ty));
     for member in members {
         let Some(instance) = dom.get_by_ref_mut(*member) else {
             continue;

@@ -18,29 +18,14 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
         return Ok(None);
     }
     // A link must go on pointing at the place, so the file behind it is what gets replaced.
-    let path = if path.is_symlink() {
-        &path.canonicalize()?
-    } else {
-        path
-    };
+    let path = if path.is_symlink() { &path.canonicalize()? } else { path };
     let permissions = fs::metadata(path)?.permissions();
     if permissions.readonly() {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is marked read-only",
-        ));
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is marked read-only"));
     }
-    let (new, old) = (
-        stage(path, bytes, Some(&permissions))?,
-        stage(path, &fs::read(path)?, Some(&permissions))?,
-    );
-    let backup = |number: usize| {
-        path.with_added_extension(if number == 1 {
-            "bak".into()
-        } else {
-            format!("bak{number}")
-        })
-    };
+    let (new, old) = (stage(path, bytes, Some(&permissions))?, stage(path, &fs::read(path)?, Some(&permissions))?);
+    let backup =
+        |number: usize| path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") });
     for number in (1..BACKUPS).rev().filter(|number| backup(*number).exists()) {
         fs::rename(backup(number), backup(number + 1))?;
     }
@@ -49,15 +34,8 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     Ok(Some(backup(1)))
 }
 
-fn stage(
-    path: &Path,
-    bytes: &[u8],
-    permissions: Option<&fs::Permissions>,
-) -> io::Result<NamedTempFile> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
+fn stage(path: &Path, bytes: &[u8], permissions: Option<&fs::Permissions>) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Unlike tempfile's own way, this gives a new file the permissions that any other would get.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

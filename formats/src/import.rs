@@ -18,27 +18,19 @@ pub fn for_import(bytes: &[u8]) -> Result<Written, Error> {
             continue;
         };
         let class = instance.class;
-        let is_service = classes
-            .get(class.as_str())
-            .is_some_and(|class| class.tags.contains(&ClassTag::Service));
-        if is_service
-            || SINGLETONS.contains(&class.as_str())
-            || document.metadata.services.contains(&class)
-        {
+        let is_service = classes.get(class.as_str()).is_some_and(|class| class.tags.contains(&ClassTag::Service));
+        if is_service || SINGLETONS.contains(&class.as_str()) || document.metadata.services.contains(&class) {
             instance.class = "Folder".into();
-            instance
-                .properties
-                .retain(|name, _| KEPT_BY_A_FOLDER.contains(&name.as_str()));
+            instance.properties.retain(|name, _| KEPT_BY_A_FOLDER.contains(&name.as_str()));
             let name = &instance.name;
-            document.losses.push(format!("the properties of {name}, which became a Folder because a place has only one {class}"));
+            document
+                .losses
+                .push(format!("the properties of {name}, which became a Folder because a place has only one {class}"));
             replaced = true;
         }
     }
     if !replaced && Encoding::of_bytes(bytes) == Some(Encoding::Binary) {
-        return Ok(Written {
-            bytes: bytes.to_vec(),
-            losses: document.losses,
-        });
+        return Ok(Written { bytes: bytes.to_vec(), losses: document.losses });
     }
     write(document, Encoding::Binary)
 }

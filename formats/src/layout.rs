@@ -10,9 +10,7 @@ use rbx_dom_weak::{
     Ustr, UstrMap,
     types::{Variant, VariantType},
 };
-use rbx_reflection::{
-    PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization, Scriptability,
-};
+use rbx_reflection::{PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization, Scriptability};
 
 use crate::values;
 
@@ -71,9 +69,7 @@ impl Layout {
     pub fn of(class: Ustr) -> &'static Self {
         static LAYOUTS: LazyLock<Mutex<UstrMap<&'static Layout>>> = LazyLock::new(Mutex::default);
         let mut layouts = LAYOUTS.lock().unwrap_or_else(PoisonError::into_inner);
-        layouts
-            .entry(class)
-            .or_insert_with(|| Box::leak(Box::new(Self::build(&class))))
+        layouts.entry(class).or_insert_with(|| Box::leak(Box::new(Self::build(&class))))
     }
 
     /// The slot of a property or an alias. A name that was migrated to another type has none.
@@ -82,26 +78,16 @@ impl Layout {
     }
 
     /// The edits that move a value from its older name to the slots that replaced it.
-    pub fn retire(
-        &self,
-        older: Ustr,
-        properties: &UstrMap<Variant>,
-    ) -> Vec<(Ustr, Option<Variant>)> {
+    pub fn retire(&self, older: Ustr, properties: &UstrMap<Variant>) -> Vec<(Ustr, Option<Variant>)> {
         if !properties.contains_key(&older) {
             return Vec::new();
         }
-        let slots = self
-            .successors(older)
-            .iter()
-            .filter_map(|name| self.slots.get(name));
+        let slots = self.successors(older).iter().filter_map(|name| self.slots.get(name));
         slots
             .filter(|slot| !properties.contains_key(&slot.name))
             .filter_map(|slot| {
                 let value = slot.read(properties)?.into_owned();
-                Some((
-                    slot.name,
-                    Some(values::convert(&value, slot.ty).unwrap_or(value)),
-                ))
+                Some((slot.name, Some(values::convert(&value, slot.ty).unwrap_or(value))))
             })
             .chain([(older, None)])
             .collect()
@@ -122,25 +108,16 @@ impl Layout {
     fn build(class: &str) -> Self {
         let database = rbx_reflection_database::get_bundled();
         let mut layout = Self::default();
-        let Some(class) = database
-            .classes
-            .get(class)
-            .or(database.classes.get("Instance"))
-        else {
+        let Some(class) = database.classes.get(class).or(database.classes.get("Instance")) else {
             return layout;
         };
-        let mut properties: Vec<&'static PropertyDescriptor> = database
-            .superclasses_iter(class)
-            .flat_map(|class| class.properties.values())
-            .collect();
+        let mut properties: Vec<&'static PropertyDescriptor> =
+            database.superclasses_iter(class).flat_map(|class| class.properties.values()).collect();
         // The sort is stable, so a subclass's property shadows the one it inherits.
         properties.sort_by_key(|property| property.name);
         properties.dedup_by_key(|property| property.name);
         for property in &properties {
-            layout.declared.insert(
-                property.name.into(),
-                values::stored_type(property.data_type.ty()),
-            );
+            layout.declared.insert(property.name.into(), values::stored_type(property.data_type.ty()));
         }
 
         let mut spellings = Vec::new();
@@ -161,16 +138,13 @@ impl Layout {
                 }
                 PropertySerialization::Migrate(migration) => {
                     let targets = migration.new_property_names().iter();
-                    spellings
-                        .extend(targets.map(|target| (property.name, *target, Some(migration))));
+                    spellings.extend(targets.map(|target| (property.name, *target, Some(migration))));
                     continue;
                 }
                 _ => hidden_twin(property, &properties),
             };
             let name = Ustr::from(stored.unwrap_or(property.name));
-            let ty = layout
-                .declared_type(name)
-                .unwrap_or(property.data_type.ty());
+            let ty = layout.declared_type(name).unwrap_or(property.data_type.ty());
             layout.stored_as.insert(property.name, name);
             let slot = layout.slots.entry(name).or_insert_with(|| Slot {
                 name,
@@ -189,12 +163,7 @@ impl Layout {
         layout
     }
 
-    fn add_spelling(
-        &mut self,
-        name: &'static str,
-        target: &str,
-        migration: Option<&'static PropertyMigration>,
-    ) {
+    fn add_spelling(&mut self, name: &'static str, target: &str, migration: Option<&'static PropertyMigration>) {
         let stored = self.stored_as.get(target).copied();
         let Some(slot) = stored.and_then(|stored| self.slots.get_mut(&stored)) else {
             return;
@@ -203,37 +172,20 @@ impl Layout {
             self.stored_as.insert(name, slot.name);
         }
         if slot.name != name {
-            slot.older.push(Spelling {
-                name: name.into(),
-                migration,
-            });
-            self.successors
-                .entry(name.into())
-                .or_default()
-                .push(slot.name);
+            slot.older.push(Spelling { name: name.into(), migration });
+            self.successors.entry(name.into()).or_default().push(slot.name);
         }
     }
 }
 
 /// The database calls `Humanoid.Health` and `TrussPart.Style` unsaved, yet files hold them as
 /// `Health_XML` and `style`.
-fn hidden_twin(
-    property: &PropertyDescriptor,
-    all: &[&'static PropertyDescriptor],
-) -> Option<&'static str> {
+fn hidden_twin(property: &PropertyDescriptor, all: &[&'static PropertyDescriptor]) -> Option<&'static str> {
     let twin = all.iter().find(|other| {
-        other
-            .name
-            .trim_end_matches("_XML")
-            .eq_ignore_ascii_case(property.name)
+        other.name.trim_end_matches("_XML").eq_ignore_ascii_case(property.name)
             && other.data_type.ty() == property.data_type.ty()
             && matches!(other.scriptability, Scriptability::None)
-            && matches!(
-                other.kind,
-                PropertyKind::Canonical {
-                    serialization: PropertySerialization::Serializes
-                }
-            )
+            && matches!(other.kind, PropertyKind::Canonical { serialization: PropertySerialization::Serializes })
     })?;
     Some(twin.name)
 }

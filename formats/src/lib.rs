@@ -35,10 +35,7 @@ pub enum Error {
     Foreign,
     #[error("it is cut short, as if a save or a download was interrupted")]
     Truncated,
-    #[error(
-        "it nests more than {} levels deep, which only the binary formats can hold",
-        nesting::DEEPEST
-    )]
+    #[error("it nests more than {} levels deep, which only the binary formats can hold", nesting::DEEPEST)]
     TooDeep,
     #[error("it is damaged ({0})")]
     Damaged(String),
@@ -91,11 +88,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(dom: WeakDom) -> Self {
-        Self {
-            dom,
-            metadata: Metadata::default(),
-            losses: Vec::new(),
-        }
+        Self { dom, metadata: Metadata::default(), losses: Vec::new() }
     }
 
     /// Lists how `other` differs in its instances and their stored properties.
@@ -134,8 +127,7 @@ pub fn write(mut document: Document, encoding: Encoding) -> Result<Written, Erro
             Encoding::Binary => binary::write(&mut document)?,
             Encoding::Xml => xml::write(&mut document)?,
         };
-        let reread =
-            read(&bytes).map_err(|error| Error::Unwritable(format!("when read back, {error}")))?;
+        let reread = read(&bytes).map_err(|error| Error::Unwritable(format!("when read back, {error}")))?;
         let differences = document.differences(&reread);
         let mut losses = document.losses;
         losses.extend(differences);
@@ -147,19 +139,13 @@ pub fn write(mut document: Document, encoding: Encoding) -> Result<Written, Erro
 pub fn convert(bytes: &[u8], encoding: Encoding) -> Result<Written, Error> {
     let document = read(bytes)?;
     if Encoding::of_bytes(bytes) == Some(encoding) {
-        return Ok(Written {
-            bytes: bytes.to_vec(),
-            losses: Vec::new(),
-        });
+        return Ok(Written { bytes: bytes.to_vec(), losses: Vec::new() });
     }
     write(document, encoding)
 }
 
 /// The decoders panic on some malformed input.
-fn guarded<T: Send>(
-    failure: fn(String) -> Error,
-    work: impl FnOnce() -> Result<T, Error> + Send,
-) -> Result<T, Error> {
+fn guarded<T: Send>(failure: fn(String) -> Error, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     thread::scope(|scope| {
         thread::Builder::new()
             .stack_size(STACK_BYTES)
@@ -172,8 +158,5 @@ fn guarded<T: Send>(
 
 /// Every instance but the root, so that each can be borrowed mutably in turn.
 fn referents(dom: &WeakDom) -> Vec<Ref> {
-    dom.descendants()
-        .skip(1)
-        .map(|instance| instance.referent())
-        .collect()
+    dom.descendants().skip(1).map(|instance| instance.referent()).collect()
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use rbx_dom_weak::{
     WeakDom,
     types::{
-        BinaryString, BrickColor, Color3, Color3uint8, Content, ContentId, NetAssetRef,
-        SharedString, Variant, VariantType,
+        BinaryString, BrickColor, Color3, Color3uint8, Content, ContentId, NetAssetRef, SharedString, Variant,
+        VariantType,
     },
 };
 
@@ -46,9 +46,7 @@ pub fn convert(value: &Variant, ty: VariantType) -> Option<Variant> {
         _ if value.ty() == ty => value.clone(),
         (Variant::Int32(number), Type::Int64) => i64::from(*number).into(),
         (Variant::Float32(number), Type::Float64) => f64::from(*number).into(),
-        (Variant::Int32(number), Type::BrickColor) => {
-            BrickColor::from_number((*number).try_into().ok()?)?.into()
-        }
+        (Variant::Int32(number), Type::BrickColor) => BrickColor::from_number((*number).try_into().ok()?)?.into(),
         (Variant::BrickColor(color), Type::Int32) => (*color as i32).into(),
         (Variant::Color3(color), Type::Color3uint8) => Color3uint8::from(*color).into(),
         (Variant::Color3uint8(color), Type::Color3) => Color3::from(*color).into(),
@@ -70,10 +68,7 @@ pub fn convert(value: &Variant, ty: VariantType) -> Option<Variant> {
 
 /// Like `==`, except that NaN equals NaN.
 pub fn same(left: &Variant, right: &Variant) -> bool {
-    #[allow(
-        clippy::eq_op,
-        reason = "only a value that holds NaN differs from itself"
-    )]
+    #[allow(clippy::eq_op, reason = "only a value that holds NaN differs from itself")]
     let holds_nan = || left != left;
     left == right || (holds_nan() && format!("{left:?}") == format!("{right:?}"))
 }
@@ -81,9 +76,7 @@ pub fn same(left: &Variant, right: &Variant) -> bool {
 /// Tags, attributes and terrain colours stay encoded, so that parts we cannot decode survive.
 pub(crate) fn stored_type(ty: VariantType) -> VariantType {
     match ty {
-        VariantType::Tags | VariantType::Attributes | VariantType::MaterialColors => {
-            VariantType::BinaryString
-        }
+        VariantType::Tags | VariantType::Attributes | VariantType::MaterialColors => VariantType::BinaryString,
         other => other,
     }
 }
@@ -98,14 +91,7 @@ pub(crate) fn restore_types(dom: &mut WeakDom) {
         let layout = Layout::of(instance.class);
         for (name, value) in &mut instance.properties {
             let found = value.ty();
-            if !matches!(
-                found,
-                Type::BinaryString
-                    | Type::String
-                    | Type::Content
-                    | Type::Int32
-                    | Type::SharedString
-            ) {
+            if !matches!(found, Type::BinaryString | Type::String | Type::Content | Type::Int32 | Type::SharedString) {
                 continue;
             }
             let restored = match (found, layout.declared_type(*name)) {

@@ -15,10 +15,11 @@ use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodeProper
 use crate::{Document, Error, Layout, NAME_BYTES, referents, values};
 
 /// The value types that `rbx_xml` reads. It skips any other without an error.
-const KNOWN_TAGS: &str = "Axes BinaryString bool Color3 Color3uint8 ColorSequence Content ContentId \
-    CoordinateFrame double Faces float Font int int64 NetAssetRef NumberRange NumberSequence \
-    OptionalCoordinateFrame PhysicalProperties ProtectedString Ray Rect2D Ref SecurityCapabilities \
-    SharedString string token UDim UDim2 UniqueId Vector2 Vector2int16 Vector3 Vector3int16";
+const KNOWN_TAGS: &str = "Axes BinaryString bool Color3 Color3uint8 ColorSequence Content ContentId CoordinateFrame \
+                          double Faces float Font int int64 NetAssetRef NumberRange NumberSequence \
+                          OptionalCoordinateFrame PhysicalProperties ProtectedString Ray Rect2D Ref \
+                          SecurityCapabilities SharedString string token UDim UDim2 UniqueId Vector2 Vector2int16 \
+                          Vector3 Vector3int16";
 
 /// Noncharacters that carry through the parser what it would drop and Studio keeps: a CR in a
 /// string, and a string of nothing but spaces.
@@ -32,11 +33,10 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
     })?;
     let text = with_studio_line_endings(text.trim_start_matches('\u{feff}').trim_start());
     crate::nesting::check_text(&text)?;
-    let outline =
-        roxmltree::Document::parse(&text).map_err(|error| match text.contains("</roblox>") {
-            true => Error::Damaged(error.to_string()),
-            false => Error::Truncated,
-        })?;
+    let outline = roxmltree::Document::parse(&text).map_err(|error| match text.contains("</roblox>") {
+        true => Error::Damaged(error.to_string()),
+        false => Error::Truncated,
+    })?;
     if !outline.root_element().has_tag_name("roblox") {
         return Err(Error::Foreign);
     }
@@ -45,35 +45,20 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
     let mut losses = BTreeSet::new();
     let mut urls = HashSet::new();
     let mut fragile = Vec::new();
-    for list in outline
-        .descendants()
-        .filter(|node| node.has_tag_name("Properties"))
-    {
-        let class = list
-            .parent()
-            .and_then(|item| item.attribute("class"))
-            .unwrap_or_default();
+    for list in outline.descendants().filter(|node| node.has_tag_name("Properties")) {
+        let class = list.parent().and_then(|item| item.attribute("class")).unwrap_or_default();
         for property in list.children().filter(roxmltree::Node::is_element) {
-            let (tag, name) = (
-                property.tag_name().name(),
-                property.attribute("name").unwrap_or_default(),
-            );
+            let (tag, name) = (property.tag_name().name(), property.attribute("name").unwrap_or_default());
             if !known.contains(tag) {
-                losses.insert(format!(
-                    "{class}.{name}, whose type ({tag}) is unknown to this version"
-                ));
-            } else if tag == "Content" && property.children().any(|child| child.has_tag_name("url"))
-            {
+                losses.insert(format!("{class}.{name}, whose type ({tag}) is unknown to this version"));
+            } else if tag == "Content" && property.children().any(|child| child.has_tag_name("url")) {
                 urls.insert((Ustr::from(class), Ustr::from(name)));
             } else if let ("string" | "ProtectedString", Some(value)) = (tag, property.text()) {
                 let element = &text[property.range()];
                 if element.contains('\r') || value.trim().is_empty() {
                     let start = property.range().start;
                     fragile.extend(
-                        element
-                            .find('>')
-                            .zip(element.rfind('<'))
-                            .map(|(open, close)| start + open + 1..start + close),
+                        element.find('>').zip(element.rfind('<')).map(|(open, close)| start + open + 1..start + close),
                     );
                 }
             }
@@ -83,19 +68,13 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
         .root_element()
         .children()
         .filter(|node| node.has_tag_name("Meta"))
-        .filter_map(|node| {
-            Some((
-                node.attribute("name")?.to_owned(),
-                node.text().unwrap_or_default().to_owned(),
-            ))
-        })
+        .filter_map(|node| Some((node.attribute("name")?.to_owned(), node.text().unwrap_or_default().to_owned())))
         .collect();
     drop(outline);
     let text = shield(&text, &fragile);
 
     let options = DecodeOptions::new().property_behavior(DecodePropertyBehavior::NoReflection);
-    let dom =
-        rbx_xml::from_str(&text, options).map_err(|error| Error::Damaged(error.to_string()))?;
+    let dom = rbx_xml::from_str(&text, options).map_err(|error| Error::Damaged(error.to_string()))?;
     let mut document = Document::new(dom);
     restore_urls(&mut document.dom, &urls);
     if !fragile.is_empty() {
@@ -132,13 +111,10 @@ fn unshield(dom: &mut WeakDom) {
         let Some(instance) = dom.get_by_ref_mut(referent) else {
             continue;
         };
-        let strings = instance
-            .properties
-            .values_mut()
-            .filter_map(|value| match value {
-                Variant::String(text) => Some(text),
-                _ => None,
-            });
+        let strings = instance.properties.values_mut().filter_map(|value| match value {
+            Variant::String(text) => Some(text),
+            _ => None,
+        });
         for text in strings.chain([&mut instance.name]) {
             if let Some(shielded) = text.strip_suffix(PADDING) {
                 *text = shielded.replace(CARRIAGE_RETURN, "\r");
@@ -170,31 +146,15 @@ pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
     replace_unwritable_text(document);
     let options = EncodeOptions::new().property_behavior(EncodePropertyBehavior::NoReflection);
     let mut bytes = Vec::new();
-    rbx_xml::to_writer(
-        &mut bytes,
-        &document.dom,
-        document.dom.root().children(),
-        options,
-    )
-    .map_err(|error| Error::Unwritable(error.to_string()))?;
+    rbx_xml::to_writer(&mut bytes, &document.dom, document.dom.root().children(), options)
+        .map_err(|error| Error::Unwritable(error.to_string()))?;
 
-    let escape = |text: &str| {
-        text.replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('"', "&quot;")
-    };
+    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
     let mut entries = String::new();
     for (name, value) in &document.metadata.entries {
-        entries += &format!(
-            "\n  <Meta name=\"{}\">{}</Meta>",
-            escape(name),
-            escape(value)
-        );
+        entries += &format!("\n  <Meta name=\"{}\">{}</Meta>", escape(name), escape(value));
     }
-    let root_end = bytes
-        .iter()
-        .position(|byte| *byte == b'>')
-        .map_or(0, |index| index + 1);
+    let root_end = bytes.iter().position(|byte| *byte == b'>').map_or(0, |index| index + 1);
     if bytes[..root_end].ends_with(b"/>") {
         return Ok(format!("<roblox version=\"4\">{entries}\n</roblox>").into_bytes());
     }
@@ -210,10 +170,7 @@ fn replace_unwritable_text(document: &mut Document) {
         };
         let layout = Layout::of(instance.class);
         let mut replaced = Vec::new();
-        let name = instance
-            .properties
-            .remove(&NAME_BYTES.into())
-            .unwrap_or_else(|| instance.name.as_str().into());
+        let name = instance.properties.remove(&NAME_BYTES.into()).unwrap_or_else(|| instance.name.as_str().into());
         if let Some(text) = replacement(&name) {
             instance.name = text;
             replaced.push("Name");
@@ -228,19 +185,14 @@ fn replace_unwritable_text(document: &mut Document) {
         }
         for name in replaced {
             let path = document.dom.full_path_of(referent, ".");
-            document.losses.push(format!(
-                "bytes in the {name} of {path} that only the binary format can hold"
-            ));
+            document.losses.push(format!("bytes in the {name} of {path} that only the binary format can hold"));
         }
     }
 }
 
 fn replacement(value: &Variant) -> Option<String> {
-    let is_illegal = |c: char| {
-        (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}')
-    };
+    let is_illegal = |c: char| (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}');
     let bytes = values::bytes(value)?;
     let text = String::from_utf8_lossy(&bytes);
-    (matches!(text, Cow::Owned(_)) || text.contains(is_illegal))
-        .then(|| text.replace(is_illegal, "\u{fffd}"))
+    (matches!(text, Cow::Owned(_)) || text.contains(is_illegal)).then(|| text.replace(is_illegal, "\u{fffd}"))
 }

@@ -8,22 +8,18 @@ use rbx_dom_weak::{
 };
 use studlink_formats::{Document, Encoding, Error, NAME_BYTES, convert, read, write};
 
-const SCRIPT: &str = "<roblox version=\"4\">\n<Meta name=\"ExplicitAutoJoints\">true</Meta>\n\
-    <Item class=\"Script\" referent=\"a\"><Properties>\n<string name=\"Name\">Main</string>\n\
-    <ProtectedString name=\"Source\"><![CDATA[local a = 1\nreturn a\n]]></ProtectedString>\n\
-    </Properties></Item>\n</roblox>";
+const SCRIPT: &str = "<roblox version=\"4\">\n<Meta name=\"ExplicitAutoJoints\">true</Meta>\n<Item class=\"Script\" \
+                      referent=\"a\"><Properties>\n<string name=\"Name\">Main</string>\n<ProtectedString \
+                      name=\"Source\"><![CDATA[local a = 1\nreturn \
+                      a\n]]></ProtectedString>\n</Properties></Item>\n</roblox>";
 
 fn document(instances: impl IntoIterator<Item = InstanceBuilder>) -> Document {
-    Document::new(WeakDom::new(
-        InstanceBuilder::new("DataModel").with_children(instances),
-    ))
+    Document::new(WeakDom::new(InstanceBuilder::new("DataModel").with_children(instances)))
 }
 
 fn column(document: &Document, name: &str) -> Vec<Option<Variant>> {
     let instances = document.dom.descendants().skip(1);
-    instances
-        .map(|instance| instance.properties.get(&name.into()).cloned())
-        .collect()
+    instances.map(|instance| instance.properties.get(&name.into()).cloned()).collect()
 }
 
 fn round_trip(document: Document, encoding: Encoding) -> Document {
@@ -35,34 +31,17 @@ fn round_trip(document: Document, encoding: Encoding) -> Document {
 #[test]
 fn xml_with_a_bom_or_crlf_reads_like_a_clean_file() {
     let clean = read(SCRIPT.as_bytes()).unwrap();
-    for variant in [
-        format!("\u{feff}{SCRIPT}"),
-        SCRIPT.replace('\n', "\r\n"),
-        format!("\n{SCRIPT}\n"),
-    ] {
-        assert_eq!(
-            clean.differences(&read(variant.as_bytes()).unwrap()),
-            [""; 0]
-        );
+    for variant in [format!("\u{feff}{SCRIPT}"), SCRIPT.replace('\n', "\r\n"), format!("\n{SCRIPT}\n")] {
+        assert_eq!(clean.differences(&read(variant.as_bytes()).unwrap()), [""; 0]);
     }
 }
 
 #[test]
 fn awkward_text_survives_both_encodings() {
-    for source in [
-        "a\r\nb\r\n",
-        " x = t[u[1]]> 2 ",
-        "<&>\"",
-        "\r",
-        "\n",
-        "é\u{1F600}",
-    ] {
+    for source in ["a\r\nb\r\n", " x = t[u[1]]> 2 ", "<&>\"", "\r", "\n", "é\u{1F600}"] {
         for encoding in [Encoding::Xml, Encoding::Binary] {
             let script = InstanceBuilder::new("Script").with_property("Source", source);
-            assert_eq!(
-                column(&round_trip(document([script]), encoding), "Source"),
-                [Some(source.into())]
-            );
+            assert_eq!(column(&round_trip(document([script]), encoding), "Source"), [Some(source.into())]);
         }
     }
 }
@@ -77,10 +56,7 @@ fn a_string_of_spaces_is_not_taken_for_indentation() {
 fn metadata_crosses_encodings() {
     let binary = convert(SCRIPT.as_bytes(), Encoding::Binary).unwrap().bytes;
     let xml = convert(&binary, Encoding::Xml).unwrap().bytes;
-    assert_eq!(
-        read(&xml).unwrap().metadata.entries,
-        [("ExplicitAutoJoints".into(), "true".into())]
-    );
+    assert_eq!(read(&xml).unwrap().metadata.entries, [("ExplicitAutoJoints".into(), "true".into())]);
 }
 
 #[test]
@@ -89,51 +65,32 @@ fn bytes_that_are_not_text_survive_binary_and_are_reported_in_xml() {
     let build = || {
         let odd = InstanceBuilder::new("StringValue").with_property(NAME_BYTES, bytes.clone());
         let plain = InstanceBuilder::new("StringValue").with_name("Plain");
-        document([
-            odd.with_property("Value", bytes.clone()),
-            plain.with_property("Value", "text"),
-        ])
+        document([odd.with_property("Value", bytes.clone()), plain.with_property("Value", "text")])
     };
     let reread = round_trip(build(), Encoding::Binary);
     assert_eq!(column(&reread, NAME_BYTES), [Some(bytes.clone()), None]);
-    assert_eq!(
-        column(&reread, "Value"),
-        [Some(bytes.clone()), Some("text".into())]
-    );
+    assert_eq!(column(&reread, "Value"), [Some(bytes.clone()), Some("text".into())]);
     assert_eq!(write(build(), Encoding::Xml).unwrap().losses.len(), 2);
 }
 
 #[test]
 fn nearly_aligned_rotations_are_not_rounded() {
-    let rows = [
-        (-4.371139e-8, 0.0, 1.0),
-        (0.0, 1.0, 0.0),
-        (-1.0, 0.0, -4.371139e-8),
-    ];
+    let rows = [(-4.371139e-8, 0.0, 1.0), (0.0, 1.0, 0.0), (-1.0, 0.0, -4.371139e-8)];
     let [x, y, z] = rows.map(|(x, y, z)| Vector3::new(x, y, z));
     let frame = CFrame::new(Vector3::new(1.0, 2.0, 3.0), Matrix3::new(x, y, z));
     let part = |frame: CFrame| InstanceBuilder::new("Part").with_property("CFrame", frame);
     let model = InstanceBuilder::new("Model").with_property("WorldPivotData", Some(frame));
-    let reread = round_trip(
-        document([part(CFrame::identity()), part(frame), model]),
-        Encoding::Binary,
-    );
+    let reread = round_trip(document([part(CFrame::identity()), part(frame), model]), Encoding::Binary);
     assert_eq!(column(&reread, "CFrame")[1], Some(frame.into()));
-    assert_eq!(
-        column(&reread, "WorldPivotData")[2],
-        Some(Some(frame).into())
-    );
+    assert_eq!(column(&reread, "WorldPivotData")[2], Some(Some(frame).into()));
 }
 
 #[test]
 fn an_older_name_is_kept_until_its_class_mixes_both() {
-    let old = || {
-        InstanceBuilder::new("Decal").with_property("Texture", ContentId::from("rbxassetid://1"))
-    };
+    let old = || InstanceBuilder::new("Decal").with_property("Texture", ContentId::from("rbxassetid://1"));
     assert!(column(&round_trip(document([old()]), Encoding::Binary), "Texture")[0].is_some());
 
-    let new = InstanceBuilder::new("Decal")
-        .with_property("TextureContent", Content::from_uri("rbxassetid://2"));
+    let new = InstanceBuilder::new("Decal").with_property("TextureContent", Content::from_uri("rbxassetid://2"));
     let mixed = round_trip(document([old(), new]), Encoding::Binary);
     assert_eq!(column(&mixed, "Texture"), [None, None]);
     let uris = ["rbxassetid://1", "rbxassetid://2"].map(|uri| Some(Content::from_uri(uri).into()));
@@ -142,15 +99,9 @@ fn an_older_name_is_kept_until_its_class_mixes_both() {
 
 #[test]
 fn a_missing_value_is_written_as_the_default() {
-    let parts = [
-        InstanceBuilder::new("Part").with_property("CanCollide", false),
-        InstanceBuilder::new("Part"),
-    ];
+    let parts = [InstanceBuilder::new("Part").with_property("CanCollide", false), InstanceBuilder::new("Part")];
     let reread = round_trip(document(parts), Encoding::Binary);
-    assert_eq!(
-        column(&reread, "CanCollide"),
-        [Some(false.into()), Some(true.into())]
-    );
+    assert_eq!(column(&reread, "CanCollide"), [Some(false.into()), Some(true.into())]);
 }
 
 #[test]
@@ -170,10 +121,7 @@ fn cut_foreign_and_corrupt_files_are_errors() {
     let binary = convert(SCRIPT.as_bytes(), Encoding::Binary).unwrap().bytes;
     for file in [binary.as_slice(), SCRIPT.as_bytes()] {
         for length in 8..file.len() {
-            assert!(
-                matches!(read(&file[..length]), Err(Error::Truncated)),
-                "cut at {length}"
-            );
+            assert!(matches!(read(&file[..length]), Err(Error::Truncated)), "cut at {length}");
         }
     }
     let refused = (0..binary.len()).filter(|index| {
@@ -190,28 +138,19 @@ fn every_test_file_survives_both_encodings() {
     let mut folders = vec![PathBuf::from(env::var_os("RBX_TEST_FILES").unwrap())];
     let mut checked = 0;
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-        {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {
                 folders.push(path);
             } else if let Some(own) = Encoding::of_path(&path) {
                 let bytes = fs::read(&path).unwrap();
                 let original = read(&bytes).unwrap_or_else(|error| panic!("{path:?}: {error}"));
-                assert_eq!(
-                    original.losses.is_empty(),
-                    !path.to_string_lossy().contains("unknown-type")
-                );
+                assert_eq!(original.losses.is_empty(), !path.to_string_lossy().contains("unknown-type"));
                 for encoding in [Encoding::Binary, Encoding::Xml] {
-                    let written = write(read(&bytes).unwrap(), encoding)
-                        .unwrap_or_else(|error| panic!("{path:?}: {error}"));
+                    let written =
+                        write(read(&bytes).unwrap(), encoding).unwrap_or_else(|error| panic!("{path:?}: {error}"));
                     assert_eq!(written.losses, original.losses, "{path:?} as {encoding:?}");
                     let reread = read(&written.bytes).unwrap();
-                    assert_eq!(
-                        reread.metadata.entries, original.metadata.entries,
-                        "{path:?}"
-                    );
+                    assert_eq!(reread.metadata.entries, original.metadata.entries, "{path:?}");
                     if encoding == own {
                         assert_eq!(original.differences(&reread), [""; 0], "{path:?}");
                         assert_eq!(reread.differences(&original), [""; 0], "{path:?}");

@@ -11,9 +11,7 @@ const FOLDER_VARIABLE: &str = "STUDLINK_COVERAGE_DIR";
 
 /// A file of its own for a new engine, if coverage is being gathered.
 pub fn new_file() -> Option<PathBuf> {
-    Some(
-        PathBuf::from(env::var_os(FOLDER_VARIABLE)?).join(format!("{}.json", uuid::Uuid::new_v4())),
-    )
+    Some(PathBuf::from(env::var_os(FOLDER_VARIABLE)?).join(format!("{}.json", uuid::Uuid::new_v4())))
 }
 
 impl Engine {

@@ -34,11 +34,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(
-        options: Options,
-        mailbox: Sender<Message>,
-        halted: Arc<AtomicBool>,
-    ) -> Rc<Self> {
+    pub(crate) fn new(options: Options, mailbox: Sender<Message>, halted: Arc<AtomicBool>) -> Rc<Self> {
         Rc::new(Self {
             network: Network::new(&options, mailbox.clone()),
             options,
@@ -51,12 +47,7 @@ impl Engine {
         })
     }
 
-    pub fn open(
-        self: &Rc<Self>,
-        document: Document,
-        name: &str,
-        role: Role,
-    ) -> mlua::Result<Rc<DataModel>> {
+    pub fn open(self: &Rc<Self>, document: Document, name: &str, role: Role) -> mlua::Result<Rc<DataModel>> {
         let id = self.last_model.get() + 1;
         self.last_model.set(id);
         let model = DataModel::new(self, id, document, name, role)?;
@@ -90,11 +81,7 @@ impl Engine {
     pub(crate) fn run(self: &Rc<Self>, inbox: &Receiver<Message>) {
         while self.running.get() {
             let now = self.options.clock.now();
-            let due = self
-                .models()
-                .iter()
-                .filter_map(|model| model.next_due())
-                .min();
+            let due = self.models().iter().filter_map(|model| model.next_due()).min();
             let first = match due {
                 Some(due) => inbox.recv_timeout(due.saturating_sub(now)).ok(),
                 None => inbox.recv().ok(),

@@ -43,11 +43,8 @@ impl From<mlua::Error> for Error {
 
 /// A place as File > New makes it, less the baseplate.
 pub fn new_place() -> Document {
-    let workspace = InstanceBuilder::new("Workspace")
-        .with_property("SignalBehavior2", Enum::from_u32(DEFERRED));
-    Document::new(WeakDom::new(
-        InstanceBuilder::new("DataModel").with_child(workspace),
-    ))
+    let workspace = InstanceBuilder::new("Workspace").with_property("SignalBehavior2", Enum::from_u32(DEFERRED));
+    Document::new(WeakDom::new(InstanceBuilder::new("DataModel").with_child(workspace)))
 }
 
 /// The engine stops when the last clone of this, and the last of its places, is dropped.
@@ -78,9 +75,7 @@ impl Drop for Link {
     fn drop(&mut self) {
         self.halted.store(true, Ordering::Relaxed);
         self.write_coverage();
-        let _ = self
-            .mailbox
-            .send(Box::new(|engine| engine.running.set(false)));
+        let _ = self.mailbox.send(Box::new(|engine| engine.running.set(false)));
     }
 }
 
@@ -89,11 +84,8 @@ impl Engine {
     /// If the system cannot start a thread.
     pub fn spawn(mut options: Options) -> EngineHandle {
         let (mailbox, inbox) = mpsc::channel();
-        let link = Link {
-            mailbox: mailbox.clone(),
-            halted: Arc::default(),
-            coverage_file: crate::coverage::new_file(),
-        };
+        let link =
+            Link { mailbox: mailbox.clone(), halted: Arc::default(), coverage_file: crate::coverage::new_file() };
         options.coverage |= link.coverage_file.is_some();
         let halted = link.halted.clone();
         thread::Builder::new()
@@ -107,10 +99,7 @@ impl Engine {
 
 impl EngineHandle {
     /// Runs `work` on the engine's thread and waits for its result.
-    pub fn call<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Rc<Engine>) -> T + Send + 'static,
-    ) -> Result<T, Error> {
+    pub fn call<T: Send + 'static>(&self, work: impl FnOnce(&Rc<Engine>) -> T + Send + 'static) -> Result<T, Error> {
         let (reply, result) = mpsc::channel();
         let message: Message = Box::new(move |engine| drop(reply.send(work(engine))));
         self.0.mailbox.send(message).map_err(|_| Error::Closed)?;
@@ -119,30 +108,14 @@ impl EngineHandle {
 
     pub fn open(&self, document: Document, name: &str) -> Result<Place, Error> {
         let name = name.to_owned();
-        let opened =
-            self.call(move |engine| Ok::<_, Error>(engine.open(document, &name, Role::Edit)?.id()));
-        Ok(Place {
-            engine: self.clone(),
-            id: opened??,
-        })
+        let opened = self.call(move |engine| Ok::<_, Error>(engine.open(document, &name, Role::Edit)?.id()));
+        Ok(Place { engine: self.clone(), id: opened?? })
     }
 
     /// Every open DataModel, oldest first.
     pub fn places(&self) -> Vec<Place> {
-        let ids = self.call(|engine| {
-            engine
-                .models()
-                .iter()
-                .map(|model| model.id())
-                .collect::<Vec<_>>()
-        });
-        ids.into_iter()
-            .flatten()
-            .map(|id| Place {
-                engine: self.clone(),
-                id,
-            })
-            .collect()
+        let ids = self.call(|engine| engine.models().iter().map(|model| model.id()).collect::<Vec<_>>());
+        ids.into_iter().flatten().map(|id| Place { engine: self.clone(), id }).collect()
     }
 
     /// Breaks every open stream, as a failing network would.
@@ -151,8 +124,7 @@ impl EngineHandle {
     }
 
     pub fn open_streams(&self) -> usize {
-        self.call(|engine| engine.network.open_streams())
-            .unwrap_or_default()
+        self.call(|engine| engine.network.open_streams()).unwrap_or_default()
     }
 
     /// Needs [`Options::coverage`].
@@ -178,14 +150,9 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn call<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&DataModel) -> T + Send + 'static,
-    ) -> Result<T, Error> {
+    pub fn call<T: Send + 'static>(&self, work: impl FnOnce(&DataModel) -> T + Send + 'static) -> Result<T, Error> {
         let id = self.id;
-        self.engine
-            .call(move |engine| engine.model(id).map(|model| work(&model)))?
-            .ok_or(Error::Closed)
+        self.engine.call(move |engine| engine.model(id).map(|model| work(&model)))?.ok_or(Error::Closed)
     }
 
     /// Runs a plugin model's scripts, after unloading the plugin that was loaded before.
@@ -229,11 +196,7 @@ impl Place {
             model.notify("evaluate", (source, recorded, finish));
             Ok::<_, Error>(())
         };
-        self.call(start)
-            .flatten()
-            .map_err(|error| error.to_string())?;
-        outcome
-            .recv()
-            .unwrap_or_else(|_| Err("the code was stopped before it finished".into()))
+        self.call(start).flatten().map_err(|error| error.to_string())?;
+        outcome.recv().unwrap_or_else(|_| Err("the code was stopped before it finished".into()))
     }
 }

@@ -30,18 +30,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const OFF: Self = Self {
-        script_seconds: 0.0,
-        memory_mb: 0,
-    };
+    pub const OFF: Self = Self { script_seconds: 0.0, memory_mb: 0 };
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            script_seconds: 30.0,
-            memory_mb: 1024,
-        }
+        Self { script_seconds: 30.0, memory_mb: 1024 }
     }
 }
 

@@ -28,13 +28,7 @@ pub struct Config<'a> {
 
 impl<'a> Config<'a> {
     pub fn new(port: u16, secret: &'a str) -> Self {
-        Self {
-            port,
-            secret,
-            version: VERSION,
-            build: BUILD,
-            protocol: PROTOCOL,
-        }
+        Self { port, secret, version: VERSION, build: BUILD, protocol: PROTOCOL }
     }
 
     /// The text of the `.rbxmx` file. Equal configs give equal text.
@@ -67,15 +61,14 @@ impl<'a> Config<'a> {
         let [secret, version, build] = [self.secret, self.version, self.build].map(luau_string);
         let Self { port, protocol, .. } = self;
         format!(
-            "return {{ port = {port}, secret = {secret}, version = {version}, build = {build}, protocol = {protocol} }}\n"
+            "return {{ port = {port}, secret = {secret}, version = {version}, build = {build}, protocol = {protocol} \
+             }}\n"
         )
     }
 }
 
 fn xml_text(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn luau_string(text: &str) -> String {

@@ -24,10 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .cpp(true)
         .std("c++17")
         .warnings(false)
-        .includes(
-            ["Analysis", "Ast", "Common", "Config", "VM"]
-                .map(|part| luau.join(part).join("include")),
-        )
+        .includes(["Analysis", "Ast", "Common", "Config", "VM"].map(|part| luau.join(part).join("include")))
         .file("src/analysis.cpp")
         .compile("analysis");
     println!("cargo:rerun-if-changed=src/analysis.cpp");

@@ -24,31 +24,17 @@ fn added(client: &str, file: &str, text: &str) -> String {
     let once = read(&path);
     assert!(ok(&sandbox, &["client", "add", client]).contains("is up to date"));
     assert_eq!(read(&path), once);
-    once.replace(
-        &sandbox.settings().load().unwrap().clients[client].token,
-        "TOKEN",
-    )
+    once.replace(&sandbox.settings().load().unwrap().clients[client].token, "TOKEN")
 }
 
 #[test]
 fn b35_empty_and_blank_files_and_a_bom_are_fine() {
     let entry = json!({ "url": "http://127.0.0.1:44755/mcp", "headers": { "Authorization": "Bearer TOKEN" } });
-    for text in [
-        "",
-        " \n\t\r\n",
-        "\u{feff}",
-        "\u{feff}{}",
-        "{\"mcpServers\": null}",
-    ] {
+    for text in ["", " \n\t\r\n", "\u{feff}", "\u{feff}{}", "{\"mcpServers\": null}"] {
         let after = added("cursor", CURSOR, text);
         assert_eq!(after.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
-        let config: serde_json::Value =
-            serde_json::from_str(after.trim_start_matches('\u{feff}')).unwrap();
-        assert_eq!(
-            config,
-            json!({ "mcpServers": { "roblox-studio": entry } }),
-            "{text:?}"
-        );
+        let config: serde_json::Value = serde_json::from_str(after.trim_start_matches('\u{feff}')).unwrap();
+        assert_eq!(config, json!({ "mcpServers": { "roblox-studio": entry } }), "{text:?}");
     }
     for text in ["", "\u{feff}", "\n"] {
         assert!(added("codex", CODEX, text).contains("[mcp_servers.roblox-studio]\nurl = "));
@@ -57,21 +43,22 @@ fn b35_empty_and_blank_files_and_a_bom_are_fine() {
 
 #[test]
 fn b35_comments_order_tabs_and_line_ends_of_json_stay() {
-    let before = "// mine\n{\n\t\"z\": 1.50, /* odd */\n\t\"mcpServers\": {\n\t\t\"other\": { \"command\": \"x\" }, // keep\n\t},\n\t\"a\": \"\\u00e9\",\n}\n";
-    let ours = "\t\t\"roblox-studio\": {\n\t\t\t\"url\": \"http://127.0.0.1:44755/mcp\",\n\t\t\t\"headers\": {\n\t\t\t\t\"Authorization\": \"Bearer TOKEN\",\n\t\t\t},\n\t\t},\n";
+    let before = "// mine\n{\n\t\"z\": 1.50, /* odd */\n\t\"mcpServers\": {\n\t\t\"other\": { \"command\": \"x\" }, \
+                  // keep\n\t},\n\t\"a\": \"\\u00e9\",\n}\n";
+    let ours = "\t\t\"roblox-studio\": {\n\t\t\t\"url\": \"http://127.0.0.1:44755/mcp\",\n\t\t\t\"headers\": \
+                {\n\t\t\t\t\"Authorization\": \"Bearer TOKEN\",\n\t\t\t},\n\t\t},\n";
     let after = before.replace("// keep\n", &format!("// keep\n{ours}"));
     for line_end in ["\n", "\r\n"] {
-        assert_eq!(
-            added("cursor", CURSOR, &before.replace('\n', line_end)),
-            after.replace('\n', line_end)
-        );
+        assert_eq!(added("cursor", CURSOR, &before.replace('\n', line_end)), after.replace('\n', line_end));
     }
 }
 
 #[test]
 fn b35_comments_order_and_line_ends_of_toml_stay() {
-    let before = "# mine\nmodel = 'o9'   # odd\n\n[mcp_servers.other]\n  command = \"x\"\n\n[tui]\nsince = 2026-01-02\n# last = true\n";
-    let ours = "\n[mcp_servers.roblox-studio]\nurl = \"http://127.0.0.1:44755/mcp\"\nhttp_headers = { Authorization = \"Bearer TOKEN\" }\n";
+    let before = "# mine\nmodel = 'o9'   # odd\n\n[mcp_servers.other]\n  command = \"x\"\n\n[tui]\nsince = \
+                  2026-01-02\n# last = true\n";
+    let ours = "\n[mcp_servers.roblox-studio]\nurl = \"http://127.0.0.1:44755/mcp\"\nhttp_headers = { Authorization = \
+                \"Bearer TOKEN\" }\n";
     for line_end in ["\n", "\r\n"] {
         assert_eq!(
             added("codex", CODEX, &before.replace('\n', line_end)),
@@ -88,10 +75,7 @@ fn servers_written_inline_or_with_dots_in_toml_are_joined() {
         "[mcp_servers]\nother = { command = \"x\" }\n",
     ] {
         let after = added("codex", CODEX, text);
-        assert!(
-            after.contains("command = \"x\"") && after.contains("Bearer TOKEN"),
-            "{after}"
-        );
+        assert!(after.contains("command = \"x\"") && after.contains("Bearer TOKEN"), "{after}");
     }
 }
 
@@ -106,10 +90,7 @@ fn b35_a_malformed_file_is_left_alone_and_its_line_named() {
     ] {
         let (sandbox, path) = with_config(file, text);
         let message = refused(&sandbox, &["client", "add", client, "--replace"]);
-        assert!(
-            message.contains(cause) && message.contains(path.to_str().unwrap()),
-            "{message}"
-        );
+        assert!(message.contains(cause) && message.contains(path.to_str().unwrap()), "{message}");
         assert_eq!(read(&path), text);
         assert!(sandbox.settings().load().unwrap().clients.is_empty());
     }
@@ -126,16 +107,8 @@ fn a_file_saved_as_utf16_is_left_alone() {
 #[test]
 fn removing_gives_the_file_back() {
     for (client, file, text) in [
-        (
-            "cursor",
-            CURSOR,
-            "{\n  // mine\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n",
-        ),
-        (
-            "codex",
-            CODEX,
-            "model = 'o9'\r\n\r\n[tui]\r\nx = 1\r\n# last\r\n",
-        ),
+        ("cursor", CURSOR, "{\n  // mine\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n"),
+        ("codex", CODEX, "model = 'o9'\r\n\r\n[tui]\r\nx = 1\r\n# last\r\n"),
     ] {
         let (sandbox, path) = with_config(file, text);
         ok(&sandbox, &["client", "add", client]);
@@ -153,16 +126,10 @@ fn another_server_of_our_name_goes_only_on_the_users_word() {
     assert_eq!(read(&path), theirs);
 
     let report = ok(&sandbox, &["client", "add", "cursor", "--replace"]);
-    let backup = report
-        .lines()
-        .find_map(|line| line.strip_prefix("Backup: "))
-        .unwrap();
+    let backup = report.lines().find_map(|line| line.strip_prefix("Backup: ")).unwrap();
     assert_eq!(read(backup.as_ref()), theirs);
     let entry = &read_json(&path)["mcpServers"]["roblox-studio"];
-    assert_eq!(
-        entry.as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["url", "headers"]
-    );
+    assert_eq!(entry.as_object().unwrap().keys().collect::<Vec<_>>(), ["url", "headers"]);
 }
 
 #[test]
@@ -175,10 +142,7 @@ fn what_the_user_added_to_our_entry_outlasts_changes() {
     ok(&sandbox, &["client", "add", "codex", "--stdio"]);
     ok(&sandbox, &["client", "add", "codex"]);
     let text = read(&path);
-    assert!(
-        text.contains(mine) && text.contains(r#"args = ["stdio", "--client", "codex"]"#),
-        "{text}"
-    );
+    assert!(text.contains(mine) && text.contains(r#"args = ["stdio", "--client", "codex"]"#), "{text}");
     assert!(!text.contains("slk_") && !text.contains("url"), "{text}");
 
     ok(&sandbox, &["client", "add", "codex", "--http"]);
@@ -187,15 +151,9 @@ fn what_the_user_added_to_our_entry_outlasts_changes() {
 
 #[test]
 fn of_repeated_keys_the_one_that_clients_read_is_edited() {
-    let after = added(
-        "cursor",
-        CURSOR,
-        r#"{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}"#,
-    );
+    let after = added("cursor", CURSOR, r#"{"mcpServers": {"a": {}}, "mcpServers": {"b": {}}}"#);
     let config: serde_json::Value = serde_json::from_str(&after).unwrap();
-    assert!(
-        config["mcpServers"]["roblox-studio"].is_object() && config["mcpServers"]["b"].is_object()
-    );
+    assert!(config["mcpServers"]["roblox-studio"].is_object() && config["mcpServers"]["b"].is_object());
 }
 
 #[cfg(unix)]
@@ -226,31 +184,18 @@ fn each_client_has_its_own_token_until_it_is_removed() {
     let connect = |client: &str, file: &str| {
         ok(&app, &["client", "add", client]);
         let entry = read_json(&app.root().join(file))["mcpServers"]["roblox-studio"].take();
-        let token = entry["headers"]["Authorization"]
-            .as_str()
-            .unwrap()
-            .strip_prefix("Bearer ")
-            .unwrap();
+        let token = entry["headers"]["Authorization"].as_str().unwrap().strip_prefix("Bearer ").unwrap();
         Client::new(entry["url"].as_str().unwrap(), token)
     };
-    let (cursor, gemini) = (
-        connect("cursor", CURSOR),
-        connect("gemini", ".gemini/settings.json"),
-    );
+    let (cursor, gemini) = (connect("cursor", CURSOR), connect("gemini", ".gemini/settings.json"));
     cursor.call("list_studios", json!({})).unwrap();
 
     ok(&app, &["client", "remove", "cursor"]);
-    assert_eq!(
-        cursor.call("list_studios", json!({})).unwrap_err().code,
-        "ACCESS_DENIED"
-    );
+    assert_eq!(cursor.call("list_studios", json!({})).unwrap_err().code, "ACCESS_DENIED");
     gemini.call("list_studios", json!({})).unwrap();
     let list = ok(&app, &["client", "list"]);
     let row = |name| list.lines().find(|line| line.starts_with(name)).unwrap();
-    assert!(
-        row("cursor").contains("not added") && !row("gemini").contains("not added"),
-        "{list}"
-    );
+    assert!(row("cursor").contains("not added") && !row("gemini").contains("not added"), "{list}");
 }
 
 #[test]
@@ -258,33 +203,16 @@ fn a_projects_config_holds_no_token() {
     let sandbox = Sandbox::new();
     let program = PathBuf::from(sandbox.command(&[]).get_program());
     let sandbox = sandbox.env("PATH", program.parent().unwrap());
-    ok(
-        &sandbox,
-        &["client", "add", "claude-code", "--project", "."],
-    );
+    ok(&sandbox, &["client", "add", "claude-code", "--project", "."]);
     let entry = json!({ "type": "stdio", "command": "studlink", "args": ["stdio", "--client", "claude-code"] });
-    assert_eq!(
-        read_json(&sandbox.files().join(".mcp.json")),
-        json!({ "mcpServers": { "roblox-studio": entry } })
-    );
+    assert_eq!(read_json(&sandbox.files().join(".mcp.json")), json!({ "mcpServers": { "roblox-studio": entry } }));
     assert!(!sandbox.root().join(".claude.json").exists());
 
-    ok(
-        &sandbox,
-        &["client", "remove", "claude-code", "--project", "."],
-    );
+    ok(&sandbox, &["client", "remove", "claude-code", "--project", "."]);
     assert!(!read(&sandbox.files().join(".mcp.json")).contains("roblox-studio"));
     assert_eq!(fs::read_dir(sandbox.files()).unwrap().count(), 1);
-    assert!(
-        refused(
-            &sandbox,
-            &["client", "add", "claude-desktop", "--project", "."]
-        )
-        .contains("single project")
-    );
-    assert!(
-        refused(&sandbox, &["client", "add", "cursor", "--project", "nope"]).contains("no folder")
-    );
+    assert!(refused(&sandbox, &["client", "add", "claude-desktop", "--project", "."]).contains("single project"));
+    assert!(refused(&sandbox, &["client", "add", "cursor", "--project", "nope"]).contains("no folder"));
 }
 
 #[cfg(unix)]
@@ -298,29 +226,19 @@ fn a_client_inside_wsl_runs_the_windows_program() {
             "wsl.exe",
             r#"[ "$1 $2 $3" = "--distribution Ubuntu --exec" ] && shift 3 && exec "$@"; echo "No such distribution"; exit 1"#,
         ),
-        (
-            "wslpath",
-            r#"case $1 in -w) echo "$2/wsl";; -u) echo "/mnt/c/My Apps/studlink.exe";; esac"#,
-        ),
+        ("wslpath", r#"case $1 in -w) echo "$2/wsl";; -u) echo "/mnt/c/My Apps/studlink.exe";; esac"#),
     ] {
         write(&tools.join(name), &format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(tools.join(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
     let sandbox = sandbox.env("PATH", format!("{}:/bin", tools.display()));
-    assert!(
-        refused(&sandbox, &["client", "add", "gemini", "--wsl"]).contains("No such distribution")
-    );
+    assert!(refused(&sandbox, &["client", "add", "gemini", "--wsl"]).contains("No such distribution"));
 
     ok(&sandbox, &["client", "add", "gemini", "--wsl=Ubuntu"]);
     let file = sandbox.root().join("wsl/.gemini/settings.json");
     let entry = json!({ "command": "/mnt/c/My Apps/studlink.exe", "args": ["stdio", "--client", "gemini"] });
     assert_eq!(read_json(&file)["mcpServers"]["roblox-studio"], entry);
-    assert!(
-        sandbox
-            .run(&["doctor"])
-            .stdout
-            .contains("Gemini CLI: Its entry is up to date")
-    );
+    assert!(sandbox.run(&["doctor"]).stdout.contains("Gemini CLI: Its entry is up to date"));
     ok(&sandbox, &["client", "remove", "gemini"]);
     assert!(!read(&file).contains("roblox-studio"));
 }
@@ -330,17 +248,10 @@ fn a_misspelt_client_is_named_and_any_other_gets_a_snippet() {
     let app = App::start();
     assert!(refused(&app, &["client", "add", "cursr"]).contains("did you mean cursor"));
 
-    let snippet: serde_json::Value =
-        serde_json::from_str(&ok(&app, &["client", "snippet", "My \"bot\""])).unwrap();
+    let snippet: serde_json::Value = serde_json::from_str(&ok(&app, &["client", "snippet", "My \"bot\""])).unwrap();
     let entry = &snippet["mcpServers"]["roblox-studio"];
-    let bot = Client::new(
-        entry["url"].as_str().unwrap(),
-        &entry["headers"]["Authorization"].as_str().unwrap()[7..],
-    );
+    let bot = Client::new(entry["url"].as_str().unwrap(), &entry["headers"]["Authorization"].as_str().unwrap()[7..]);
     bot.call("list_studios", json!({})).unwrap();
     ok(&app, &["client", "remove", "My \"bot\""]);
-    assert_eq!(
-        bot.call("list_studios", json!({})).unwrap_err().code,
-        "ACCESS_DENIED"
-    );
+    assert_eq!(bot.call("list_studios", json!({})).unwrap_err().code, "ACCESS_DENIED");
 }

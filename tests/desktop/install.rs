@@ -14,13 +14,9 @@ use crate::files::{ok, read, read_json, refused, spare_port, write};
 fn the_plugin_is_installed_reported_and_removed() {
     let sandbox = Sandbox::new();
     let file = sandbox.files().join("R&D plugins/Studlink.rbxmx");
-    assert!(
-        refused(&sandbox, &["plugin", "status", "--dir", "R&D plugins"]).contains("not installed")
-    );
+    assert!(refused(&sandbox, &["plugin", "status", "--dir", "R&D plugins"]).contains("not installed"));
 
-    assert!(
-        ok(&sandbox, &["plugin", "install", "--dir", "R&D plugins"]).contains("Studlink.rbxmx")
-    );
+    assert!(ok(&sandbox, &["plugin", "install", "--dir", "R&D plugins"]).contains("Studlink.rbxmx"));
     let secret = sandbox.settings().load().unwrap().secret.clone();
     assert!(read(&file).contains(&format!("port = 44755, secret = \"{secret}\"")));
     assert_eq!(fs::read_dir(file.parent().unwrap()).unwrap().count(), 1);
@@ -52,30 +48,16 @@ fn a_start_refreshes_an_old_plugin_but_not_one_removed_or_anothers() {
 #[test]
 fn b38_vinegar_gets_the_plugin_and_its_updates_break_nothing() {
     let app = App::start();
-    let vinegar = app
-        .root()
-        .join(".var/app/org.vinegarhq.Vinegar/data/vinegar");
+    let vinegar = app.root().join(".var/app/org.vinegarhq.Vinegar/data/vinegar");
     let users = vinegar.join("prefixes/studio/drive_c/users");
-    for folder in [
-        users.join("Public"),
-        users.join("zoe"),
-        vinegar.join("versions/version-aaa"),
-    ] {
+    for folder in [users.join("Public"), users.join("zoe"), vinegar.join("versions/version-aaa")] {
         fs::create_dir_all(folder).unwrap();
     }
     ok(&app, &["plugin", "install"]);
     ok(&app, &["client", "add", "claude-desktop"]);
-    assert!(
-        users
-            .join("zoe/AppData/Local/Roblox/Plugins/Studlink.rbxmx")
-            .exists()
-    );
+    assert!(users.join("zoe/AppData/Local/Roblox/Plugins/Studlink.rbxmx").exists());
 
-    fs::rename(
-        vinegar.join("versions/version-aaa"),
-        vinegar.join("versions/version-bbb"),
-    )
-    .unwrap();
+    fs::rename(vinegar.join("versions/version-aaa"), vinegar.join("versions/version-bbb")).unwrap();
     assert!(ok(&app, &["doctor"]).contains("Claude Desktop: Its entry is up to date"));
 }
 
@@ -97,19 +79,13 @@ fn b5_a_new_port_reaches_the_plugin_and_every_config() {
     );
     write(&app.root().join(".gemini/settings.json"), "{}");
 
-    let Endpoint { port, .. } = app
-        .control()
-        .execute(&Command::MovePort { port: 0 })
-        .unwrap();
+    let Endpoint { port, .. } = app.control().execute(&Command::MovePort { port: 0 }).unwrap();
     assert_ne!(port, app.port);
     assert!(read(&app.files().join("plugins/Studlink.rbxmx")).contains(&format!("port = {port},")));
     assert!(read(&codex).contains(&format!("127.0.0.1:{port}/mcp")));
     assert_eq!(read(&app.root().join(".gemini/settings.json")), "{}");
     let entry = &read_json(&app.root().join(".cursor/mcp.json"))["mcpServers"]["roblox-studio"];
-    let cursor = Client::new(
-        entry["url"].as_str().unwrap(),
-        &entry["headers"]["Authorization"].as_str().unwrap()[7..],
-    );
+    let cursor = Client::new(entry["url"].as_str().unwrap(), &entry["headers"]["Authorization"].as_str().unwrap()[7..]);
     cursor.call("list_studios", json!({})).unwrap();
 }
 
@@ -117,20 +93,14 @@ fn b5_a_new_port_reaches_the_plugin_and_every_config() {
 fn b5_doctor_names_a_taken_port_and_a_reserved_one_has_its_own_words() {
     let port = spare_port();
     let _squatter = TcpListener::bind(("127.0.0.1", port)).unwrap();
-    let report = refused(
-        &Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string()),
-        &["doctor"],
-    );
+    let report = refused(&Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string()), &["doctor"]);
     assert!(
-        report.contains("Studlink is not running")
-            && report.contains(&format!("Port {port} is in use")),
+        report.contains("Studlink is not running") && report.contains(&format!("Port {port} is in use")),
         "{report}"
     );
 
     let reserved = loopback::cannot_bind(port, &ErrorKind::PermissionDenied.into()).to_string();
-    assert!(
-        reserved.contains(&format!("Port {port} is reserved")) && reserved.contains("another port")
-    );
+    assert!(reserved.contains(&format!("Port {port} is reserved")) && reserved.contains("another port"));
 }
 
 #[test]
@@ -151,19 +121,11 @@ fn doctor_gives_a_remedy_for_each_fault_and_the_remedies_work() {
     let report = refused(&app, &["doctor"]);
     assert_eq!(report.matches("FAULT").count(), 4, "{report}");
     assert!(report.contains("line 3"), "{report}");
-    let findings: Vec<serde_json::Value> =
-        serde_json::from_str(&app.run(&["doctor", "--json"]).stdout).unwrap();
-    assert!(
-        findings
-            .iter()
-            .all(|finding| finding["health"] == "good" || finding["remedy"].is_string())
-    );
+    let findings: Vec<serde_json::Value> = serde_json::from_str(&app.run(&["doctor", "--json"]).stdout).unwrap();
+    assert!(findings.iter().all(|finding| finding["health"] == "good" || finding["remedy"].is_string()));
 
     write(&windsurf, &sound);
-    for remedy in report
-        .split('`')
-        .filter_map(|text| text.strip_prefix("studlink "))
-    {
+    for remedy in report.split('`').filter_map(|text| text.strip_prefix("studlink ")) {
         ok(&app, &remedy.split(' ').collect::<Vec<_>>());
     }
     ok(&app, &["doctor"]);

@@ -8,11 +8,7 @@ use crate::files::write;
 use crate::user::User;
 use crate::window::add_part;
 
-fn in_background(
-    client: &Client,
-    tool: &'static str,
-    arguments: Json,
-) -> JoinHandle<Result<Reply, Error>> {
+fn in_background(client: &Client, tool: &'static str, arguments: Json) -> JoinHandle<Result<Reply, Error>> {
     let client = client.clone();
     thread::spawn(move || client.call(tool, arguments))
 }
@@ -33,17 +29,10 @@ fn code_waits_until_it_is_approved_or_denied() {
     let mut user = User::at(&app);
 
     let call = run_code(&cursor, "workspace:SetAttribute('Ran', 1)");
-    user.sees("Cursor wants to run code in")
-        .sees("Needs your approval")
-        .clicks("Review");
-    user.sees("workspace:SetAttribute('Ran', 1)")
-        .clicks("Deny")
-        .sees("Nothing waits for you");
+    user.sees("Cursor wants to run code in").sees("Needs your approval").clicks("Review");
+    user.sees("workspace:SetAttribute('Ran', 1)").clicks("Deny").sees("Nothing waits for you");
     assert_eq!(call.join().unwrap().unwrap_err().code, "ACCESS_DENIED");
-    assert_eq!(
-        studio.eval("return workspace:GetAttribute('Ran')"),
-        Json::Null
-    );
+    assert_eq!(studio.eval("return workspace:GetAttribute('Ran')"), Json::Null);
 
     let call = run_code(&cursor, "workspace:SetAttribute('Ran', 2)");
     user.clicks("Approve").sees("Nothing waits for you");
@@ -62,11 +51,7 @@ fn an_edit_shows_its_diff_before_it_is_approved() {
     let app = App::start();
     let studio = app.studio();
     add_part(&app.client, "Door");
-    let call = in_background(
-        &app.client("codex", Access::Ask),
-        "modify",
-        fade("Door", 0.5),
-    );
+    let call = in_background(&app.client("codex", Access::Ask), "modify", fade("Door", 0.5));
     let mut user = User::at(&app);
     user.clicks("Approvals")
         .sees("Codex wants to make an edit")
@@ -83,32 +68,22 @@ fn an_edit_shows_its_diff_before_it_is_approved() {
 fn a_script_edit_is_shown_and_reverted_and_a_conflict_is_named() {
     let app = App::start();
     let studio = app.studio();
-    let script = json!({ "parent": "Workspace", "name": "Speed", "className": "ModuleScript", "source": "return 16\n" });
+    let script =
+        json!({ "parent": "Workspace", "name": "Speed", "className": "ModuleScript", "source": "return 16\n" });
     app.call("script_create", json!({ "scripts": [script] }));
-    app.call(
-        "script_edit",
-        json!({ "edits": [{ "path": "Workspace.Speed", "find": "16", "replace": "32" }] }),
-    );
+    app.call("script_edit", json!({ "edits": [{ "path": "Workspace.Speed", "find": "16", "replace": "32" }] }));
     let edit = app.status().calls[0].summary.clone();
     add_part(&app.client, "Door");
     app.call("modify", fade("Door", 0.5));
     let fading = app.status().calls[0].summary.clone();
 
     let mut user = User::at(&app);
-    user.clicks("Activity")
-        .clicks(&format!("Details of {edit}"))
-        .sees("-return 16")
-        .sees("+return 32");
-    user.clicks("Revert")
-        .sees("Reverted, as a new step")
-        .sees("· You ·");
+    user.clicks("Activity").clicks(&format!("Details of {edit}")).sees("-return 16").sees("+return 32");
+    user.clicks("Revert").sees("Reverted, as a new step").sees("· You ·");
     assert_eq!(studio.eval("return workspace.Speed.Source"), "return 16\n");
 
     studio.eval("workspace.Door.Transparency = 1");
-    user.clicks(&format!("Details of {fading}"))
-        .sees("Transparency")
-        .clicks("Revert")
-        .sees("That did not work");
+    user.clicks(&format!("Details of {fading}")).sees("Transparency").clicks("Revert").sees("That did not work");
     assert_eq!(studio.eval("return workspace.Door.Transparency"), 1);
 }
 
@@ -121,23 +96,15 @@ fn all_of_one_client_is_reverted_after_a_look_at_what_cannot_be() {
     cursor.call("modify", fade("Early", 0.5)).unwrap();
     let first = app.status().calls[0].summary.clone();
     add_part(&app.client, "Others");
-    run_code(&cursor, "Instance.new('Folder', workspace)")
-        .join()
-        .unwrap()
-        .unwrap();
+    run_code(&cursor, "Instance.new('Folder', workspace)").join().unwrap().unwrap();
     add_part(&cursor, "Late");
 
     let mut user = User::at(&app);
-    user.clicks("Activity")
-        .sees("· test ·")
-        .clicks("Filter by client")
-        .clicks("Cursor")
-        .sees_no("· test ·");
-    user.clicks(&format!("Details of {first}"))
-        .clicks("Revert all that Cursor did from here on");
-    user.sees("Cannot be taken back: 1 call")
-        .sees("Will be reverted: 2 calls");
-    let state = "return { workspace.Early.Transparency, workspace:FindFirstChild('Late') ~= nil, workspace.Others.Name }";
+    user.clicks("Activity").sees("· test ·").clicks("Filter by client").clicks("Cursor").sees_no("· test ·");
+    user.clicks(&format!("Details of {first}")).clicks("Revert all that Cursor did from here on");
+    user.sees("Cannot be taken back: 1 call").sees("Will be reverted: 2 calls");
+    let state =
+        "return { workspace.Early.Transparency, workspace:FindFirstChild('Late') ~= nil, workspace.Others.Name }";
     assert_eq!(studio.eval(state), json!([0.5, true, "Others"]));
     user.clicks("Revert 2 calls").sees("Not taken back: 1 call");
     assert_eq!(studio.eval(state), json!([0, false, "Others"]));
@@ -152,22 +119,10 @@ fn the_history_is_filtered_and_paged() {
     }
     let mut user = User::at(&app);
     user.clicks("Activity").control("Older");
-    user.sees_no("Created")
-        .clicks("Older")
-        .sees("Created")
-        .clicks("Newer")
-        .sees_no("Created");
-    user.clicks("Filter by kind")
-        .clicks("Changes only")
-        .sees("Created")
-        .sees_no("Older");
-    user.clicks("Filter by kind")
-        .clicks("All calls")
-        .sees("Older");
-    user.clicks("Filter by place")
-        .clicks(studlink::demo::FILE_NAME)
-        .sees("Created")
-        .sees_no("Older");
+    user.sees_no("Created").clicks("Older").sees("Created").clicks("Newer").sees_no("Created");
+    user.clicks("Filter by kind").clicks("Changes only").sees("Created").sees_no("Older");
+    user.clicks("Filter by kind").clicks("All calls").sees("Older");
+    user.clicks("Filter by place").clicks(studlink::demo::FILE_NAME).sees("Created").sees_no("Older");
 }
 
 #[test]
@@ -175,8 +130,7 @@ fn a_place_is_made_read_only_for_all() {
     let app = App::demo();
     add_part(&app.client, "Door");
     let mut user = User::at(&app);
-    user.clicks(&format!("Details of {}", studlink::demo::FILE_NAME))
-        .clicks("Read only for all");
+    user.clicks(&format!("Details of {}", studlink::demo::FILE_NAME)).clicks("Read only for all");
     user.waits("the lock", |_| app.status().places[0].read_only);
     app.fail("modify", fade("Door", 0.5), "ACCESS_DENIED");
 }
@@ -186,13 +140,9 @@ fn a_linked_sourcemap_protects_its_scripts_until_it_is_unlinked() {
     let app = App::start();
     let _studio = app.studio_after("Instance.new('ModuleScript', workspace).Name = 'Speed'");
     let sourcemap = app.files().join("sourcemap.json");
-    let script =
-        json!({ "name": "Speed", "className": "ModuleScript", "filePaths": ["src/Speed.luau"] });
+    let script = json!({ "name": "Speed", "className": "ModuleScript", "filePaths": ["src/Speed.luau"] });
     let workspace = json!({ "name": "Workspace", "className": "Workspace", "children": [script] });
-    write(
-        &sourcemap,
-        &json!({ "name": "Game", "className": "DataModel", "children": [workspace] }).to_string(),
-    );
+    write(&sourcemap, &json!({ "name": "Game", "className": "DataModel", "children": [workspace] }).to_string());
     let edit = json!({ "edits": [{ "path": "Workspace.Speed", "source": "return 1" }] });
 
     let mut user = User::at(&app);
@@ -201,13 +151,7 @@ fn a_linked_sourcemap_protects_its_scripts_until_it_is_unlinked() {
         .types("Path", sourcemap.to_str().unwrap())
         .clicks("Use this path")
         .control("Unlink");
-    assert!(
-        app.client
-            .call("script_edit", edit.clone())
-            .unwrap_err()
-            .to_string()
-            .contains("Speed.luau")
-    );
+    assert!(app.client.call("script_edit", edit.clone()).unwrap_err().to_string().contains("Speed.luau"));
     user.clicks("Unlink").control("Link a sourcemap…");
     app.call("script_edit", edit);
 }
@@ -224,17 +168,12 @@ fn a_policy_pack_is_chosen_and_a_bad_one_refused() {
     app.fail("list_studios", json!({}), "ACCESS_DENIED");
 
     let choose = |user: &mut User| {
-        user.clicks("Choose a policy file")
-            .types("Path", pack.to_str().unwrap())
-            .clicks("Use this path");
+        user.clicks("Choose a policy file").types("Path", pack.to_str().unwrap()).clicks("Use this path");
     };
     write(&pack, r#"{"version": "v1", "rulez": []}"#);
     choose(&mut user);
     user.sees("rulez").clicks("OK");
-    write(
-        &pack,
-        r#"{"version": "v1", "mode": "allow-all", "rules": []}"#,
-    );
+    write(&pack, r#"{"version": "v1", "mode": "allow-all", "rules": []}"#);
     choose(&mut user);
     user.waits("the file", |_| app.status().policy[0].source == pack);
     app.call("list_studios", json!({}));

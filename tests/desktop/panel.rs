@@ -15,11 +15,7 @@ fn look(studio: &Studio, code: &str) -> Json {
 #[track_caller]
 fn shows(studio: &Studio, label: &str, text: &str) {
     let code = format!("return panel and panel.{label}.Text");
-    wait_until(text, || {
-        look(studio, &code)
-            .as_str()
-            .is_some_and(|shown| shown.contains(text))
-    });
+    wait_until(text, || look(studio, &code).as_str().is_some_and(|shown| shown.contains(text)));
 }
 
 fn with_panel_open(app: &App) -> Studio {
@@ -42,12 +38,7 @@ fn the_panel_shows_the_link_and_recent_calls_in_studios_theme() {
     let background = |theme: &str| {
         look(&studio, &format!("host.setTheme('{theme}')"));
         let wanted = "settings().Studio.Theme:GetColor(Enum.StudioStyleGuideColor.MainBackground)";
-        wait_until("the theme", || {
-            look(
-                &studio,
-                &format!("return panel.BackgroundColor3 == {wanted}"),
-            ) == true
-        });
+        wait_until("the theme", || look(&studio, &format!("return panel.BackgroundColor3 == {wanted}")) == true);
         look(&studio, "return panel.BackgroundColor3:ToHex()")
     };
     assert_ne!(background("Dark"), background("Light"));
@@ -63,9 +54,7 @@ fn pause_stops_calls_and_the_button_shows_each_state() {
     let playtest = app.call("playtest", json!({ "op": "play" })).output["studioId"].take();
     look(&studio, "host.fire(panel.Buttons.Pause, 'Activated')");
     shows(&studio, "State", "Paused");
-    studlink_testkit::wait_until("the service to hear", || {
-        app.status().places.iter().any(|place| place.info.paused)
-    });
+    studlink_testkit::wait_until("the service to hear", || app.status().places.iter().any(|place| place.info.paused));
     app.fail("tree", json!({ "studioId": playtest }), "PAUSED");
     let paused = icon();
     assert!(app.client.call("tree", json!({})).is_err());
@@ -90,8 +79,6 @@ fn reconnect_makes_a_new_link() {
         host.fire(panel.Buttons.Reconnect, 'Activated')
     "#;
     look(&studio, watch);
-    wait_until("a new socket", || {
-        studio.eval("return workspace:GetAttribute('Dialled')") == true
-    });
+    wait_until("a new socket", || studio.eval("return workspace:GetAttribute('Dialled')") == true);
     app.call("tree", json!({}));
 }

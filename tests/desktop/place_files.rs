@@ -25,10 +25,7 @@ fn open_place(app: &App, user: &mut User, name: &str) -> std::path::PathBuf {
 fn closes(user: &mut User) {
     let is_close = |command: &ViewportCommand| *command == ViewportCommand::Close;
     user.waits("the window to close", |window| {
-        window.output().viewport_output[&ViewportId::ROOT]
-            .commands
-            .iter()
-            .any(is_close)
+        window.output().viewport_output[&ViewportId::ROOT].commands.iter().any(is_close)
     });
 }
 
@@ -39,9 +36,7 @@ fn a_file_is_opened_saved_copied_and_closed() {
     let file = open_place(&app, &mut user, "冒険の島.rbxl");
     let before = fs::read(&file).unwrap();
     add_part(&app.client, "Door");
-    user.clicks("Save 冒険の島.rbxl")
-        .sees("kept as a backup")
-        .sees_no("Not saved");
+    user.clicks("Save 冒険の島.rbxl").sees("kept as a backup").sees_no("Not saved");
     let saved = fs::read(&file).unwrap();
     assert_ne!(saved, before);
 
@@ -53,10 +48,7 @@ fn a_file_is_opened_saved_copied_and_closed() {
         .sees("Saved copy.rbxlx");
     assert!(read(&copy).contains(">Window<"));
     add_part(&app.client, "Roof");
-    user.sees("Not saved")
-        .clicks("Close 冒険の島.rbxl")
-        .clicks("Don't save")
-        .sees("No file is open");
+    user.sees("Not saved").clicks("Close 冒険の島.rbxl").clicks("Don't save").sees("No file is open");
     assert_eq!(fs::read(&file).unwrap(), saved);
 }
 
@@ -76,14 +68,9 @@ fn a_dropped_file_opens_and_a_wrong_one_is_explained() {
     let mut user = User::at(&app);
     for name in ["Island.rbxl", "notes.txt"] {
         fs::write(app.files().join(name), studlink::demo::place().unwrap()).unwrap();
-        user.harness
-            .input_mut()
-            .dropped_files
-            .push(std::sync::Arc::new(Dropped(app.files().join(name))));
+        user.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(app.files().join(name))));
     }
-    user.sees("notes.txt")
-        .clicks("OK")
-        .control("Close Island.rbxl");
+    user.sees("notes.txt").clicks("OK").control("Close Island.rbxl");
 }
 
 #[test]
@@ -94,19 +81,11 @@ fn after_a_crash_the_window_says_so_and_recovers_the_work() {
     add_part(&app.client, "Precious");
     app.kill();
     user.sees("stopped unexpectedly");
-    wait_until("the recovery file", || {
-        !studlink_core::hosts::recovery::list(&app.home())
-            .0
-            .is_empty()
-    });
+    wait_until("the recovery file", || !studlink_core::hosts::recovery::list(&app.home()).0.is_empty());
 
     app.restart();
-    user.clicks("Recover Island.rbxl")
-        .sees("Island (recovered).rbxl")
-        .sees_no("stopped unexpectedly");
-    let found = app
-        .client("other", Access::Full)
-        .call("inspect", json!({ "paths": ["Workspace.Precious"] }));
+    user.clicks("Recover Island.rbxl").sees("Island (recovered).rbxl").sees_no("stopped unexpectedly");
+    let found = app.client("other", Access::Full).call("inspect", json!({ "paths": ["Workspace.Precious"] }));
     assert!(found.unwrap().text.contains("Precious"));
 }
 
@@ -133,13 +112,7 @@ fn quitting_with_unsaved_files_asks_first() {
 fn with_no_tray_closing_the_window_asks_what_becomes_of_the_app() {
     let app = App::start();
     let mut user = User::with_tray(&app, || false);
-    user.harness
-        .input_mut()
-        .viewports
-        .entry(ViewportId::ROOT)
-        .or_default()
-        .events
-        .push(ViewportEvent::Close);
+    user.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     user.sees("no tray icon").clicks("Quit");
     closes(&mut user);
     wait_until("the service to stop", || !control::is_running(&app.home()));

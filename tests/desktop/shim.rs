@@ -19,17 +19,11 @@ impl Shim {
     }
 
     pub fn of(mut command: Command) -> Self {
-        let mut process = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         let output = BufReader::new(process.stdout.take().unwrap());
         std::thread::spawn(move || {
-            output
-                .lines()
-                .try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
+            output.lines().try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
         });
         Self { process, lines }
     }
@@ -56,23 +50,13 @@ impl Shim {
 
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Json) -> String {
-        let reply = self.ask(
-            "tools/call",
-            modern(json!({ "name": tool, "arguments": arguments })),
-        );
-        reply["result"]["content"][0]["text"]
-            .as_str()
-            .unwrap_or_else(|| panic!("{reply}"))
-            .to_owned()
+        let reply = self.ask("tools/call", modern(json!({ "name": tool, "arguments": arguments })));
+        reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}")).to_owned()
     }
 
     pub fn start_endless_call(&mut self, id: u32) {
         let arguments = json!({ "source": "task.wait(1000)" });
-        self.send(
-            id,
-            "tools/call",
-            modern(json!({ "name": "execute_luau", "arguments": arguments })),
-        );
+        self.send(id, "tools/call", modern(json!({ "name": "execute_luau", "arguments": arguments })));
     }
 
     pub fn close_input_and_wait(&mut self) {

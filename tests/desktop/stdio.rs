@@ -11,10 +11,7 @@ use crate::shim::{Shim, Unstarted, modern};
 
 fn wait_for_call(app: &App, status: RunStatus) {
     wait_until("the call's status", || {
-        app.status()
-            .calls
-            .iter()
-            .any(|call| call.name == "execute_luau" && call.status == status)
+        app.status().calls.iter().any(|call| call.name == "execute_luau" && call.status == status)
     });
 }
 
@@ -22,33 +19,17 @@ fn wait_for_call(app: &App, status: RunStatus) {
 fn both_generations_pass_through() {
     let app = App::start();
     let mut shim = Shim::start(&app);
-    let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "t", "version": "1" } });
-    assert_eq!(
-        shim.ask("initialize", hello)["result"]["protocolVersion"],
-        "2025-06-18"
-    );
+    let hello =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "t", "version": "1" } });
+    assert_eq!(shim.ask("initialize", hello)["result"]["protocolVersion"], "2025-06-18");
     shim.write(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
     let legacy = shim.ask("tools/list", json!({}));
-    assert!(
-        legacy["result"]["tools"].is_array() && legacy["result"].get("resultType").is_none(),
-        "{legacy}"
-    );
+    assert!(legacy["result"]["tools"].is_array() && legacy["result"].get("resultType").is_none(), "{legacy}");
 
-    assert!(
-        shim.ask("server/discover", modern(json!({})))["result"]["supportedVersions"].is_array()
-    );
-    assert_eq!(
-        shim.ask("tools/list", modern(json!({})))["result"]["resultType"],
-        "complete"
-    );
+    assert!(shim.ask("server/discover", modern(json!({})))["result"]["supportedVersions"].is_array());
+    assert_eq!(shim.ask("tools/list", modern(json!({})))["result"]["resultType"], "complete");
     let unknown = shim.ask("tools/call", modern(json!({ "name": "木\r\nX: y" })));
-    assert!(
-        unknown["error"]["message"]
-            .as_str()
-            .unwrap()
-            .contains("no tool"),
-        "{unknown}"
-    );
+    assert!(unknown["error"]["message"].as_str().unwrap().contains("no tool"), "{unknown}");
 }
 
 #[test]
@@ -58,20 +39,11 @@ fn bad_lines_get_errors_and_the_relay_goes_on() {
     shim.write("\r\n{nope");
     assert_eq!(shim.reply()["error"]["code"], -32700);
     shim.write("\u{feff}{\"jsonrpc\": \"2.0\", \"id\": \"x\", \"method\": \"ping\"}\r");
-    assert_eq!(
-        shim.reply(),
-        json!({ "jsonrpc": "2.0", "id": "x", "result": {} })
-    );
+    assert_eq!(shim.reply(), json!({ "jsonrpc": "2.0", "id": "x", "result": {} }));
 
     ok(&app, &["client", "remove", "codex"]);
     let revoked = shim.ask("tools/list", modern(json!({})));
-    assert!(
-        revoked["error"]["message"]
-            .as_str()
-            .unwrap()
-            .contains("does not know this client's token"),
-        "{revoked}"
-    );
+    assert!(revoked["error"]["message"].as_str().unwrap().contains("does not know this client's token"), "{revoked}");
 }
 
 #[test]
@@ -92,10 +64,7 @@ fn a_slow_call_holds_up_no_other_and_can_be_cancelled() {
     let mut shim = Shim::start(&app);
     shim.start_endless_call(50);
     wait_for_call(&app, RunStatus::Running);
-    assert_eq!(
-        shim.lines.recv_timeout(PATIENCE).unwrap()["method"],
-        "notifications/progress"
-    );
+    assert_eq!(shim.lines.recv_timeout(PATIENCE).unwrap()["method"], "notifications/progress");
     assert!(shim.call("list_studios", json!({})).contains(".rbxl"));
 
     shim.write(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 50 } }));
@@ -105,16 +74,8 @@ fn a_slow_call_holds_up_no_other_and_can_be_cancelled() {
 #[test]
 fn each_process_has_its_own_target() {
     let app = App::start();
-    let (studios, mut shims) = (
-        [app.studio(), app.studio()],
-        [Shim::start(&app), Shim::start(&app)],
-    );
-    let ids: Vec<_> = app
-        .status()
-        .places
-        .iter()
-        .map(|place| place.info.studio_id.clone())
-        .collect();
+    let (studios, mut shims) = ([app.studio(), app.studio()], [Shim::start(&app), Shim::start(&app)]);
+    let ids: Vec<_> = app.status().places.iter().map(|place| place.info.studio_id.clone()).collect();
     for (shim, id) in shims.iter_mut().zip(&ids) {
         shim.call("set_active_studio", json!({ "studioId": id }));
     }
@@ -133,19 +94,10 @@ fn a_call_cut_off_by_a_crash_is_answered_and_the_relay_outlives_it() {
     wait_for_call(&app, RunStatus::Running);
     app.restart();
     let cut_off = shim.reply();
-    assert!(
-        cut_off["id"] == 50
-            && cut_off["error"]["message"]
-                .as_str()
-                .unwrap()
-                .contains("may have run"),
-        "{cut_off}"
-    );
+    assert!(cut_off["id"] == 50 && cut_off["error"]["message"].as_str().unwrap().contains("may have run"), "{cut_off}");
     assert!(shim.call("list_studios", json!({})).contains(".rbxl"));
 
-    app.control()
-        .execute::<Json>(&control::Command::MovePort { port: 0 })
-        .unwrap();
+    app.control().execute::<Json>(&control::Command::MovePort { port: 0 }).unwrap();
     assert!(shim.call("list_studios", json!({})).contains(".rbxl"));
 }
 
@@ -163,46 +115,26 @@ fn b3_the_relay_exits_when_its_input_closes_even_during_a_call() {
 fn b3_the_app_the_client_and_studio_start_in_any_order() {
     for order in ["asc", "acs", "sac", "sca", "cas", "csa"] {
         let port = spare_port();
-        let Unstarted(sandbox) =
-            &Unstarted(Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string()));
+        let Unstarted(sandbox) = &Unstarted(Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string()));
         ok(sandbox, &["plugin", "install", "--dir", "."]);
         let (studio, mut app, mut client) = (Studio::new(port), None, None);
         for part in order.chars() {
             match part {
                 'a' => {
-                    app = Some(
-                        sandbox
-                            .command(&[])
-                            .stdout(Stdio::null())
-                            .stderr(Stdio::null())
-                            .spawn()
-                            .unwrap(),
-                    );
+                    app = Some(sandbox.command(&[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
                     // After a client has started the service, a second start just leaves.
                     wait_until("the app", || match client {
                         Some(_) => app.as_mut().unwrap().try_wait().unwrap().is_some(),
                         None => control::is_running(&sandbox.home()),
                     });
                 }
-                's' => studio
-                    .place
-                    .load_plugin(read(&sandbox.files().join("Studlink.rbxmx")))
-                    .unwrap(),
-                _ => drop(
-                    client
-                        .insert(Shim::start(sandbox))
-                        .call("list_studios", json!({})),
-                ),
+                's' => studio.place.load_plugin(read(&sandbox.files().join("Studlink.rbxmx"))).unwrap(),
+                _ => drop(client.insert(Shim::start(sandbox)).call("list_studios", json!({}))),
             }
         }
         let (mut app, mut client) = (app.unwrap(), client.unwrap());
-        wait_until(order, || {
-            client.call("list_studios", json!({})).contains("Place1")
-        });
-        assert!(
-            client.call("tree", json!({})).contains("Workspace"),
-            "{order}"
-        );
+        wait_until(order, || client.call("list_studios", json!({})).contains("Place1"));
+        assert!(client.call("tree", json!({})).contains("Workspace"), "{order}");
         client.close_input_and_wait();
         ok(sandbox, &["quit"]);
         assert!(app.wait().unwrap().success(), "{order}");
@@ -217,15 +149,7 @@ fn b3_relays_that_start_together_leave_one_service() {
         shim.call("list_studios", json!({}));
         shim.close_input_and_wait();
     }
-    assert_eq!(
-        Remote::find(&sandbox.home())
-            .unwrap()
-            .status()
-            .unwrap()
-            .calls
-            .len(),
-        3
-    );
+    assert_eq!(Remote::find(&sandbox.home()).unwrap().status().unwrap().calls.len(), 3);
     assert!(sandbox.run(&[]).stderr.contains("already running"));
 }
 
@@ -247,84 +171,48 @@ fn b5_a_taken_port_is_the_clients_error_message() {
     let port = squatter.local_addr().unwrap().port();
     let sandbox = Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string());
     let reply = Shim::start(&sandbox).ask("tools/list", modern(json!({})));
-    assert!(
-        reply["error"]["message"]
-            .as_str()
-            .unwrap()
-            .contains(&format!("Port {port} is in use")),
-        "{reply}"
-    );
-    wait_until("the service to give up", || {
-        !control::is_running(&sandbox.home())
-    });
+    assert!(reply["error"]["message"].as_str().unwrap().contains(&format!("Port {port} is in use")), "{reply}");
+    wait_until("the service to give up", || !control::is_running(&sandbox.home()));
 }
 
 #[test]
 fn b36_entries_work_from_a_folder_with_spaces_and_accents() {
     let Unstarted(sandbox) = &Unstarted::new();
     let plain = sandbox.command(&[]);
-    let program = sandbox
-        .root()
-        .join("Zoë Test/My Apps' $HOME")
-        .join(format!("studlink{}", std::env::consts::EXE_SUFFIX));
+    let program =
+        sandbox.root().join("Zoë Test/My Apps' $HOME").join(format!("studlink{}", std::env::consts::EXE_SUFFIX));
     std::fs::create_dir_all(program.parent().unwrap()).unwrap();
     std::fs::hard_link(plain.get_program(), &program)
         .or_else(|_| std::fs::copy(plain.get_program(), &program).map(drop))
         .unwrap();
     let command = |program: &str| {
         let mut command = Command::new(program);
-        command.env_clear().envs(
-            plain
-                .get_envs()
-                .filter_map(|(name, value)| Some((name, value?))),
-        );
+        command.env_clear().envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command
     };
-    for arguments in [
-        &["client", "add", "cursor", "--stdio"][..],
-        &["client", "add", "claude-code"],
-    ] {
+    for arguments in [&["client", "add", "cursor", "--stdio"][..], &["client", "add", "claude-code"]] {
         // A copy cannot run while another test's new process still holds it open.
         assert!(
-            wait_for("the copy to run", || command(program.to_str().unwrap())
-                .args(arguments)
-                .output()
-                .ok())
-            .status
-            .success()
+            wait_for("the copy to run", || command(program.to_str().unwrap()).args(arguments).output().ok())
+                .status
+                .success()
         );
     }
 
     let entry = &read_json(&sandbox.root().join(".cursor/mcp.json"))["mcpServers"]["roblox-studio"];
     assert_eq!(entry["command"], program.to_str().unwrap());
     let mut configured = command(entry["command"].as_str().unwrap());
-    configured.args(
-        entry["args"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|word| word.as_str().unwrap()),
-    );
-    assert!(
-        Shim::of(configured).ask("tools/list", modern(json!({})))["result"]["tools"].is_array()
-    );
+    configured.args(entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()));
+    assert!(Shim::of(configured).ask("tools/list", modern(json!({})))["result"]["tools"].is_array());
 
     if cfg!(unix) {
-        let helper = &read_json(&sandbox.root().join(".claude.json"))["mcpServers"]["roblox-studio"]
-            ["headersHelper"];
+        let helper = &read_json(&sandbox.root().join(".claude.json"))["mcpServers"]["roblox-studio"]["headersHelper"];
         let headers = || {
             serde_json::from_slice::<Json>(
-                &command("/bin/sh")
-                    .args(["-c", helper.as_str().unwrap()])
-                    .output()
-                    .unwrap()
-                    .stdout,
+                &command("/bin/sh").args(["-c", helper.as_str().unwrap()]).output().unwrap().stdout,
             )
             .unwrap()
         };
-        assert_ne!(
-            headers()["x-studlink-caller"].as_str().unwrap(),
-            headers()["x-studlink-caller"]
-        );
+        assert_ne!(headers()["x-studlink-caller"].as_str().unwrap(), headers()["x-studlink-caller"]);
     }
 }

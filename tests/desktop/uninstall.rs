@@ -11,10 +11,7 @@ use crate::files::{ok, read, read_json, refused, write};
 #[test]
 fn all_that_was_added_goes_and_unsaved_work_stays() {
     let app = App::demo();
-    let (plugin, cursor) = (
-        app.files().join("plugins/Studlink.rbxmx"),
-        app.root().join(".cursor/mcp.json"),
-    );
+    let (plugin, cursor) = (app.files().join("plugins/Studlink.rbxmx"), app.root().join(".cursor/mcp.json"));
     let others = json!({ "mcpServers": { "other": { "command": "other" } } });
     write(&cursor, &others.to_string());
     ok(&app, &["plugin", "install", "--dir", "plugins"]);
@@ -38,13 +35,9 @@ fn a_broken_config_is_named_and_holds_nothing_else_up() {
     for client in ["codex", "cursor", "gemini"] {
         ok(&sandbox, &["client", "add", client]);
     }
-    let [codex, cursor, gemini, never_added] = [
-        ".codex/config.toml",
-        ".cursor/mcp.json",
-        ".gemini/settings.json",
-        ".claude.json",
-    ]
-    .map(|file| sandbox.root().join(file));
+    let [codex, cursor, gemini, never_added] =
+        [".codex/config.toml", ".cursor/mcp.json", ".gemini/settings.json", ".claude.json"]
+            .map(|file| sandbox.root().join(file));
     write(&cursor, "{ oops");
     write(&never_added, "{ oops");
 

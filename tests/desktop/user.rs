@@ -22,17 +22,9 @@ impl User {
 
     pub fn with_tray(sandbox: &Sandbox, has_tray: fn() -> bool) -> Self {
         let program = sandbox.command(&[]).get_program().into();
-        let system = System {
-            os: Os::Windows,
-            home: sandbox.root(),
-            variables: BTreeMap::new(),
-            program,
-        };
-        let surroundings = Surroundings {
-            installer: Installer::new(system, sandbox.home()),
-            picker: |_| None,
-            has_tray,
-        };
+        let system = System { os: Os::Windows, home: sandbox.root(), variables: BTreeMap::new(), program };
+        let surroundings =
+            Surroundings { installer: Installer::new(system, sandbox.home()), picker: |_| None, has_tray };
         let frame = |ui: &mut egui::Ui, window: &mut Option<Window>| {
             if let Some(window) = window {
                 window.think(ui.ctx());
@@ -50,11 +42,7 @@ impl User {
 
     /// Draws frames until `holds`.
     #[track_caller]
-    pub fn waits(
-        &mut self,
-        what: &str,
-        mut holds: impl FnMut(&Harness<'static, Option<Window>>) -> bool,
-    ) {
+    pub fn waits(&mut self, what: &str, mut holds: impl FnMut(&Harness<'static, Option<Window>>) -> bool) {
         wait_until(what, || {
             self.harness.step();
             holds(&self.harness)
@@ -63,17 +51,13 @@ impl User {
 
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> &mut Self {
-        self.waits(text, |window| {
-            window.query_all_by_label_contains(text).next().is_some()
-        });
+        self.waits(text, |window| window.query_all_by_label_contains(text).next().is_some());
         self
     }
 
     #[track_caller]
     pub fn sees_no(&mut self, text: &str) -> &mut Self {
-        self.waits(&format!("no {text}"), |window| {
-            window.query_all_by_label_contains(text).next().is_none()
-        });
+        self.waits(&format!("no {text}"), |window| window.query_all_by_label_contains(text).next().is_none());
         self
     }
 
@@ -88,8 +72,7 @@ impl User {
     pub fn types(&mut self, field: &str, text: &str) -> &mut Self {
         self.control(field).focus();
         self.harness.step();
-        self.harness
-            .key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
         self.control(field).type_text(text);
         self.harness.step();
         self
@@ -116,22 +99,11 @@ impl User {
     pub fn control(&mut self, name: &str) -> Node<'_> {
         let is_control = |node: &Node| {
             !node.accesskit_node().is_disabled()
-                && !matches!(
-                    node.accesskit_node().role(),
-                    Role::Label | Role::Heading | Role::TextRun
-                )
+                && !matches!(node.accesskit_node().role(), Role::Label | Role::Heading | Role::TextRun)
         };
-        self.waits(name, |window| {
-            window.query_all_by_label(name).filter(is_control).count() == 1
-        });
-        let named = move |node: &egui_kittest::kittest::AccessKitNode| {
-            node.label().as_deref() == Some(name)
-        };
-        self.harness
-            .root()
-            .children_recursive()
-            .find(|node| named(&node.accesskit_node()) && is_control(node))
-            .unwrap()
+        self.waits(name, |window| window.query_all_by_label(name).filter(is_control).count() == 1);
+        let named = move |node: &egui_kittest::kittest::AccessKitNode| node.label().as_deref() == Some(name);
+        self.harness.root().children_recursive().find(|node| named(&node.accesskit_node()) && is_control(node)).unwrap()
     }
 }
 

@@ -17,18 +17,12 @@ const CURSOR: &str = ".cursor/mcp.json";
 
 fn client_from(config: &serde_json::Value) -> Client {
     let entry = &config["mcpServers"]["roblox-studio"];
-    Client::new(
-        entry["url"].as_str().unwrap(),
-        &entry["headers"]["Authorization"].as_str().unwrap()[7..],
-    )
+    Client::new(entry["url"].as_str().unwrap(), &entry["headers"]["Authorization"].as_str().unwrap()[7..])
 }
 
 pub fn add_part(client: &Client, name: &str) {
     client
-        .call(
-            "create",
-            json!({ "instances": [{ "className": "Part", "name": name, "parent": "Workspace" }] }),
-        )
+        .call("create", json!({ "instances": [{ "className": "Part", "name": name, "parent": "Workspace" }] }))
         .unwrap();
 }
 
@@ -40,20 +34,12 @@ fn from_the_first_start_to_the_first_call() {
     // The token that this makes is not an AI client.
     ok(&app, &["token", "--client", "cli"]);
     let mut user = User::at(&app);
-    user.sees("Waiting for Studio")
-        .clicks("Install plugin")
-        .sees("Plugin installed");
-    user.clicks("Add to Cursor")
-        .sees("Client added")
-        .sees("Restart Cursor");
+    user.sees("Waiting for Studio").clicks("Install plugin").sees("Plugin installed");
+    user.clicks("Add to Cursor").sees("Client added").sees("Restart Cursor");
 
     let studio = Studio::new(app.port);
-    studio
-        .place
-        .load_plugin(read(&app.root().join(PLUGIN)))
-        .unwrap();
-    user.sees("Studio connected")
-        .sees("no client works here yet");
+    studio.place.load_plugin(read(&app.root().join(PLUGIN))).unwrap();
+    user.sees("Studio connected").sees("no client works here yet");
     add_part(&client_from(&read_json(&app.root().join(CURSOR))), "Door");
     user.sees("First call made").sees("Studio · Cursor");
     assert_eq!(user.copies("Copy the MCP URL"), app.url());
@@ -79,52 +65,29 @@ fn it_can_be_worked_by_keyboard_alone() {
 fn a_client_is_added_at_a_chosen_path_and_level_then_removed() {
     let app = App::start();
     let config = app.root().join("portable/mcp.json");
-    write(
-        &config,
-        r#"{"mcpServers": {"roblox-studio": {"command": "npx"}}}"#,
-    );
+    write(&config, r#"{"mcpServers": {"roblox-studio": {"command": "npx"}}}"#);
     let mut user = User::at(&app);
-    user.clicks("Clients")
-        .clicks("Details of Cursor")
-        .clicks("Change path…")
-        .types("Path", config.to_str().unwrap());
-    user.clicks("Use this path")
-        .sees("Uses another Roblox Studio server");
+    user.clicks("Clients").clicks("Details of Cursor").clicks("Change path…").types("Path", config.to_str().unwrap());
+    user.clicks("Use this path").sees("Uses another Roblox Studio server");
 
-    user.clicks("Access level of Cursor")
-        .clicks("Read only")
-        .clicks("Add to Cursor")
-        .clicks("Cancel");
+    user.clicks("Access level of Cursor").clicks("Read only").clicks("Add to Cursor").clicks("Cancel");
     assert!(read(&config).contains("npx"));
-    user.clicks("Add to Cursor")
-        .clicks("Replace")
-        .sees("Added to Cursor");
+    user.clicks("Add to Cursor").clicks("Replace").sees("Added to Cursor");
     let level = || app.settings().load().unwrap().clients["cursor"].access;
     assert_eq!(level(), Access::ReadOnly);
-    assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&user.copies("Copy snippet")).unwrap(),
-        read_json(&config)
-    );
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&user.copies("Copy snippet")).unwrap(), read_json(&config));
 
-    user.clicks("Access level of Cursor")
-        .clicks("Full access")
-        .waits("the level", |_| level() == Access::Full);
+    user.clicks("Access level of Cursor").clicks("Full access").waits("the level", |_| level() == Access::Full);
     let cursor = client_from(&read_json(&config));
     user.clicks("Remove Cursor").sees("no longer works");
-    assert_eq!(
-        cursor.call("list_studios", json!({})).unwrap_err().code,
-        "ACCESS_DENIED"
-    );
+    assert_eq!(cursor.call("list_studios", json!({})).unwrap_err().code, "ACCESS_DENIED");
 }
 
 #[test]
 fn another_client_gets_a_key_and_a_snippet() {
     let app = App::start();
     let mut user = User::at(&app);
-    user.clicks("Clients")
-        .types("Name of the other client", "Мой бот")
-        .clicks("Make a key")
-        .sees("Connect Мой бот");
+    user.clicks("Clients").types("Name of the other client", "Мой бот").clicks("Make a key").sees("Connect Мой бот");
     let bot = client_from(&serde_json::from_str(&user.copies("Copy")).unwrap());
     bot.call("list_studios", json!({})).unwrap();
     user.clicks("Remove Мой бот").sees("no longer works");
@@ -136,19 +99,12 @@ fn a_broken_config_is_explained_and_doctor_mends_a_lost_entry() {
     let app = App::start();
     write(&app.root().join(CURSOR), "{\n oops");
     let mut user = User::at(&app);
-    user.clicks("Clients")
-        .sees("cannot be read")
-        .clicks("Add to Cursor")
-        .sees("line 2")
-        .clicks("OK");
+    user.clicks("Clients").sees("cannot be read").clicks("Add to Cursor").sees("line 2").clicks("OK");
 
     write(&app.root().join(CURSOR), "");
     ok(&app, &["client", "add", "cursor"]);
     write(&app.root().join(CURSOR), "{}");
-    user.clicks("Doctor")
-        .sees("taken out")
-        .clicks("Add to Cursor")
-        .sees("Its entry is up to date");
+    user.clicks("Doctor").sees("taken out").clicks("Add to Cursor").sees("Its entry is up to date");
 }
 
 #[test]
@@ -178,12 +134,8 @@ fn b5_with_its_port_taken_the_app_stays_up_and_moves_everything() {
         .sees("now uses port")
         .sees_no("is in use");
     let moved = service.endpoint().port;
-    assert!(
-        read(&sandbox.files().join("plugins/Studlink.rbxmx")).contains(&format!("port = {moved},"))
-    );
-    client_from(&read_json(&sandbox.root().join(CURSOR)))
-        .call("list_studios", json!({}))
-        .unwrap();
+    assert!(read(&sandbox.files().join("plugins/Studlink.rbxmx")).contains(&format!("port = {moved},")));
+    client_from(&read_json(&sandbox.root().join(CURSOR))).call("list_studios", json!({})).unwrap();
     runtime.block_on(service.stop());
 }
 
@@ -191,47 +143,29 @@ fn b5_with_its_port_taken_the_app_stays_up_and_moves_everything() {
 fn settings_change_the_port_the_folders_and_the_theme() {
     let app = App::start();
     let mut user = User::at(&app);
-    user.clicks("Settings")
-        .types("Port number", "80")
-        .clicks("Apply the port")
-        .sees("from 1024")
-        .clicks("OK");
+    user.clicks("Settings").types("Port number", "80").clicks("Apply the port").sees("from 1024").clicks("OK");
     let port = spare_port();
-    user.types("Port number", &port.to_string())
-        .clicks("Apply the port")
-        .sees("now uses port");
+    user.types("Port number", &port.to_string()).clicks("Apply the port").sees("now uses port");
     assert_eq!(app.settings().load().unwrap().port(), port);
 
     let elsewhere = app.root().join("elsewhere");
-    user.clicks("Install plugin")
-        .sees("up to date")
-        .clicks("Change the plugins folder");
-    user.types("Path", elsewhere.to_str().unwrap())
-        .clicks("Use this path")
-        .control("Use Studio's");
+    user.clicks("Install plugin").sees("up to date").clicks("Change the plugins folder");
+    user.types("Path", elsewhere.to_str().unwrap()).clicks("Use this path").control("Use Studio's");
     assert!(elsewhere.join("Studlink.rbxmx").exists() && !app.root().join(PLUGIN).exists());
-    user.clicks("Uninstall the plugin")
-        .sees("It is not installed");
+    user.clicks("Uninstall the plugin").sees("It is not installed");
 
-    user.clicks("Add a folder…")
-        .types("Path", elsewhere.to_str().unwrap())
-        .clicks("Use this path");
-    user.clicks(&format!("Revoke {}", elsewhere.display()))
-        .sees_no(&format!("Revoke {}", elsewhere.display()));
+    user.clicks("Add a folder…").types("Path", elsewhere.to_str().unwrap()).clicks("Use this path");
+    user.clicks(&format!("Revoke {}", elsewhere.display())).sees_no(&format!("Revoke {}", elsewhere.display()));
 
     user.clicks("Theme").clicks("Light");
-    assert_eq!(
-        User::at(&app).sees("Home").harness.ctx.theme(),
-        eframe::egui::Theme::Light
-    );
+    assert_eq!(User::at(&app).sees("Home").harness.ctx.theme(), eframe::egui::Theme::Light);
 }
 
 #[test]
 fn pausing_refuses_calls_until_resumed() {
     let app = App::start();
     let mut user = User::at(&app);
-    user.clicks("Pause all agents")
-        .sees("Their calls are refused");
+    user.clicks("Pause all agents").sees("Their calls are refused");
     app.fail("list_studios", json!({}), "PAUSED");
     user.clicks("Resume").sees_no("Their calls are refused");
     app.call("list_studios", json!({}));
@@ -241,16 +175,10 @@ fn pausing_refuses_calls_until_resumed() {
 fn the_self_test_asks_before_a_playtest_and_gives_a_report_to_copy() {
     let app = App::start();
     let mut user = User::at(&app);
-    user.clicks("Doctor")
-        .sees("Open a place in Studio to run it");
+    user.clicks("Doctor").sees("Open a place in Studio to run it");
     let _studio = app.studio();
-    user.clicks("Run self-test")
-        .sees("Start a playtest too?")
-        .clicks("Skip those");
+    user.clicks("Run self-test").sees("Start a playtest too?").clicks("Skip those");
     let report = user.copies("Copy report");
-    assert!(
-        report.contains("self-test on") && report.contains("\nskip "),
-        "{report}"
-    );
+    assert!(report.contains("self-test on") && report.contains("\nskip "), "{report}");
     user.sees(report.lines().last().unwrap());
 }

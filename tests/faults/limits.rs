@@ -3,9 +3,7 @@
 use studlink_testkit::{App, Json, Sandbox, json};
 
 fn capped() -> App {
-    let sandbox = Sandbox::new()
-        .env("STUDLINK_HOST_MEMORY_MB", "200")
-        .env("STUDLINK_HOST_SCRIPT_SECONDS", "2");
+    let sandbox = Sandbox::new().env("STUDLINK_HOST_MEMORY_MB", "200").env("STUDLINK_HOST_SCRIPT_SECONDS", "2");
     sandbox.after_shell("ulimit -d 1000000").serve(&["--demo"])
 }
 
@@ -13,10 +11,7 @@ fn capped() -> App {
 fn refused(app: &App, tool: &str, arguments: Json, cause: &str) {
     let error = app.client.call(tool, arguments).unwrap_err().to_string();
     assert!(error.contains(cause), "no {cause:?} in: {error}");
-    assert_eq!(
-        app.call("find", json!({ "tag": "Coin" })).output["total"],
-        8
-    );
+    assert_eq!(app.call("find", json!({ "tag": "Coin" })).output["total"], 8);
 }
 
 fn nested(depth: usize) -> Json {
@@ -29,26 +24,11 @@ fn nested(depth: usize) -> Json {
 #[test]
 fn arguments_that_are_too_big_or_too_deep() {
     let app = capped();
-    refused(
-        &app,
-        "execute_luau",
-        json!({ "source": " ".repeat(40 << 20) }),
-        "MB",
-    );
+    refused(&app, "execute_luau", json!({ "source": " ".repeat(40 << 20) }), "MB");
     assert_eq!(app.call("create", nested(50)).output["total"], 50);
     refused(&app, "create", nested(100), "recursion limit");
-    refused(
-        &app,
-        "delete",
-        json!({ "paths": ["a.".repeat(100_000)] }),
-        "longer than",
-    );
-    refused(
-        &app,
-        "execute_luau",
-        json!({ "source": "(".repeat(1 << 20) }),
-        "nests more than",
-    );
+    refused(&app, "delete", json!({ "paths": ["a.".repeat(100_000)] }), "longer than");
+    refused(&app, "execute_luau", json!({ "source": "(".repeat(1 << 20) }), "nests more than");
 }
 
 #[test]
@@ -57,31 +37,13 @@ fn patterns_and_edits_that_would_explode() {
     let script = json!({ "parent": "Workspace", "name": "S", "className": "Script", "source": format!("--{}", "a".repeat(150_000)) });
     app.call("script_create", json!({ "scripts": [script] }));
     for (pattern, regex) in [(".*.*.*.*.*b", false), ("(a*)*b", true)] {
-        let found = app.call(
-            "script_grep",
-            json!({ "path": "Workspace.S", "pattern": pattern, "regex": regex }),
-        );
+        let found = app.call("script_grep", json!({ "path": "Workspace.S", "pattern": pattern, "regex": regex }));
         assert_eq!(found.output["total"], 0);
     }
-    refused(
-        &app,
-        "script_grep",
-        json!({ "pattern": "(a*)(a*)%1%2b" }),
-        "too long",
-    );
-    refused(
-        &app,
-        "script_grep",
-        json!({ "pattern": "((a{999}){999}){999}", "regex": true }),
-        "size limit",
-    );
+    refused(&app, "script_grep", json!({ "pattern": "(a*)(a*)%1%2b" }), "too long");
+    refused(&app, "script_grep", json!({ "pattern": "((a{999}){999}){999}", "regex": true }), "size limit");
     let edit = json!({ "path": "Workspace.S", "find": "a", "replace": "a".repeat(100_000), "replaceAll": true });
-    refused(
-        &app,
-        "script_edit",
-        json!({ "edits": [edit] }),
-        "longer than 16 MB",
-    );
+    refused(&app, "script_edit", json!({ "edits": [edit] }), "longer than 16 MB");
 }
 
 #[test]
@@ -90,25 +52,15 @@ fn code_that_never_yields_or_allocates_without_end() {
     let runaways = [
         ("while true do end", "limit"),
         ("loadstring('while true do end')()", "Script timeout"),
-        (
-            "string.find(string.rep('a', 5000), '.-.-.-.-.-b')",
-            "Script timeout",
-        ),
+        ("string.find(string.rep('a', 5000), '.-.-.-.-.-b')", "Script timeout"),
         ("local function f() f() end f()", "stack overflow"),
-        (
-            "local all = {} while true do table.insert(all, buffer.create(1e7)) end",
-            "memory",
-        ),
+        ("local all = {} while true do table.insert(all, buffer.create(1e7)) end", "memory"),
     ];
     for (source, cause) in runaways {
-        refused(
-            &app,
-            "execute_luau",
-            json!({ "source": source, "timeoutSeconds": 5 }),
-            cause,
-        );
+        refused(&app, "execute_luau", json!({ "source": source, "timeoutSeconds": 5 }), cause);
     }
-    let source = "local big = string.rep('x', 199000) while true do local it = Instance.new('StringValue') it.Value = big it.Parent = game.Lighting if math.random(200) == 1 then task.wait() end end";
+    let source = "local big = string.rep('x', 199000) while true do local it = Instance.new('StringValue') it.Value = \
+                  big it.Parent = game.Lighting if math.random(200) == 1 then task.wait() end end";
     refused(&app, "execute_luau", json!({ "source": source }), "memory");
 }
 
@@ -122,12 +74,7 @@ fn a_place_file_cut_short_anywhere() {
         for tenths in [0, 1, 5, 9] {
             let cut = app.files().join(format!("Cut{tenths}.{extension}"));
             std::fs::write(&cut, &bytes[..bytes.len() * tenths / 10]).unwrap();
-            refused(
-                &app,
-                "place",
-                json!({ "op": "open", "file": cut }),
-                "[BAD_FILE]",
-            );
+            refused(&app, "place", json!({ "op": "open", "file": cut }), "[BAD_FILE]");
         }
     }
 }
@@ -137,18 +84,11 @@ fn a_model_that_nests_without_end() {
     let app = capped();
     let import = |depth: usize| {
         let file = app.files().join("Deep.rbxmx");
-        let items =
-            r#"<Item class="Folder"><Properties/>"#.repeat(depth) + &"</Item>".repeat(depth);
+        let items = r#"<Item class="Folder"><Properties/>"#.repeat(depth) + &"</Item>".repeat(depth);
         std::fs::write(&file, format!(r#"<roblox version="4">{items}</roblox>"#)).unwrap();
         json!({ "op": "import", "file": file })
     };
     refused(&app, "place", import(200_000), "1000 levels");
-    assert_eq!(
-        app.call("place", import(990)).output["rows"][0]["descendants"],
-        989
-    );
-    app.call(
-        "place",
-        json!({ "op": "save", "file": app.files().join("Deep.rbxlx") }),
-    );
+    assert_eq!(app.call("place", import(990)).output["rows"][0]["descendants"], 989);
+    app.call("place", json!({ "op": "save", "file": app.files().join("Deep.rbxlx") }));
 }

@@ -62,50 +62,31 @@ impl Corner {
     pub fn choose(&mut self, roll: u64, mark: String) -> Move {
         let spots = self.spots.clone();
         let each = |entry: &dyn Fn(&String) -> Json| spots.iter().map(entry).collect::<Json>();
-        let read = |tool, arguments| Move {
-            tool,
-            arguments,
-            mark: None,
-        };
+        let read = |tool, arguments| Move { tool, arguments, mark: None };
         let (tool, arguments) = match roll % 12 {
             0 | 1 => (
                 "create",
                 json!({ "instances": each(&|spot| json!({ "parent": spot, "className": "Folder", "name": mark })) }),
             ),
-            2 => (
-                "modify",
-                json!({ "targets": [{ "paths": spots, "attributes": { &mark: 1 } }] }),
-            ),
+            2 => ("modify", json!({ "targets": [{ "paths": spots, "attributes": { &mark: 1 } }] })),
             3 | 4 => {
                 let edit = |spot: &String| json!({ "path": spot, "find": SCRIPT_END, "replace": format!("-- {mark}\n{SCRIPT_END}") });
                 ("script_edit", json!({ "edits": each(&edit) }))
             }
             5 => {
                 let add = |spot: &String| {
-                    format!(
-                        "local it = game.{spot} it:SetAttribute('{mark}', (it:GetAttribute('{mark}') or 0) + 1)"
-                    )
+                    format!("local it = game.{spot} it:SetAttribute('{mark}', (it:GetAttribute('{mark}') or 0) + 1)")
                 };
-                (
-                    "execute_luau",
-                    json!({ "source": spots.each_ref().map(add).join(" ") }),
-                )
+                ("execute_luau", json!({ "source": spots.each_ref().map(add).join(" ") }))
             }
             6 if !self.deletable.is_empty() => {
                 let mark = self.deletable.remove(0);
                 let arguments = json!({ "paths": each(&|spot| json!(format!("{spot}.{mark}"))) });
-                return Move {
-                    tool: "delete",
-                    arguments,
-                    mark: Some(mark),
-                };
+                return Move { tool: "delete", arguments, mark: Some(mark) };
             }
             7 => return read("studio_status", json!({})),
             8 => {
-                return read(
-                    "script_grep",
-                    json!({ "pattern": SCRIPT_END, "literal": true, "path": spots[0] }),
-                );
+                return read("script_grep", json!({ "pattern": SCRIPT_END, "literal": true, "path": spots[0] }));
             }
             9 => return read("tree", json!({ "path": spots[0], "limit": 5 })),
             // The first client's, which that client is writing to meanwhile.
@@ -116,11 +97,7 @@ impl Corner {
                 );
             }
         };
-        Move {
-            tool,
-            arguments,
-            mark: Some(mark),
-        }
+        Move { tool, arguments, mark: Some(mark) }
     }
 
     /// Takes the outcome at its word, and names it.
@@ -128,32 +105,20 @@ impl Corner {
         let (times, outcome) = match result {
             Ok(reply) => {
                 if made.tool == "inspect" {
-                    let [a, b] = [0, 1].map(|at| {
-                        ["properties", "childCount"].map(|field| &reply.output["items"][at][field])
-                    });
+                    let [a, b] =
+                        [0, 1].map(|at| ["properties", "childCount"].map(|field| &reply.output["items"][at][field]));
                     // A page holds both unless the scripts have grown long.
-                    assert!(
-                        b[1].is_null() || a == b,
-                        "a read saw half a patch: {}",
-                        reply.text
-                    );
+                    assert!(b[1].is_null() || a == b, "a read saw half a patch: {}", reply.text);
                 }
                 (1..=1, "answered")
             }
-            Err(error)
-                if error.details["delivery"] == "never_started" || error.code == "NO_STUDIO" =>
-            {
+            Err(error) if error.details["delivery"] == "never_started" || error.code == "NO_STUDIO" => {
                 (0..=0, "never started")
             }
-            Err(error)
-                if error.details["delivery"] == "may_have_run" || error.code == "UNREACHABLE" =>
-            {
+            Err(error) if error.details["delivery"] == "may_have_run" || error.code == "UNREACHABLE" => {
                 (0..=1, "may have run")
             }
-            Err(error) => panic!(
-                "{} failed without saying whether it ran: {error}",
-                made.tool
-            ),
+            Err(error) => panic!("{} failed without saying whether it ran: {error}", made.tool),
         };
         let Some(mark) = made.mark else {
             return outcome;
@@ -161,14 +126,7 @@ impl Corner {
         if made.tool == "create" && result.is_ok() {
             self.deletable.push(mark.clone());
         }
-        self.marks.insert(
-            mark,
-            if made.tool == "delete" {
-                1 - times.end()..=1 - times.start()
-            } else {
-                times
-            },
-        );
+        self.marks.insert(mark, if made.tool == "delete" { 1 - times.end()..=1 - times.start() } else { times });
         outcome
     }
 }
@@ -181,13 +139,7 @@ pub fn judge<'a>(census: &Json, corners: impl Iterator<Item = &'a Corner>) {
         let found = unclaimed.swap_remove(mark).unwrap_or_default();
         let [a, b] = ["A", "B"].map(|side| found[side].as_u64().unwrap_or(0));
         assert_eq!(a, b, "{mark} is half applied");
-        assert!(
-            allowed.contains(&a),
-            "{mark} is there {a} times, but the answers allow {allowed:?}"
-        );
+        assert!(allowed.contains(&a), "{mark} is there {a} times, but the answers allow {allowed:?}");
     }
-    assert!(
-        unclaimed.is_empty(),
-        "writes meant for another place: {unclaimed:?}"
-    );
+    assert!(unclaimed.is_empty(), "writes meant for another place: {unclaimed:?}");
 }

@@ -23,7 +23,10 @@ fn build_button(app: &App) {
 }
 
 fn add_script(app: &App, parent: &str, name: &str, class: &str, source: &str) {
-    app.call("script_create", json!({ "scripts": [{ "parent": parent, "name": name, "className": class, "source": source }] }));
+    app.call(
+        "script_create",
+        json!({ "scripts": [{ "parent": parent, "name": name, "className": class, "source": source }] }),
+    );
 }
 
 fn editing() -> (App, Studio) {
@@ -38,17 +41,11 @@ fn play(app: &App) -> Json {
 
 /// The first value that `source` returns in the playtest.
 fn run_on(app: &App, target: &str, source: &str) -> Json {
-    app.call(
-        "execute_luau",
-        json!({ "source": source, "target": target }),
-    )
-    .output["values"][0]
-        .clone()
+    app.call("execute_luau", json!({ "source": source, "target": target })).output["values"][0].clone()
 }
 
 fn client_log(app: &App, player: &str) -> String {
-    app.call("console", json!({ "target": "client", "player": player }))
-        .text
+    app.call("console", json!({ "target": "client", "player": player })).text
 }
 
 #[test]
@@ -59,17 +56,12 @@ fn build_play_click_read_stop_and_look() {
     assert_eq!(test["players"], json!(["Player1", "Player2"]));
 
     let click = json!({ "kind": "click", "path": "PlayerGui.Shop.Buy" });
-    let sent = app
-        .call("input", json!({ "player": "Player2", "steps": [click] }))
-        .output;
+    let sent = app.call("input", json!({ "player": "Player2", "steps": [click] })).output;
     assert_eq!(sent["performed"], json!(["tap MouseButton1 at (800, 600)"]));
     assert!(client_log(&app, "Player2").contains("bought by Player2"));
     assert!(!client_log(&app, "Player1").contains("bought"));
 
-    assert_eq!(
-        app.call("playtest", json!({ "op": "stop" })).output["isEdit"],
-        true
-    );
+    assert_eq!(app.call("playtest", json!({ "op": "stop" })).output["isEdit"], true);
     let shot = app.call("screenshot", json!({}));
     assert_eq!(shot.output["context"], "edit");
     assert_eq!(screenshot::red_centre(&shot), Some((640, 480)));
@@ -86,10 +78,7 @@ fn a_file_needs_studio_for_all_of_it() {
         ("performance", json!({})),
         ("screenshot", json!({})),
         ("console", json!({ "target": "client" })),
-        (
-            "execute_luau",
-            json!({ "source": "return 1", "vm": "game" }),
-        ),
+        ("execute_luau", json!({ "source": "return 1", "vm": "game" })),
     ] {
         app.fail(tool, arguments, "NEEDS_STUDIO");
     }
@@ -100,8 +89,6 @@ fn a_file_needs_studio_for_all_of_it() {
 fn every_member_of_the_stand_ins_is_a_real_one() {
     let dump = std::fs::read_to_string(std::env::var_os("ROBLOX_API_DUMP").unwrap()).unwrap();
     let check = include_str!("../../headless/tests/engine/scripts/api_dump.luau");
-    let faults = Studio::new(0)
-        .place
-        .eval(&format!("local DUMP = [====[{dump}]====] {check}"));
+    let faults = Studio::new(0).place.eval(&format!("local DUMP = [====[{dump}]====] {check}"));
     assert_eq!(faults, Ok(json!([])));
 }

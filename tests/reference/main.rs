@@ -15,10 +15,7 @@ fn the_tool_reference_is_current() {
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&file, &page).unwrap();
     }
-    assert!(
-        fs::read_to_string(file).unwrap() == page,
-        "docs/tools.md is stale. Run: {REGENERATE}"
-    );
+    assert!(fs::read_to_string(file).unwrap() == page, "docs/tools.md is stale. Run: {REGENERATE}");
 }
 
 fn page() -> String {
@@ -30,11 +27,7 @@ fn page() -> String {
     ];
     for tool in &tools {
         let changes = if tool.hints.read_only { "no" } else { "yes" };
-        lines.push(format!(
-            "| [`{0}`](#{0}) | {changes} | {1} |",
-            tool.name,
-            on_files(tool)
-        ));
+        lines.push(format!("| [`{0}`](#{0}) | {changes} | {1} |", tool.name, on_files(tool)));
     }
     for tool in &tools {
         let mut schema = Json::Object(tool.schema().published());
@@ -42,10 +35,7 @@ fn page() -> String {
         lines.push(format!("\n## {}\n\n{}\n", tool.name, description.join(" ")));
         lines.push(format!("Works on files: {}.", on_files(tool)));
         if !required(&schema, "studioId") {
-            schema["properties"]
-                .as_object_mut()
-                .unwrap()
-                .shift_remove("studioId");
+            schema["properties"].as_object_mut().unwrap().shift_remove("studioId");
         }
         if members(&schema).next().is_some() {
             lines.push("\n| Argument | Type | Default | Meaning |\n|---|---|---|---|".to_owned());
@@ -59,18 +49,11 @@ fn page() -> String {
 fn on_files(tool: &Entry) -> String {
     let schema = Json::Object(tool.schema().published());
     let works = |arguments: Map<String, Json>| {
-        let prepared = tool
-            .prepare(arguments)
-            .unwrap_or_else(|error| panic!("{}: {error}", tool.name));
+        let prepared = tool.prepare(arguments).unwrap_or_else(|error| panic!("{}: {error}", tool.name));
         !prepared.plan.needs_studio && prepared.plan.target != Target::Playtest
     };
     let Some(operations) = schema["properties"]["op"]["enum"].as_array() else {
-        return if works(least_arguments(&schema)) {
-            "yes"
-        } else {
-            "no"
-        }
-        .to_owned();
+        return if works(least_arguments(&schema)) { "yes" } else { "no" }.to_owned();
     };
     let working: Vec<_> = (operations.iter())
         .filter(|&op| {
@@ -89,9 +72,7 @@ fn on_files(tool: &Entry) -> String {
 
 fn least_arguments(schema: &Json) -> Map<String, Json> {
     let needed = members(schema).filter(|(name, _)| required(schema, name));
-    needed
-        .map(|(name, member)| (name.clone(), least_value(member)))
-        .collect()
+    needed.map(|(name, member)| (name.clone(), least_value(member))).collect()
 }
 
 fn least_value(schema: &Json) -> Json {
@@ -113,14 +94,8 @@ fn argument_rows(schema: &Json, prefix: &str, lines: &mut Vec<String>) {
             _ if required(schema, name) => "required".to_owned(),
             default => default.map(code).unwrap_or_default(),
         };
-        let meaning = member["description"]
-            .as_str()
-            .unwrap_or_default()
-            .replace('|', "\\|");
-        lines.push(format!(
-            "| `{prefix}{name}` | {} | {default} | {meaning} |",
-            type_of(member)
-        ));
+        let meaning = member["description"].as_str().unwrap_or_default().replace('|', "\\|");
+        lines.push(format!("| `{prefix}{name}` | {} | {default} | {meaning} |", type_of(member)));
         nested_rows(member, &format!("{prefix}{name}"), lines);
     }
 }
@@ -149,11 +124,7 @@ fn type_of(schema: &Json) -> String {
         (None, None) => String::new(),
     };
     match schema["type"].as_str().unwrap_or("any") {
-        "array" => format!(
-            "list of {}{}",
-            type_of(&schema["items"]),
-            range("minItems", "maxItems", " items")
-        ),
+        "array" => format!("list of {}{}", type_of(&schema["items"]), range("minItems", "maxItems", " items")),
         name => format!("{name}{}", range("minimum", "maximum", "")),
     }
 }
@@ -163,16 +134,9 @@ fn members(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
 }
 
 fn required(schema: &Json, name: &str) -> bool {
-    schema["required"]
-        .as_array()
-        .is_some_and(|names| names.iter().any(|each| each == name))
+    schema["required"].as_array().is_some_and(|names| names.iter().any(|each| each == name))
 }
 
 fn code(value: &Json) -> String {
-    format!(
-        "`{}`",
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    )
+    format!("`{}`", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }

@@ -28,9 +28,10 @@ fn b2_the_plugin_finds_a_restarted_service_under_the_same_id() {
     app.call("create", part("Before"));
     app.restart();
     wait_until("the plugin to come back", || {
-        app.status().places.iter().any(|place| {
-            place.info.studio_id == studio.id && place.info.transport == Transport::WebSocket
-        })
+        app.status()
+            .places
+            .iter()
+            .any(|place| place.info.studio_id == studio.id && place.info.transport == Transport::WebSocket)
     });
     assert!(app.call("tree", json!({})).text.contains("Before"));
     assert_eq!(studio.engine.open_streams(), 1);
@@ -40,11 +41,7 @@ fn b2_the_plugin_finds_a_restarted_service_under_the_same_id() {
 fn b10_a_lost_reply_gives_one_part_and_the_first_result() {
     let app = App::start();
     let studio = app.studio_after(LOSE_A_REPLY);
-    assert!(
-        app.call("create", part("Once"))
-            .text
-            .contains("Workspace.Once |")
-    );
+    assert!(app.call("create", part("Once")).text.contains("Workspace.Once |"));
     assert_eq!(studio.eval("return _G.lost"), true);
     assert_eq!(count(&studio, "Once"), 1);
 }
@@ -54,11 +51,7 @@ fn b10_a_command_that_is_running_when_the_socket_drops_runs_once() {
     let app = App::start();
     let studio = app.studio();
     let mut code = held_code();
-    code["source"] = format!(
-        "Instance.new('Part', workspace) {}",
-        code["source"].as_str().unwrap()
-    )
-    .into();
+    code["source"] = format!("Instance.new('Part', workspace) {}", code["source"].as_str().unwrap()).into();
     thread::scope(|scope| {
         scope.spawn(|| app.call("execute_luau", code));
         wait_for_held_code(&studio);
@@ -76,26 +69,15 @@ fn b10_an_unanswered_command_may_have_run_and_an_unsent_one_never_started() {
     let unanswered = thread::scope(|scope| {
         let call = scope.spawn(|| app.fail("console", json!({}), "TIMEOUT"));
         let command = wire.receive().unwrap();
-        assert_eq!(
-            wire.receive().unwrap(),
-            json!({ "type": "cancel", "id": command["id"] })
-        );
+        assert_eq!(wire.receive().unwrap(), json!({ "type": "cancel", "id": command["id"] }));
         call.join().unwrap()
     });
-    assert!(
-        unanswered.message.contains("may have run") && !unanswered.retryable,
-        "{unanswered}"
-    );
+    assert!(unanswered.message.contains("may have run") && !unanswered.retryable, "{unanswered}");
 
     drop(wire);
-    wait_until("the link to drop", || {
-        !app.status().places[0].info.connected
-    });
+    wait_until("the link to drop", || !app.status().places[0].info.connected);
     let unsent = app.fail("console", json!({}), "DISCONNECTED");
-    assert!(
-        unsent.message.contains("never started") && unsent.retryable,
-        "{unsent}"
-    );
+    assert!(unsent.message.contains("never started") && unsent.retryable, "{unsent}");
 }
 
 #[test]
@@ -108,11 +90,7 @@ fn the_plugin_does_not_start_a_command_past_its_deadline() {
             return frame
         end)"#,
     );
-    assert!(
-        app.fail("create", part("Late"), "TIMEOUT")
-            .message
-            .contains("never started")
-    );
+    assert!(app.fail("create", part("Late"), "TIMEOUT").message.contains("never started"));
     assert_eq!(count(&studio, "Late"), 0);
 }
 
@@ -124,10 +102,7 @@ fn nothing_is_sent_again_to_a_plugin_that_reloaded() {
     thread::scope(|scope| {
         let call = scope.spawn(|| app.fail("execute_luau", held_code(), "DISCONNECTED"));
         wait_for_held_code(&studio);
-        studio
-            .place
-            .eval_unrecorded("workspace:SetAttribute('Started', nil)")
-            .unwrap();
+        studio.place.eval_unrecorded("workspace:SetAttribute('Started', nil)").unwrap();
         studio.connect(&app);
         assert!(call.join().unwrap().message.contains("may have run"));
     });
@@ -144,38 +119,22 @@ fn a_result_that_cannot_be_encoded_still_gets_a_reply() {
             return if value.result then error("Can't convert \255 to JSON", 0) else encode(self, value)
         end)"#,
     );
-    assert!(
-        app.fail("tree", json!({}), "ENCODE_ERROR")
-            .message
-            .contains("Can't convert ? to JSON")
-    );
+    assert!(app.fail("tree", json!({}), "ENCODE_ERROR").message.contains("Can't convert ? to JSON"));
 }
 
 #[test]
 fn b7_the_plugin_handles_every_op_that_the_service_sends() {
     fn ops_in(folder: &Path, ops: &mut BTreeSet<String>) {
-        let request =
-            regex::Regex::new(r#"\.?request\w*(?:::<.*?>)?\(\s*(?:call,\s*)?"(\w+)""#).unwrap();
-        for path in folder
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-        {
+        let request = regex::Regex::new(r#"\.?request\w*(?:::<.*?>)?\(\s*(?:call,\s*)?"(\w+)""#).unwrap();
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             match std::fs::read_to_string(&path) {
-                Ok(source) => ops.extend(
-                    request
-                        .captures_iter(&source)
-                        .map(|found| found[1].to_owned()),
-                ),
+                Ok(source) => ops.extend(request.captures_iter(&source).map(|found| found[1].to_owned())),
                 Err(_) => ops_in(&path, ops),
             }
         }
     }
     let mut ops = BTreeSet::new();
-    ops_in(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/src"),
-        &mut ops,
-    );
+    ops_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/src"), &mut ops);
     assert!(ops.contains("patch") && ops.contains("status"), "{ops:?}");
 
     // Each op is swapped in for that of a harmless call. It may well refuse the parameters.
@@ -188,23 +147,10 @@ fn b7_the_plugin_handles_every_op_that_the_service_sends() {
         end)"#,
     );
     let is_unknown = |op: &str| {
-        studio
-            .place
-            .eval_unrecorded(&format!("_G.op = {op:?}"))
-            .unwrap();
-        app.client
-            .call("studio_status", json!({}))
-            .err()
-            .filter(|error| error.code == "UNKNOWN_OP")
+        studio.place.eval_unrecorded(&format!("_G.op = {op:?}")).unwrap();
+        app.client.call("studio_status", json!({})).err().filter(|error| error.code == "UNKNOWN_OP")
     };
-    assert!(
-        is_unknown("fromTheFuture")
-            .unwrap()
-            .hint
-            .as_ref()
-            .unwrap()
-            .contains("restart Studio")
-    );
+    assert!(is_unknown("fromTheFuture").unwrap().hint.as_ref().unwrap().contains("restart Studio"));
     for op in &ops {
         assert_eq!(is_unknown(op), None);
     }
@@ -215,30 +161,12 @@ fn b7_an_older_plugin_is_told_to_update() {
     let app = App::start();
     let secret = app.secret();
     let mut studio = Studio::new(app.port);
-    let old = Config {
-        version: "0.0.1",
-        build: "old",
-        ..Config::new(app.port, &secret)
-    };
-    let listed = || {
-        app.call("list_studios", json!({})).output["studios"]
-            .as_array()
-            .unwrap()
-            .last()
-            .unwrap()
-            .clone()
-    };
+    let old = Config { version: "0.0.1", build: "old", ..Config::new(app.port, &secret) };
+    let listed = || app.call("list_studios", json!({})).output["studios"].as_array().unwrap().last().unwrap().clone();
 
     studio.connect_as(&app, old);
-    assert!(
-        app.call("studio_status", json!({ "studioId": studio.id }))
-            .text
-            .contains("restart Studio")
-    );
-    assert_eq!(
-        (&listed()["stale"], &listed()["protocolMismatch"]),
-        (&json!(true), &json!(false))
-    );
+    assert!(app.call("studio_status", json!({ "studioId": studio.id })).text.contains("restart Studio"));
+    assert_eq!((&listed()["stale"], &listed()["protocolMismatch"]), (&json!(true), &json!(false)));
 
     studio.connect_as(&app, Config { protocol: 0, ..old });
     let error = app.fail("tree", json!({ "studioId": studio.id }), "PLUGIN_MISMATCH");
@@ -252,8 +180,5 @@ fn b7_an_older_plugin_is_told_to_update() {
 fn a_silent_plugin_is_listed_as_unreachable() {
     let app = App::start();
     let _wire = Wire::connected(&app);
-    assert_eq!(
-        app.call("list_studios", json!({})).output["studios"][0]["unreachable"],
-        true
-    );
+    assert_eq!(app.call("list_studios", json!({})).output["studios"][0]["unreachable"], true);
 }

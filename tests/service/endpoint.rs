@@ -17,20 +17,10 @@ fn every_older_revision_can_initialize_and_call() {
         let mut client = Legacy::new(&app);
         let hello = client.initialize(revision);
         assert_eq!(hello["protocolVersion"], revision);
-        assert!(
-            hello["instructions"]
-                .as_str()
-                .unwrap()
-                .contains("studio_status")
-        );
+        assert!(hello["instructions"].as_str().unwrap().contains("studio_status"));
 
         let result = &client.call(json!({ "name": "list_studios" }))["result"];
-        assert!(
-            result["content"][0]["text"]
-                .as_str()
-                .unwrap()
-                .contains("studios")
-        );
+        assert!(result["content"][0]["text"].as_str().unwrap().contains("studios"));
         assert_eq!(result.get("structuredContent"), None, "only on request");
     }
 }
@@ -39,45 +29,20 @@ fn every_older_revision_can_initialize_and_call() {
 fn a_failure_is_a_result_with_its_fields_and_an_unknown_tool_is_a_protocol_error() {
     let app = App::start();
     let client = Legacy::new(&app);
-    let result = &client.call(json!({ "name": "tree", "arguments": { "depht": 1 }, "_meta": { "correlationId": "mine" } }))["result"];
+    let result = &client
+        .call(json!({ "name": "tree", "arguments": { "depht": 1 }, "_meta": { "correlationId": "mine" } }))["result"];
     assert_eq!(result["isError"], true);
     let text = result["content"][0]["text"].as_str().unwrap();
-    assert!(
-        text.starts_with("[BAD_PARAMS] There is no argument `depht`; did you mean depth?\n"),
-        "{text}"
-    );
+    assert!(text.starts_with("[BAD_PARAMS] There is no argument `depht`; did you mean depth?\n"), "{text}");
     let error = &result["_meta"]["error"];
-    let fields = [
-        "category",
-        "retryable",
-        "correlation_id",
-        "validation_path",
-        "validation_rule",
-    ]
-    .map(|name| error[name].clone());
-    assert_eq!(
-        json!(fields),
-        json!([
-            "client",
-            false,
-            "mine",
-            "input.depht",
-            "additionalProperties"
-        ])
-    );
+    let fields = ["category", "retryable", "correlation_id", "validation_path", "validation_rule"]
+        .map(|name| error[name].clone());
+    assert_eq!(json!(fields), json!(["client", false, "mine", "input.depht", "additionalProperties"]));
 
     let unknown = &client.call(json!({ "name": "tre" }))["error"];
     assert_eq!(unknown["code"], -32602);
-    assert!(
-        unknown["message"]
-            .as_str()
-            .unwrap()
-            .contains("did you mean tree")
-    );
-    assert_eq!(
-        client.call(json!({ "name": "list_studios", "_meta": { "dryRun": "maybe" } }))["error"]["code"],
-        -32602
-    );
+    assert!(unknown["message"].as_str().unwrap().contains("did you mean tree"));
+    assert_eq!(client.call(json!({ "name": "list_studios", "_meta": { "dryRun": "maybe" } }))["error"]["code"], -32602);
 }
 
 #[test]
@@ -89,68 +54,25 @@ fn arguments_are_checked_at_every_depth() {
     };
     let deep = "input.instances[0].children[0].children[0].children[0]";
     for (tool, arguments, path, rule) in [
-        (
-            "tree",
-            json!({ "depth": 11 }),
-            "input.depth".to_owned(),
-            "maximum",
-        ),
-        (
-            "tree",
-            json!({ "depth": 1.5 }),
-            "input.depth".to_owned(),
-            "type",
-        ),
-        (
-            "tree",
-            json!({ "detail": "all" }),
-            "input.detail".to_owned(),
-            "enum",
-        ),
-        (
-            "delete",
-            json!({ "paths": "Workspace.Part" }),
-            "input.paths".to_owned(),
-            "type",
-        ),
-        (
-            "create",
-            nested(json!({ "className": "Part", "nmae": "x" })),
-            format!("{deep}.nmae"),
-            "additionalProperties",
-        ),
-        (
-            "create",
-            nested(json!({ "name": "x" })),
-            format!("{deep}.className"),
-            "required",
-        ),
+        ("tree", json!({ "depth": 11 }), "input.depth".to_owned(), "maximum"),
+        ("tree", json!({ "depth": 1.5 }), "input.depth".to_owned(), "type"),
+        ("tree", json!({ "detail": "all" }), "input.detail".to_owned(), "enum"),
+        ("delete", json!({ "paths": "Workspace.Part" }), "input.paths".to_owned(), "type"),
+        ("create", nested(json!({ "className": "Part", "nmae": "x" })), format!("{deep}.nmae"), "additionalProperties"),
+        ("create", nested(json!({ "name": "x" })), format!("{deep}.className"), "required"),
     ] {
         let error = app.fail(tool, arguments, "BAD_PARAMS");
-        assert_eq!(
-            (
-                error.validation_path.as_deref(),
-                error.validation_rule.as_deref()
-            ),
-            (Some(&*path), Some(rule))
-        );
+        assert_eq!((error.validation_path.as_deref(), error.validation_rule.as_deref()), (Some(&*path), Some(rule)));
     }
     // Nulls are absent and 2.0 is whole, so this gets as far as looking for a place.
-    app.fail(
-        "tree",
-        json!({ "depth": 2.0, "path": null, "studioId": null }),
-        "NO_STUDIO",
-    );
+    app.fail("tree", json!({ "depth": 2.0, "path": null, "studioId": null }), "NO_STUDIO");
 }
 
 #[test]
 fn huge_deep_and_broken_bodies_are_refused_and_the_service_goes_on() {
     let app = App::start();
     let client = Legacy::new(&app);
-    assert_eq!(
-        raw::finish(client.post(&" ".repeat((16 << 20) + 1))).status,
-        413
-    );
+    assert_eq!(raw::finish(client.post(&" ".repeat((16 << 20) + 1))).status, 413);
     let deep = format!(
         r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"tree","arguments":{{"path":{}"#,
         "[".repeat(200_000)
@@ -166,22 +88,14 @@ fn while_code_waits_it_reports_progress_reads_go_on_and_writes_queue() {
     let app = App::start();
     let studio = app.studio();
     let params = json!({ "name": "execute_luau", "arguments": held_code(), "_meta": { "progressToken": "mine" } });
-    let mut lines = BufReader::new(Legacy::new(&app).request("tools/call", params))
-        .lines()
-        .map(Result::unwrap);
+    let mut lines = BufReader::new(Legacy::new(&app).request("tools/call", params)).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.contains("notifications/progress") && line.contains("mine")));
     wait_for_held_code(&studio);
 
     thread::scope(|scope| {
         let write = scope.spawn(|| app.call("create", part("Later")));
-        wait_until("the write to queue", || {
-            app.status().calls.iter().any(|call| call.name == "create")
-        });
-        assert!(
-            !app.call("tree", json!({ "path": "Workspace" }))
-                .text
-                .contains("Later")
-        );
+        wait_until("the write to queue", || app.status().calls.iter().any(|call| call.name == "create"));
+        assert!(!app.call("tree", json!({ "path": "Workspace" })).text.contains("Later"));
         release_held_code(&studio);
         write.join().unwrap();
     });
@@ -199,20 +113,14 @@ fn a_call_is_cancelled_by_closing_it_or_by_its_own_clients_notification() {
             client.initialize("2025-11-25");
             client
         });
-        let call = client.request(
-            "tools/call",
-            json!({ "name": "execute_luau", "arguments": held_code() }),
-        );
+        let call = client.request("tools/call", json!({ "name": "execute_luau", "arguments": held_code() }));
         wait_for_held_code(&studio);
         let status = || app.status().calls[0].status;
 
-        let notice = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 1 } }).to_string();
+        let notice =
+            json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 1 } }).to_string();
         assert_eq!(raw::finish(other.post(&notice)).status, 202);
-        assert_eq!(
-            status(),
-            RunStatus::Running,
-            "another window's request 1 is another request"
-        );
+        assert_eq!(status(), RunStatus::Running, "another window's request 1 is another request");
         if by_notification {
             raw::finish(client.post(&notice));
         } else {
@@ -221,7 +129,10 @@ fn a_call_is_cancelled_by_closing_it_or_by_its_own_clients_notification() {
         wait_until("the cancellation", || status() == RunStatus::Canceled);
 
         // This runs only once the plugin has ended the first, so releasing it comes too late.
-        app.call("execute_luau", json!({ "source": "task.wait() task.wait() workspace:SetAttribute('Released', true) task.wait(0.2)" }));
+        app.call(
+            "execute_luau",
+            json!({ "source": "task.wait() task.wait() workspace:SetAttribute('Released', true) task.wait(0.2)" }),
+        );
         assert!(!is_marked(&studio, "Finished"));
     }
 }
@@ -229,48 +140,16 @@ fn a_call_is_cancelled_by_closing_it_or_by_its_own_clients_notification() {
 #[test]
 fn resources_come_from_the_target_or_say_why_not() {
     let app = App::start();
-    assert!(
-        app.client.read("studio://status").unwrap()["unavailable"]
-            .as_str()
-            .unwrap()
-            .contains("NO_STUDIO")
-    );
-    assert!(
-        app.client
-            .read("studio://nothing")
-            .unwrap_err()
-            .message
-            .contains("no resource")
-    );
+    assert!(app.client.read("studio://status").unwrap()["unavailable"].as_str().unwrap().contains("NO_STUDIO"));
+    assert!(app.client.read("studio://nothing").unwrap_err().message.contains("no resource"));
 
     let studio = app.studio();
     studio.eval("Instance.new('Part', workspace).Name = 'Landmark' print('hello there') task.wait() task.wait()");
-    assert_eq!(
-        app.client.read("studio://status").unwrap()["context"],
-        "edit"
-    );
-    assert!(
-        app.client
-            .read("studio://tree")
-            .unwrap()
-            .to_string()
-            .contains("Workspace.Landmark")
-    );
-    assert!(
-        app.client
-            .read("studio://console")
-            .unwrap()
-            .to_string()
-            .contains("hello there")
-    );
+    assert_eq!(app.client.read("studio://status").unwrap()["context"], "edit");
+    assert!(app.client.read("studio://tree").unwrap().to_string().contains("Workspace.Landmark"));
+    assert!(app.client.read("studio://console").unwrap().to_string().contains("hello there"));
     for resource in app.client.resources().unwrap() {
-        assert_eq!(
-            app.client
-                .read(resource["uri"].as_str().unwrap())
-                .unwrap()
-                .get("unavailable"),
-            None
-        );
+        assert_eq!(app.client.read(resource["uri"].as_str().unwrap()).unwrap().get("unavailable"), None);
     }
 }
 
@@ -278,11 +157,7 @@ fn resources_come_from_the_target_or_say_why_not() {
 fn pausing_stops_new_and_queued_calls() {
     let app = App::start();
     let studio = app.studio();
-    let pause = |paused| {
-        app.control()
-            .execute::<()>(&Command::Pause { paused })
-            .unwrap()
-    };
+    let pause = |paused| app.control().execute::<()>(&Command::Pause { paused }).unwrap();
     thread::scope(|scope| {
         scope.spawn(|| app.call("execute_luau", held_code()));
         wait_for_held_code(&studio);
@@ -303,17 +178,10 @@ fn the_status_wakes_its_watcher_with_the_call_in_plain_words() {
     let mut status = app.status();
     thread::scope(|scope| {
         scope.spawn(|| app.call("create", part("Crate")));
-        while status
-            .calls
-            .first()
-            .is_none_or(|call| call.status == RunStatus::Running)
-        {
+        while status.calls.first().is_none_or(|call| call.status == RunStatus::Running) {
             status = app.control().status_after(status.revision).unwrap();
         }
     });
-    assert_eq!(
-        (&*status.calls[0].summary, &*status.calls[0].client),
-        ("Created Workspace.Crate", "test")
-    );
+    assert_eq!((&*status.calls[0].summary, &*status.calls[0].client), ("Created Workspace.Crate", "test"));
     assert!(status.places[0].clients.contains("test") && status.last_seen.contains_key("test"));
 }

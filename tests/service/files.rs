@@ -22,9 +22,7 @@ fn with_open_file() -> (App, PathBuf) {
 }
 
 fn has(app: &App, name: &str) -> bool {
-    app.call("tree", json!({ "path": "Workspace", "depth": 1 }))
-        .text
-        .contains(name)
+    app.call("tree", json!({ "path": "Workspace", "depth": 1 })).text.contains(name)
 }
 
 #[test]
@@ -36,23 +34,15 @@ fn an_edit_is_saved_with_a_backup_and_is_there_on_reopening() {
     app.fail("place", json!({ "op": "save" }), "FILE_EXISTS");
     assert_eq!(fs::read(&file).unwrap(), original);
 
-    let saved = app
-        .call("place", json!({ "op": "save", "overwrite": true }))
-        .output;
-    assert_eq!(
-        fs::read(saved["backup"].as_str().unwrap()).unwrap(),
-        original
-    );
+    let saved = app.call("place", json!({ "op": "save", "overwrite": true })).output;
+    assert_eq!(fs::read(saved["backup"].as_str().unwrap()).unwrap(), original);
     app.call("place", json!({ "op": "close" }));
     assert!(app.status().places.is_empty());
 
-    let opened = app
-        .call("place", json!({ "op": "open", "file": file }))
-        .output;
+    let opened = app.call("place", json!({ "op": "open", "file": file })).output;
     assert!(has(&app, "Kept"));
     assert_eq!(
-        app.call("place", json!({ "op": "open", "file": "Zoë's game.rbxl" }))
-            .output["studioId"],
+        app.call("place", json!({ "op": "open", "file": "Zoë's game.rbxl" })).output["studioId"],
         opened["studioId"]
     );
 }
@@ -62,11 +52,7 @@ fn a_file_that_changed_on_disk_is_not_overwritten_but_a_copy_works() {
     let (app, file) = with_open_file();
     app.call("create", part("Ours"));
     fs::write(&file, "someone else's work").unwrap();
-    app.fail(
-        "place",
-        json!({ "op": "save", "overwrite": true }),
-        "FILE_CHANGED",
-    );
+    app.fail("place", json!({ "op": "save", "overwrite": true }), "FILE_CHANGED");
     assert_eq!(fs::read_to_string(&file).unwrap(), "someone else's work");
 
     app.call("place", json!({ "op": "save", "file": "copy.rbxlx" }));
@@ -91,44 +77,22 @@ fn agents_reach_only_place_files_in_granted_folders() {
     #[cfg(unix)]
     for (link, target, file, code) in [
         ("link.rbxl", outside.clone(), "link.rbxl", "ACCESS_DENIED"),
-        (
-            "door",
-            app.root().join("files-private"),
-            "door/new.rbxl",
-            "ACCESS_DENIED",
-        ),
-        (
-            "notes.rbxl",
-            app.files().join("notes.txt"),
-            "notes.rbxl",
-            "BAD_FILE",
-        ),
-        (
-            "dangling.rbxl",
-            app.root().join("new.rbxl"),
-            "dangling.rbxl",
-            "FILE_NOT_FOUND",
-        ),
+        ("door", app.root().join("files-private"), "door/new.rbxl", "ACCESS_DENIED"),
+        ("notes.rbxl", app.files().join("notes.txt"), "notes.rbxl", "BAD_FILE"),
+        ("dangling.rbxl", app.root().join("new.rbxl"), "dangling.rbxl", "FILE_NOT_FOUND"),
     ] {
         std::os::unix::fs::symlink(target, app.files().join(link)).unwrap();
         refused.push((json!(file), code));
     }
     for (file, code) in refused {
         app.fail("place", json!({ "op": "open", "file": file }), code);
-        app.fail(
-            "place",
-            json!({ "op": "save", "file": file, "overwrite": true }),
-            code,
-        );
+        app.fail("place", json!({ "op": "save", "file": file, "overwrite": true }), code);
     }
     assert_eq!(outside.parent().unwrap().read_dir().unwrap().count(), 1);
     assert!(!app.root().join("new.rbxl").exists());
 
     // Opening a file oneself grants its folder.
-    assert_eq!(
-        app.run(&["open", "../files-private/secret.rbxl"]).code,
-        Some(0)
-    );
+    assert_eq!(app.run(&["open", "../files-private/secret.rbxl"]).code, Some(0));
     app.call("place", json!({ "op": "open", "file": outside }));
 }
 
@@ -136,19 +100,11 @@ fn agents_reach_only_place_files_in_granted_folders() {
 fn a_file_that_is_no_place_is_refused_and_leaves_nothing_open() {
     let app = App::start();
     let whole = studlink::demo::place().unwrap();
-    for (name, bytes) in [
-        ("empty.rbxl", &[][..]),
-        ("cut.rbxl", &whole[..whole.len() / 2]),
-        ("text.rbxlx", b"hello"),
-    ] {
+    for (name, bytes) in [("empty.rbxl", &[][..]), ("cut.rbxl", &whole[..whole.len() / 2]), ("text.rbxlx", b"hello")] {
         fs::write(app.files().join(name), bytes).unwrap();
         app.fail("place", json!({ "op": "open", "file": name }), "BAD_FILE");
     }
-    app.fail(
-        "place",
-        json!({ "op": "open", "file": "missing.rbxl" }),
-        "FILE_NOT_FOUND",
-    );
+    app.fail("place", json!({ "op": "open", "file": "missing.rbxl" }), "FILE_NOT_FOUND");
     app.fail("place", json!({ "op": "open" }), "BAD_PARAMS");
     let status = app.status();
     assert!(status.places.is_empty() && status.problems.is_empty());
@@ -162,19 +118,14 @@ fn unsaved_work_outlives_a_killed_service_and_the_choice_finds_the_file_again() 
     let (mut app, file) = with_open_file();
     let original = fs::read(&file).unwrap();
     app.call("create", part("Unsaved"));
-    wait_for("the file to show as unsaved", || {
-        app.status().places[0].unsaved.then_some(())
-    });
+    wait_for("the file to show as unsaved", || app.status().places[0].unsaved.then_some(()));
     app.restart();
     let _another = app.studio();
     assert!(!has(&app, "Unsaved") && has(&app, "Map"));
 
     let work = wait_for("the recovery file", || app.status().recoverable.pop());
     assert_eq!(work.original, file);
-    let opened: Opened = app
-        .control()
-        .execute(&Command::Recover { file: work.file })
-        .unwrap();
+    let opened: Opened = app.control().execute(&Command::Recover { file: work.file }).unwrap();
     assert_eq!(opened.file, app.files().join("Zoë's game (recovered).rbxl"));
     app.call("set_active_studio", json!({ "studioId": opened.studio_id }));
     assert!(has(&app, "Unsaved"));
@@ -196,23 +147,13 @@ fn a_dead_host_is_reported_and_its_file_can_be_opened_again() {
     let (app, file) = with_open_file();
     app.call("tree", json!({}));
     let threads = fs::read_dir(format!("/proc/{}/task", app.pid())).unwrap();
-    let host: String = threads
-        .filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("children")).ok())
-        .collect();
-    let killed = std::process::Command::new("sh")
-        .args(["-c", "kill -9 \"$0\"", host.trim()])
-        .status();
+    let host: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("children")).ok()).collect();
+    let killed = std::process::Command::new("sh").args(["-c", "kill -9 \"$0\"", host.trim()]).status();
     assert!(killed.unwrap().success());
 
-    assert_eq!(
-        wait_for("the report", || app.status().problems.pop()).code,
-        "HOST_DIED"
-    );
-    assert!(
-        app.fail("tree", json!({}), "NO_STUDIO")
-            .message
-            .contains("stopped unexpectedly")
-    );
+    assert_eq!(wait_for("the report", || app.status().problems.pop()).code, "HOST_DIED");
+    assert!(app.fail("tree", json!({}), "NO_STUDIO").message.contains("stopped unexpectedly"));
     app.call("place", json!({ "op": "open", "file": file }));
     assert!(has(&app, "Map") && app.status().problems.is_empty());
 }
@@ -220,10 +161,7 @@ fn a_dead_host_is_reported_and_its_file_can_be_opened_again() {
 #[test]
 fn files_stay_open_when_the_port_moves() {
     let (app, _) = with_open_file();
-    let moved: Json = app
-        .control()
-        .execute(&Command::MovePort { port: 0 })
-        .unwrap();
+    let moved: Json = app.control().execute(&Command::MovePort { port: 0 }).unwrap();
     assert_ne!(moved["port"], app.port);
     assert_eq!(moved["port"], app.settings().load().unwrap().port());
     assert!(app.run(&["call", "tree"]).stdout.contains("Workspace.Map"));

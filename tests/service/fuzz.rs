@@ -14,21 +14,15 @@ fn mutations() -> impl Strategy<Value = Mutations> {
         null, true, 0, -1, 1.5, 1e300, u64::MAX, "", "é\"[", "nan", "game", [], {}, [[]], [1], [1, 2, 3, 4, 5],
         { "t": "bytes", "v": "f" }, { "t": "CFrame", "v": [1] }, { "t": "ColorSequence", "v": [0] }, { "misspelt": 1 },
     ]);
-    prop::collection::vec(
-        (any::<Index>(), select(junk.as_array().unwrap().clone())),
-        1..3,
-    )
+    prop::collection::vec((any::<Index>(), select(junk.as_array().unwrap().clone())), 1..3)
 }
 
 fn pointers(json: &Json, here: String, all: &mut Vec<String>) {
     match json {
-        Json::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(at, item)| pointers(item, format!("{here}/{at}"), all)),
-        Json::Object(fields) => fields
-            .iter()
-            .for_each(|(key, item)| pointers(item, format!("{here}/{key}"), all)),
+        Json::Array(items) => {
+            items.iter().enumerate().for_each(|(at, item)| pointers(item, format!("{here}/{at}"), all))
+        }
+        Json::Object(fields) => fields.iter().for_each(|(key, item)| pointers(item, format!("{here}/{key}"), all)),
         _ => {}
     }
     all.push(here);
@@ -52,16 +46,12 @@ fn exchanges() -> Vec<(&'static str, Json, Json)> {
     let change = json!({ "kind": "source", "key": "Source", "before": "a", "after": "b" });
     let touched = json!({ "action": "modified", "step": 1, "path": "Workspace.S", "pathBefore": "Workspace.T", "className": "Script", "handle": "@mcp:a-2", "changes": [change] });
     let line = json!({ "first": 1, "last": 2, "level": "error", "text": "oops" });
-    let script = json!({ "path": "Workspace.S", "className": "Script", "handle": "@mcp:a-2", "revision": "0", "text": "a\nb" });
-    let missing =
-        json!({ "parent": "Workspace", "name": "P", "namesakes": 0, "children": [["Q", 2]] });
+    let script =
+        json!({ "path": "Workspace.S", "className": "Script", "handle": "@mcp:a-2", "revision": "0", "text": "a\nb" });
+    let missing = json!({ "parent": "Workspace", "name": "P", "namesakes": 0, "children": [["Q", 2]] });
     vec![
         ("inspect", json!({ "paths": ["Workspace.P"] }), read.clone()),
-        (
-            "scene",
-            json!({ "op": "validate", "rootPath": "Workspace.P" }),
-            read,
-        ),
+        ("scene", json!({ "op": "validate", "rootPath": "Workspace.P" }), read),
         (
             "tree",
             json!({}),
@@ -72,21 +62,9 @@ fn exchanges() -> Vec<(&'static str, Json, Json)> {
             json!({ "paths": ["Workspace.S"] }),
             json!({ "result": { "touched": [touched, touched], "recorded": true, "id": "a-1" } }),
         ),
-        (
-            "console",
-            json!({}),
-            json!({ "result": { "entries": [line, line], "last": 2, "seconds": 1, "load": "a" } }),
-        ),
-        (
-            "script_read",
-            json!({ "paths": ["Workspace.S"] }),
-            json!({ "result": [{ "script": script }] }),
-        ),
-        (
-            "tree",
-            json!({}),
-            json!({ "error": { "code": "NOT_FOUND", "message": "Workspace.P", "data": missing } }),
-        ),
+        ("console", json!({}), json!({ "result": { "entries": [line, line], "last": 2, "seconds": 1, "load": "a" } })),
+        ("script_read", json!({ "paths": ["Workspace.S"] }), json!({ "result": [{ "script": script }] })),
+        ("tree", json!({}), json!({ "error": { "code": "NOT_FOUND", "message": "Workspace.P", "data": missing } })),
     ]
 }
 
@@ -103,25 +81,19 @@ fn a_mangled_reply_fails_its_call_and_nothing_else() {
         let result = std::thread::scope(|scope| {
             let call = scope.spawn(move || client.call(tool, arguments));
             let mut wire = wire.lock().unwrap();
-            frame["id"] = std::iter::from_fn(|| wire.receive())
-                .find(|frame| frame["type"] == "command")
-                .unwrap()["id"]
-                .take();
+            frame["id"] =
+                std::iter::from_fn(|| wire.receive()).find(|frame| frame["type"] == "command").unwrap()["id"].take();
             wire.send(frame.clone());
             call.join().unwrap()
         });
         prop_assert!(
-            result.err().is_none_or(
-                |error| !error.message.contains("crashed") && error.code != "UNREACHABLE"
-            ),
+            result.err().is_none_or(|error| !error.message.contains("crashed") && error.code != "UNREACHABLE"),
             "{}",
             frame
         );
         Ok(())
     };
-    seeded(400)
-        .run(&(select(exchanges()), mutations()), check)
-        .unwrap();
+    seeded(400).run(&(select(exchanges()), mutations()), check).unwrap();
 }
 
 #[test]
@@ -156,12 +128,7 @@ fn a_mangled_pack_loads_or_says_why_not() {
     let check = |mutations: Mutations| {
         let text = mutate(pack.clone(), mutations).to_string();
         match Pack::parse(&text) {
-            Ok(pack) => prop_assert!(
-                !text.contains("misspelt"),
-                "{} loaded with {:?}",
-                text,
-                pack.warnings()
-            ),
+            Ok(pack) => prop_assert!(!text.contains("misspelt"), "{} loaded with {:?}", text, pack.warnings()),
             Err(cause) => prop_assert!(!cause.is_empty()),
         }
         Ok(())

@@ -38,18 +38,9 @@ fn welcome(listener: &TcpListener) -> (WebSocket<TcpStream>, Json) {
     let port = listener.local_addr().unwrap().port();
     let proof = |role| wire::proof(SECRET, role, port, hello["nonce"].as_str().unwrap(), "n");
 
-    let answer = exchange(
-        &mut socket,
-        &[json!({ "type": "challenge", "nonce": "n", "proof": proof("service") })],
-    );
+    let answer = exchange(&mut socket, &[json!({ "type": "challenge", "nonce": "n", "proof": proof("service") })]);
     assert_eq!(answer["proof"], proof("plugin"));
-    assert_eq!(
-        exchange(
-            &mut socket,
-            &[json!({ "type": "welcome" }), json!({ "type": "ping" })]
-        )["type"],
-        "pong"
-    );
+    assert_eq!(exchange(&mut socket, &[json!({ "type": "welcome" }), json!({ "type": "ping" })])["type"], "pong");
     (socket, answer["plugin"]["studioId"].clone())
 }
 
@@ -58,32 +49,17 @@ fn the_plugin_answers_pings_and_reconnects_when_they_stop() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let clock = Arc::new(Skipping(Instant::now(), AtomicU64::new(0)));
-    let studio = Studio::with(
-        Options {
-            port,
-            clock: clock.clone(),
-            ..Options::default()
-        },
-        studlink_headless::new_place(),
-    );
-    studio
-        .place
-        .load_plugin(Config::new(port, SECRET).model())
-        .unwrap();
+    let studio =
+        Studio::with(Options { port, clock: clock.clone(), ..Options::default() }, studlink_headless::new_place());
+    studio.place.load_plugin(Config::new(port, SECRET).model()).unwrap();
     let (mut silent, studio_id) = welcome(&listener);
 
-    silent
-        .get_ref()
-        .set_read_timeout(Some(Duration::from_millis(200)))
-        .unwrap();
+    silent.get_ref().set_read_timeout(Some(Duration::from_millis(200))).unwrap();
     wait_until("the plugin to give up on the silent link", || {
         clock.1.fetch_add(5, Ordering::Relaxed);
         studio.eval("task.wait()");
         let is_timeout = |cause: &std::io::Error| {
-            matches!(
-                cause.kind(),
-                std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut
-            )
+            matches!(cause.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut)
         };
         !matches!(silent.read(), Err(tungstenite::Error::Io(cause)) if is_timeout(&cause))
     });
@@ -95,10 +71,7 @@ fn unloading_closes_a_socket_that_is_still_in_its_handshake() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let studio = Studio::new(port);
-    studio
-        .place
-        .load_plugin(Config::new(port, SECRET).model())
-        .unwrap();
+    studio.place.load_plugin(Config::new(port, SECRET).model()).unwrap();
     let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
     exchange(&mut socket, &[]);
 

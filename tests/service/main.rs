@@ -20,7 +20,9 @@ fn part(name: &str) -> Json {
 
 /// How many children of Workspace have that name.
 fn count(studio: &Studio, name: &str) -> Json {
-    studio.eval(&format!("local n = 0 for _, child in workspace:GetChildren() do if child.Name == {name:?} then n += 1 end end return n"))
+    studio.eval(&format!(
+        "local n = 0 for _, child in workspace:GetChildren() do if child.Name == {name:?} then n += 1 end end return n"
+    ))
 }
 
 /// `arguments` with a `studioId`.
@@ -31,8 +33,7 @@ fn on(studio_id: &str, mut arguments: Json) -> Json {
 
 /// Code that marks Workspace as `Started`, then waits until the user marks it as `Released`.
 fn held_code() -> Json {
-    let source = "workspace:SetAttribute('Started', true) \
-                  repeat task.wait() until workspace:GetAttribute('Released') \
+    let source = "workspace:SetAttribute('Started', true) repeat task.wait() until workspace:GetAttribute('Released') \
                   workspace:SetAttribute('Finished', true)";
     json!({ "source": source, "timeoutSeconds": 60 })
 }
@@ -42,16 +43,9 @@ fn wait_for_held_code(studio: &Studio) {
 }
 
 fn release_held_code(studio: &Studio) {
-    studio
-        .place
-        .eval_unrecorded("workspace:SetAttribute('Released', true)")
-        .unwrap();
+    studio.place.eval_unrecorded("workspace:SetAttribute('Released', true)").unwrap();
 }
 
 fn is_marked(studio: &Studio, mark: &str) -> bool {
-    studio
-        .place
-        .eval_unrecorded(&format!("return workspace:GetAttribute({mark:?})"))
-        .unwrap()
-        == true
+    studio.place.eval_unrecorded(&format!("return workspace:GetAttribute({mark:?})")).unwrap() == true
 }

@@ -19,11 +19,7 @@ const QUOTA: &str = r#"
     end) "#;
 
 fn transport(app: &App) -> Option<Transport> {
-    app.status()
-        .places
-        .first()
-        .filter(|place| place.info.connected)
-        .map(|place| place.info.transport)
+    app.status().places.first().filter(|place| place.info.connected).map(|place| place.info.transport)
 }
 
 #[test]
@@ -32,9 +28,7 @@ fn b4_a_thousand_calls_need_no_http_request() {
     let studio = app.studio_after(&format!("{QUOTA} _G.overQuota = true"));
     thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| {
-                (0..250).for_each(|_| drop(app.call("undo", json!({ "action": "status" }))))
-            });
+            scope.spawn(|| (0..250).for_each(|_| drop(app.call("undo", json!({ "action": "status" })))));
         }
     });
     assert_eq!(studio.eval("return _G.refused"), 0);
@@ -47,13 +41,8 @@ fn b4_polling_backs_off_over_the_quota_and_loses_nothing() {
     studio.eval("_G.overQuota = true");
     thread::scope(|scope| {
         scope.spawn(|| app.call("create", part("Patient")));
-        wait_until("a second refusal", || {
-            studio.eval("return _G.refused").as_f64() >= Some(2.0)
-        });
-        assert!(
-            studio.eval("task.wait(0.2) return _G.refused").as_f64() < Some(20.0),
-            "it must not spin"
-        );
+        wait_until("a second refusal", || studio.eval("return _G.refused").as_f64() >= Some(2.0));
+        assert!(studio.eval("task.wait(0.2) return _G.refused").as_f64() < Some(20.0), "it must not spin");
         studio.eval("_G.overQuota = false");
     });
     assert_eq!(count(&studio, "Patient"), 1);
@@ -64,11 +53,7 @@ fn b4_a_timeout_while_polling_names_the_quota() {
     let app = App::start();
     let studio = app.studio_after(&format!("{NO_SOCKETS}{QUOTA}"));
     studio.eval("_G.overQuota = true");
-    assert!(
-        app.fail("console", json!({}), "TIMEOUT")
-            .to_string()
-            .contains("quota")
-    );
+    assert!(app.fail("console", json!({}), "TIMEOUT").to_string().contains("quota"));
 }
 
 #[test]
@@ -79,22 +64,19 @@ fn b12_a_reply_of_megabytes_arrives_whole_by_poll() {
     let source = format!("{}return 'end'", "-- 日本語のコメント\n".repeat(100_000));
     let script = json!({ "parent": "ServerStorage", "name": "Big", "className": "ModuleScript", "source": source });
     app.call("script_create", json!({ "scripts": [script] }));
-    studio.eval("game:GetService('ScriptEditorService'):UpdateSourceAsync(game.ServerStorage.Big, function(text) return text .. '!' end)");
-
-    let read = app.call(
-        "script_read",
-        json!({ "paths": ["ServerStorage.Big"], "startLine": 100_001 }),
+    studio.eval(
+        "game:GetService('ScriptEditorService'):UpdateSourceAsync(game.ServerStorage.Big, function(text) return text \
+         .. '!' end)",
     );
+
+    let read = app.call("script_read", json!({ "paths": ["ServerStorage.Big"], "startLine": 100_001 }));
     assert!(read.text.contains("return 'end'!"), "{}", read.text);
     assert!(
-        app.call(
-            "script_grep",
-            json!({ "pattern": "\u{fffd}", "literal": true })
-        )
-        .output
-        .to_string()
-        .matches("ServerStorage.Big")
-        .count()
+        app.call("script_grep", json!({ "pattern": "\u{fffd}", "literal": true }))
+            .output
+            .to_string()
+            .matches("ServerStorage.Big")
+            .count()
             == 0
     );
 }
@@ -104,17 +86,13 @@ fn polling_outlives_a_restart_and_gives_way_to_a_socket() {
     let mut app = App::start();
     let studio = app.studio_after(NO_SOCKETS);
     app.restart();
-    wait_until("the plugin to poll again", || {
-        transport(&app) == Some(Transport::Poll)
-    });
+    wait_until("the plugin to poll again", || transport(&app) == Some(Transport::Poll));
     app.call("create", part("Polled"));
 
     studio.eval(r#"host.hide("HttpService.CreateWebStreamClient", false)"#);
     // The next attempt is at most a minute away; a restart brings it forward.
     app.restart();
-    wait_until("the socket", || {
-        transport(&app) == Some(Transport::WebSocket)
-    });
+    wait_until("the socket", || transport(&app) == Some(Transport::WebSocket));
     assert_eq!(app.status().places[0].info.studio_id, studio.id);
 }
 

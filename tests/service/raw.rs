@@ -15,40 +15,25 @@ pub struct Response {
 
 impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.head
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 
     /// The JSON-RPC messages of an event stream or a JSON body.
     pub fn messages(&self) -> Vec<Json> {
-        let lines = self
-            .body
-            .lines()
-            .map(|line| line.strip_prefix("data:").unwrap_or(line));
-        lines
-            .filter_map(|line| serde_json::from_str(line).ok())
-            .filter(Json::is_object)
-            .collect()
+        let lines = self.body.lines().map(|line| line.strip_prefix("data:").unwrap_or(line));
+        lines.filter_map(|line| serde_json::from_str(line).ok()).filter(Json::is_object).collect()
     }
 
     pub fn last(&self) -> Json {
-        self.messages()
-            .pop()
-            .unwrap_or_else(|| panic!("no message in HTTP {}: {}", self.status, self.body))
+        self.messages().pop().unwrap_or_else(|| panic!("no message in HTTP {}: {}", self.status, self.body))
     }
 }
 
 /// Sends a request and leaves its response unread. HTTP/1.0 keeps the body free of chunk sizes.
 pub fn start(port: u16, line: &str, headers: &[(&str, &str)], body: &str) -> TcpStream {
     let mut request = format!("{line} HTTP/1.0\r\ncontent-length: {}\r\n", body.len());
-    let host = [("host", "127.0.0.1")]
-        .into_iter()
-        .filter(|_| headers.iter().all(|(name, _)| *name != "host"));
-    request.extend(
-        host.chain(headers.iter().copied())
-            .map(|(name, value)| format!("{name}: {value}\r\n")),
-    );
+    let host = [("host", "127.0.0.1")].into_iter().filter(|_| headers.iter().all(|(name, _)| *name != "host"));
+    request.extend(host.chain(headers.iter().copied()).map(|(name, value)| format!("{name}: {value}\r\n")));
     let mut stream = connect(port);
     // A server that refuses a body may stop reading it.
     let _ = stream.write_all(format!("{request}\r\n{body}").as_bytes());
@@ -60,11 +45,7 @@ pub fn finish(mut stream: TcpStream) -> Response {
     let _ = stream.read_to_end(&mut text);
     let text = String::from_utf8(text).unwrap();
     let (head, body) = text.split_once("\r\n\r\n").unwrap();
-    Response {
-        status: head[9..12].parse().unwrap(),
-        head: head.to_owned(),
-        body: body.to_owned(),
-    }
+    Response { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
 }
 
 pub fn send(port: u16, line: &str, headers: &[(&str, &str)], body: &str) -> Response {
@@ -86,38 +67,26 @@ pub struct Legacy {
 
 impl Legacy {
     pub fn new(app: &App) -> Self {
-        let token = app
-            .settings()
-            .ensure_client("legacy", Some(Access::Full))
-            .unwrap()
-            .token;
+        let token = app.settings().ensure_client("legacy", Some(Access::Full)).unwrap().token;
         let headers = vec![
             ("authorization", format!("Bearer {token}")),
             ("content-type", "application/json".into()),
             ("accept", "application/json, text/event-stream".into()),
         ];
-        Self {
-            port: app.port,
-            headers,
-        }
+        Self { port: app.port, headers }
     }
 
     /// Gives the result, and echoes the session header from then on.
     pub fn initialize(&mut self, revision: &str) -> Json {
         let params = json!({ "protocolVersion": revision, "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
         let response = finish(self.request("initialize", params));
-        self.headers.push((
-            "mcp-session-id",
-            response.header("mcp-session-id").unwrap().to_owned(),
-        ));
+        self.headers.push(("mcp-session-id", response.header("mcp-session-id").unwrap().to_owned()));
         response.last()["result"].take()
     }
 
     /// Every request has the id 1.
     pub fn request(&self, method: &str, params: Json) -> TcpStream {
-        self.post(
-            &json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string(),
-        )
+        self.post(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string())
     }
 
     pub fn call(&self, params: Json) -> Json {
@@ -125,11 +94,7 @@ impl Legacy {
     }
 
     pub fn post(&self, body: &str) -> TcpStream {
-        let headers: Vec<(&str, &str)> = self
-            .headers
-            .iter()
-            .map(|(name, value)| (*name, value.as_str()))
-            .collect();
+        let headers: Vec<(&str, &str)> = self.headers.iter().map(|(name, value)| (*name, value.as_str())).collect();
         start(self.port, "POST /mcp", &headers, body)
     }
 }
@@ -139,14 +104,7 @@ pub struct Wire(WebSocket<TcpStream>);
 
 impl Wire {
     pub fn open(app: &App) -> Self {
-        Self(
-            tungstenite::client(
-                format!("ws://127.0.0.1:{}/bridge/socket", app.port),
-                connect(app.port),
-            )
-            .unwrap()
-            .0,
-        )
+        Self(tungstenite::client(format!("ws://127.0.0.1:{}/bridge/socket", app.port), connect(app.port)).unwrap().0)
     }
 
     /// Goes through the handshake with a proof made from `secret` and `port`. Gives the welcome.
@@ -164,13 +122,8 @@ impl Wire {
 
     pub fn connected(app: &App) -> Self {
         let mut wire = Self::open(app);
-        assert_eq!(
-            wire.prove(&app.secret(), app.port).unwrap()["type"],
-            "welcome"
-        );
-        studlink_testkit::wait_until("the session", || {
-            app.status().places.iter().any(|place| place.info.connected)
-        });
+        assert_eq!(wire.prove(&app.secret(), app.port).unwrap()["type"], "welcome");
+        studlink_testkit::wait_until("the session", || app.status().places.iter().any(|place| place.info.connected));
         wire
     }
 

@@ -21,14 +21,9 @@ fn faults(at: &str, node: &Json, found: &mut Vec<String>) {
             "description" => value.is_string(),
             "minimum" | "maximum" => value.is_number(),
             "minItems" | "maxItems" => value.is_u64(),
-            "enum" => value
-                .as_array()
-                .is_some_and(|names| !names.is_empty() && names.iter().all(Json::is_string)),
+            "enum" => value.as_array().is_some_and(|names| !names.is_empty() && names.iter().all(Json::is_string)),
             "required" => value.as_array().is_some_and(|names| {
-                names.iter().all(|name| {
-                    name.as_str()
-                        .is_some_and(|name| node["properties"].get(name).is_some())
-                })
+                names.iter().all(|name| name.as_str().is_some_and(|name| node["properties"].get(name).is_some()))
             }),
             "default" => !value.is_null(),
             "properties" | "items" => value.is_object(),
@@ -38,8 +33,7 @@ fn faults(at: &str, node: &Json, found: &mut Vec<String>) {
         found.extend((!is_valid).then(|| format!("{at} has {keyword}: {value}")));
     }
     found.extend(
-        (schema.contains_key("type") == schema.contains_key("anyOf"))
-            .then(|| format!("{at} needs exactly one type")),
+        (schema.contains_key("type") == schema.contains_key("anyOf")).then(|| format!("{at} needs exactly one type")),
     );
     if node["type"] == "array" {
         faults(&format!("{at}[]"), &node["items"], found);
@@ -48,12 +42,7 @@ fn faults(at: &str, node: &Json, found: &mut Vec<String>) {
         faults(at, choice, found);
     }
     for (name, member) in node["properties"].as_object().into_iter().flatten() {
-        found.extend(
-            member
-                .get("description")
-                .is_none()
-                .then(|| format!("{at}.{name} is not explained")),
-        );
+        found.extend(member.get("description").is_none().then(|| format!("{at}.{name} is not explained")));
         faults(&format!("{at}.{name}"), member, found);
     }
 }
@@ -63,10 +52,7 @@ fn b31_b32_schemas_are_plain_typed_and_explained() {
     let mut found = Vec::new();
     for tool in tools() {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
-        assert!(
-            schema["type"] == "object" && schema["properties"].is_object(),
-            "{name}"
-        );
+        assert!(schema["type"] == "object" && schema["properties"].is_object(), "{name}");
         assert!(schema.to_string().len() < LARGEST_SCHEMA, "{name}");
         faults(name, schema, &mut found);
     }
@@ -94,25 +80,13 @@ fn b33_b34_the_list_is_small_annotated_and_free_of_nulls() {
     let tools = tools();
     assert_eq!(tools.len(), 35);
     let text = Json::from(tools.clone()).to_string();
-    let sizes: Vec<_> = tools
-        .iter()
-        .map(|tool| format!("{} {}", tool["name"], tool.to_string().len()))
-        .collect();
+    let sizes: Vec<_> = tools.iter().map(|tool| format!("{} {}", tool["name"], tool.to_string().len())).collect();
     assert!(text.len() <= BUDGET, "{} bytes: {sizes:#?}", text.len());
     assert!(!text.contains(":null"));
     for tool in &tools {
         let name = tool["name"].as_str().unwrap();
-        assert!(
-            name.len() <= 40
-                && name
-                    .bytes()
-                    .all(|letter| letter.is_ascii_lowercase() || letter == b'_'),
-            "{name}"
-        );
-        assert!(
-            tool["annotations"]["readOnlyHint"].is_boolean() && tool["description"].is_string(),
-            "{name}"
-        );
+        assert!(name.len() <= 40 && name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_'), "{name}");
+        assert!(tool["annotations"]["readOnlyHint"].is_boolean() && tool["description"].is_string(), "{name}");
     }
 }
 
@@ -121,23 +95,12 @@ fn b33_b34_the_list_is_small_annotated_and_free_of_nulls() {
 fn an_optional_op_states_its_default() {
     let lacks_default = |tool: &&Json| {
         let schema = &tool["inputSchema"];
-        let op = ["op", "action"]
-            .into_iter()
-            .find(|name| schema["properties"].get(name).is_some());
+        let op = ["op", "action"].into_iter().find(|name| schema["properties"].get(name).is_some());
         op.is_some_and(|op| {
             schema["properties"][op]["default"].is_null()
-                && !schema["required"]
-                    .as_array()
-                    .is_some_and(|names| names.contains(&op.into()))
+                && !schema["required"].as_array().is_some_and(|names| names.contains(&op.into()))
         })
     };
     let tools = tools();
-    assert_eq!(
-        tools
-            .iter()
-            .filter(lacks_default)
-            .map(|tool| &tool["name"])
-            .collect::<Vec<_>>(),
-        [] as [&Json; 0]
-    );
+    assert_eq!(tools.iter().filter(lacks_default).map(|tool| &tool["name"]).collect::<Vec<_>>(), [] as [&Json; 0]);
 }

@@ -7,59 +7,27 @@ use crate::{count, on, part};
 
 fn close(app: &App, studio: &Studio) {
     studio.place.unload_plugin();
-    wait_until("the place to leave", || {
-        app.status()
-            .places
-            .iter()
-            .all(|place| place.info.studio_id != studio.id)
-    });
+    wait_until("the place to leave", || app.status().places.iter().all(|place| place.info.studio_id != studio.id));
 }
 
 #[test]
 fn b6_two_alike_windows_keep_their_ids_and_are_never_confused() {
     let app = App::start();
     let (first, second) = (app.studio(), app.studio());
-    let choices = app
-        .fail("create", part("Lost"), "AMBIGUOUS_STUDIO")
-        .hint
-        .clone()
-        .unwrap();
+    let choices = app.fail("create", part("Lost"), "AMBIGUOUS_STUDIO").hint.clone().unwrap();
     assert!(choices.contains(&first.id) && choices.contains(&second.id));
 
     first.engine.cut_streams();
     app.call("create", on(&first.id, part("Mine")));
     let listed = app.call("list_studios", json!({})).output;
-    assert_eq!(
-        [
-            &listed["studios"][0]["studioId"],
-            &listed["studios"][1]["studioId"]
-        ],
-        [&first.id, &second.id]
-    );
+    assert_eq!([&listed["studios"][0]["studioId"], &listed["studios"][1]["studioId"]], [&first.id, &second.id]);
 
     app.call("set_active_studio", json!({ "studioId": first.id }));
     close(&app, &first);
     app.fail("create", on(&first.id, part("Lost")), "NO_STUDIO");
-    assert!(
-        app.fail("create", part("Lost"), "NO_STUDIO")
-            .hint
-            .as_ref()
-            .unwrap()
-            .contains(&second.id)
-    );
-    app.fail(
-        "set_active_studio",
-        json!({ "studioId": first.id }),
-        "UNKNOWN_STUDIO",
-    );
-    assert_eq!(
-        [
-            count(&first, "Mine"),
-            count(&second, "Mine"),
-            count(&second, "Lost")
-        ],
-        [1, 0, 0]
-    );
+    assert!(app.fail("create", part("Lost"), "NO_STUDIO").hint.as_ref().unwrap().contains(&second.id));
+    app.fail("set_active_studio", json!({ "studioId": first.id }), "UNKNOWN_STUDIO");
+    assert_eq!([count(&first, "Mine"), count(&second, "Mine"), count(&second, "Lost")], [1, 0, 0]);
 }
 
 #[test]
@@ -68,15 +36,10 @@ fn the_only_place_becomes_the_choice_until_the_caller_is_idle() {
     let first = app.studio();
     app.call("tree", json!({}));
     let second = app.studio();
-    assert!(
-        app.call("create", part("Stays")).text.contains(&first.id),
-        "the answer names its place"
-    );
+    assert!(app.call("create", part("Stays")).text.contains(&first.id), "the answer names its place");
     assert_eq!([count(&first, "Stays"), count(&second, "Stays")], [1, 0]);
 
-    let app = Sandbox::new()
-        .env("STUDLINK_TARGET_IDLE_SECONDS", "0")
-        .serve(&[]);
+    let app = Sandbox::new().env("STUDLINK_TARGET_IDLE_SECONDS", "0").serve(&[]);
     let _first = app.studio();
     app.call("tree", json!({}));
     let second = app.studio();
@@ -101,22 +64,14 @@ fn windows_of_one_client_have_a_choice_each() {
         for (window, arguments) in arguments.iter().enumerate() {
             by_header[window].call(tool, arguments).unwrap();
             by_session[window].call(json!({ "name": tool, "arguments": arguments }));
-            by_thread.call(json!({ "name": tool, "arguments": arguments, "_meta": { "threadId": format!("thread {window}") } }));
+            by_thread.call(
+                json!({ "name": tool, "arguments": arguments, "_meta": { "threadId": format!("thread {window}") } }),
+            );
         }
     };
-    each_calls(
-        "set_active_studio",
-        studios
-            .each_ref()
-            .map(|studio| json!({ "studioId": studio.id })),
-    );
+    each_calls("set_active_studio", studios.each_ref().map(|studio| json!({ "studioId": studio.id })));
     each_calls("create", [part("First"), part("Second")]);
-    assert_eq!(
-        studios
-            .each_ref()
-            .map(|studio| [count(studio, "First"), count(studio, "Second")]),
-        [[3, 0], [0, 3]]
-    );
+    assert_eq!(studios.each_ref().map(|studio| [count(studio, "First"), count(studio, "Second")]), [[3, 0], [0, 3]]);
 }
 
 #[test]
@@ -124,26 +79,12 @@ fn a_caller_that_cannot_be_told_apart_names_the_place_of_each_write() {
     let app = App::start();
     let (first, _second) = (app.studio(), app.studio());
     let client = app.client.as_caller(None);
-    client
-        .call("set_active_studio", json!({ "studioId": first.id }))
-        .unwrap();
-    assert!(
-        client
-            .call("tree", json!({}))
-            .unwrap()
-            .text
-            .contains(&first.id)
-    );
-    assert_eq!(
-        client.call("create", part("Whose")).unwrap_err().code,
-        "AMBIGUOUS_STUDIO"
-    );
+    client.call("set_active_studio", json!({ "studioId": first.id })).unwrap();
+    assert!(client.call("tree", json!({})).unwrap().text.contains(&first.id));
+    assert_eq!(client.call("create", part("Whose")).unwrap_err().code, "AMBIGUOUS_STUDIO");
 
     let workflow = json!({ "op": "run", "wait": true, "definition": { "id": "w", "steps": [{ "actionId": "create", "input": part("Whose") }] } });
-    assert_eq!(
-        client.call("workflow", workflow).unwrap_err().code,
-        "AMBIGUOUS_STUDIO"
-    );
+    assert_eq!(client.call("workflow", workflow).unwrap_err().code, "AMBIGUOUS_STUDIO");
     client.call("create", on(&first.id, part("Whose"))).unwrap();
 }
 

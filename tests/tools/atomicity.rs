@@ -67,11 +67,7 @@ fn good_entry(tool: &str, model: usize, variety: usize) -> Json {
 }
 
 fn bad_entry(tool: &str, foreseeable: bool) -> Json {
-    let target = if foreseeable {
-        "Workspace.Nothing"
-    } else {
-        STUCK
-    };
+    let target = if foreseeable { "Workspace.Nothing" } else { STUCK };
     match tool {
         "create" if foreseeable => {
             json!({ "parent": "Workspace", "className": "Part", "properties": { "Size": "big" } })
@@ -91,16 +87,10 @@ fn bad_entry(tool: &str, foreseeable: bool) -> Json {
 
 impl Batch {
     fn arguments(&self) -> Json {
-        let mut entries: Vec<Json> = self
-            .entries
-            .iter()
-            .map(|(model, variety)| good_entry(self.tool, *model, *variety))
-            .collect();
+        let mut entries: Vec<Json> =
+            self.entries.iter().map(|(model, variety)| good_entry(self.tool, *model, *variety)).collect();
         if let Some((position, foreseeable)) = self.bad {
-            entries.insert(
-                position.index(entries.len() + 1),
-                bad_entry(self.tool, foreseeable),
-            );
+            entries.insert(position.index(entries.len() + 1), bad_entry(self.tool, foreseeable));
         }
         let names = [
             ("create", "instances"),
@@ -114,24 +104,15 @@ impl Batch {
 }
 
 fn batches() -> impl Strategy<Value = Batch> {
-    let tools = prop::sample::select(vec![
-        "create",
-        "modify",
-        "modify",
-        "delete",
-        "move",
-        "script_create",
-        "script_edit",
-    ]);
+    let tools =
+        prop::sample::select(vec!["create", "modify", "modify", "delete", "move", "script_create", "script_edit"]);
     let entries = prop::collection::vec((0..4usize, 0..30usize), 1..7);
     let bad = prop::option::of((any::<prop::sample::Index>(), prop::bool::weighted(0.25)));
     (tools, entries, bad).prop_map(|(tool, entries, bad)| Batch { tool, entries, bad })
 }
 
 fn force(bench: &Bench, action: &str) -> Json {
-    bench
-        .call("undo", json!({ "action": action, "force": true }))
-        .output
+    bench.call("undo", json!({ "action": action, "force": true })).output
 }
 
 #[test]
@@ -141,14 +122,8 @@ fn with_a_recording_a_batch_is_nothing_or_one_undo_step() {
     let (failures, successes) = (Cell::new(0), Cell::new(0));
     let check = |batch: Batch| {
         // So that line edits are not refused for the text that the last undo put back.
-        bench.call(
-            "script_read",
-            json!({ "paths": ([0, 1, 2, 3].map(|model| format!("Workspace.M{model}.S"))) }),
-        );
-        let earlier = bench.set(
-            "Lighting",
-            json!({ "Brightness": 10 + failures.get() + successes.get() }),
-        );
+        bench.call("script_read", json!({ "paths": ([0, 1, 2, 3].map(|model| format!("Workspace.M{model}.S"))) }));
+        let earlier = bench.set("Lighting", json!({ "Brightness": 10 + failures.get() + successes.get() }));
         prop_assert_eq!(&earlier.output["recorded"], true);
         let result = bench.client.call(batch.tool, batch.arguments());
         prop_assert_eq!(result.is_err(), batch.bad.is_some(), "{:?}", result);
@@ -157,16 +132,12 @@ fn with_a_recording_a_batch_is_nothing_or_one_undo_step() {
             prop_assert_eq!(&bench.snapshot(), &original);
             let redone = force(&bench, "redo");
             prop_assert_eq!(&bench.snapshot(), &original);
-            prop_assert_eq!(
-                &redone["nextUndo"],
-                &json!({ "label": "Modify", "owner": "you" })
-            );
+            prop_assert_eq!(&redone["nextUndo"], &json!({ "label": "Modify", "owner": "you" }));
         } else {
             successes.set(successes.get() + 1);
             let changed = bench.snapshot();
             prop_assert_ne!(&changed, &original);
-            for (action, expected) in [("undo", &original), ("redo", &changed), ("undo", &original)]
-            {
+            for (action, expected) in [("undo", &original), ("redo", &changed), ("undo", &original)] {
                 bench.travel(action);
                 prop_assert_eq!(&bench.snapshot(), expected, "after {}", action);
             }

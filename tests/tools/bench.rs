@@ -4,8 +4,7 @@ use std::ops::Deref;
 
 use studlink_testkit::{App, Error, Json, Reply, Studio, json};
 
-pub const NO_RECORDING: &str =
-    r#"host.override("ChangeHistoryService.TryBeginRecording", function() return nil end)"#;
+pub const NO_RECORDING: &str = r#"host.override("ChangeHistoryService.TryBeginRecording", function() return nil end)"#;
 
 /// `make("Part", "Name", parent, { Property = value })` for the Luau that sets a test up.
 const MAKE: &str = "local function make(class, name, parent, properties)
@@ -44,10 +43,7 @@ impl Bench {
     }
 
     pub fn snapshot(&self) -> Json {
-        self.studio
-            .place
-            .eval_unrecorded(include_str!("snapshot.luau"))
-            .unwrap()
+        self.studio.place.eval_unrecorded(include_str!("snapshot.luau")).unwrap()
     }
 
     #[track_caller]
@@ -57,9 +53,7 @@ impl Bench {
 
     #[track_caller]
     pub fn inspect(&self, path: &str) -> Json {
-        self.call("inspect", json!({ "paths": [path], "detail": "full" }))
-            .output["items"][0]
-            .take()
+        self.call("inspect", json!({ "paths": [path], "detail": "full" })).output["items"][0].take()
     }
 
     #[track_caller]
@@ -93,11 +87,7 @@ pub fn setting(path: &str, properties: Json) -> Json {
 
 /// One field of each row.
 pub fn column(rows: &Json, field: &str) -> Vec<String> {
-    rows.as_array()
-        .unwrap()
-        .iter()
-        .map(|row| row[field].as_str().unwrap().to_owned())
-        .collect()
+    rows.as_array().unwrap().iter().map(|row| row[field].as_str().unwrap().to_owned()).collect()
 }
 
 pub fn paths(reply: &Reply) -> Vec<String> {

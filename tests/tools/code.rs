@@ -14,11 +14,7 @@ fn output_and_values_come_back() {
         ran.output["values"],
         json!([null, { "[1]": 1, "me": "<cycle>", "n": "1, 1, 1" }, ["Workspace", "nan"], true])
     );
-    assert!(
-        ran.text.starts_with("[print] a 1\n[warning] b\n=> nil\n"),
-        "{}",
-        ran.text
-    );
+    assert!(ran.text.starts_with("[print] a 1\n[warning] b\n=> nil\n"), "{}", ran.text);
 }
 
 #[test]
@@ -26,10 +22,7 @@ fn b22_code_is_one_undo_step_and_says_what_was_recorded() {
     let bench = Bench::new("");
     let empty = bench.snapshot();
     assert_mentions(bench.run(TEN_PARTS).text, &["Recorded as one undo step"]);
-    assert_mentions(
-        bench.run("return #workspace:GetChildren()").text,
-        &["no undo step"],
-    );
+    assert_mentions(bench.run("return #workspace:GetChildren()").text, &["no undo step"]);
     bench.travel("undo");
     assert_eq!(bench.snapshot(), empty);
 
@@ -38,21 +31,15 @@ fn b22_code_is_one_undo_step_and_says_what_was_recorded() {
         json!({ "source": format!("{TEN_PARTS}\nprint('so far')\nerror('oops')") }),
         "RUNTIME_ERROR",
     );
-    assert_mentions(
-        error,
-        &[
-            "execute_luau:3: oops",
-            "[print] so far",
-            "Nothing was rolled back",
-            "one undo step",
-        ],
-    );
+    assert_mentions(error, &["execute_luau:3: oops", "[print] so far", "Nothing was rolled back", "one undo step"]);
     bench.travel("undo");
     assert_eq!(bench.snapshot(), empty);
 
     let history = r#"local history = game:GetService("ChangeHistoryService")"#;
-    let own_steps = format!("{history} history:SetWaypoint('A') local id = assert(history:TryBeginRecording('B')) {TEN_PARTS}
-        history:FinishRecording(id, Enum.FinishRecordingOperation.Commit) {TEN_PARTS} history:SetWaypoint('C')");
+    let own_steps = format!(
+        "{history} history:SetWaypoint('A') local id = assert(history:TryBeginRecording('B')) {TEN_PARTS}
+        history:FinishRecording(id, Enum.FinishRecordingOperation.Commit) {TEN_PARTS} history:SetWaypoint('C')"
+    );
     assert_mentions(bench.run(&own_steps).text, &["Recorded as one undo step"]);
     bench.travel("undo");
     assert_eq!(bench.snapshot(), empty);
@@ -63,9 +50,8 @@ fn b22_code_is_one_undo_step_and_says_what_was_recorded() {
 
 #[test]
 fn what_code_destroys_can_be_undone() {
-    let bench = Bench::new(
-        r#"make("Part", "Leg", make("Model", "Table")) make("Part", "Coin", make("Folder", "Coins"))"#,
-    );
+    let bench =
+        Bench::new(r#"make("Part", "Leg", make("Model", "Table")) make("Part", "Coin", make("Folder", "Coins"))"#);
     let whole = bench.snapshot();
     let source = r#"local function clear(it) it:ClearAllChildren() end clear(workspace.Coins);
         (workspace :: any)["Table"]:Destroy()
@@ -80,48 +66,26 @@ fn what_code_destroys_can_be_undone() {
 fn b9_reads_are_answered_while_code_waits_and_the_limit_ends_it() {
     let bench = Bench::new("");
     let waiting = |source: &str, seconds: u32| {
-        let (client, arguments) = (
-            bench.client.clone(),
-            json!({ "source": source, "timeoutSeconds": seconds }),
-        );
+        let (client, arguments) = (bench.client.clone(), json!({ "source": source, "timeoutSeconds": seconds }));
         std::thread::spawn(move || client.call("execute_luau", arguments))
     };
-    let call = waiting(
-        r#"Instance.new("Folder", workspace).Name = "Started" return workspace:WaitForChild("Go").Name"#,
-        100,
-    );
+    let call =
+        waiting(r#"Instance.new("Folder", workspace).Name = "Started" return workspace:WaitForChild("Go").Name"#, 100);
     wait_until("a read to see the code waiting", || {
-        bench
-            .call("find", json!({ "nameContains": "Started" }))
-            .output["total"]
-            == 1
+        bench.call("find", json!({ "nameContains": "Started" })).output["total"] == 1
     });
     bench.call("studio_status", json!({}));
     bench
         .studio
         .place
-        .eval_unrecorded(
-            r#"local go = Instance.new("Folder") go.Name = "Go" go.Parent = workspace"#,
-        )
+        .eval_unrecorded(r#"local go = Instance.new("Folder") go.Name = "Go" go.Parent = workspace"#)
         .unwrap();
-    assert_eq!(
-        call.join().unwrap().unwrap().output["values"],
-        json!(["Go"])
-    );
+    assert_eq!(call.join().unwrap().unwrap().output["values"], json!(["Go"]));
 
-    let error = waiting(
-        r#"workspace:WaitForChild("Nope") workspace.Go.Name = "Late""#,
-        1,
-    )
-    .join()
-    .unwrap()
-    .unwrap_err();
+    let error = waiting(r#"workspace:WaitForChild("Nope") workspace.Go.Name = "Late""#, 1).join().unwrap().unwrap_err();
     assert_mentions(error, &["[TIMEOUT]", "limit of 1 s"]);
     bench.eval(r#"make("Folder", "Nope")"#);
-    assert_eq!(
-        bench.run("task.wait(0.1) return workspace.Go.Name").output["values"],
-        json!(["Go"])
-    );
+    assert_eq!(bench.run("task.wait(0.1) return workspace.Go.Name").output["values"], json!(["Go"]));
 }
 
 #[test]
@@ -140,22 +104,12 @@ fn the_limit_stops_code_that_never_yields() {
         "setfenv(1, {}) while true do end",
     ];
     for source in endless {
-        bench.fail(
-            "execute_luau",
-            json!({ "source": source, "timeoutSeconds": 0.3 }),
-            "TIMEOUT",
-        );
+        bench.fail("execute_luau", json!({ "source": source, "timeoutSeconds": 0.3 }), "TIMEOUT");
     }
     let left_behind = "task.delay(0.2, function() while true do end end)";
-    bench.call(
-        "execute_luau",
-        json!({ "source": left_behind, "timeoutSeconds": 1 }),
-    );
+    bench.call("execute_luau", json!({ "source": left_behind, "timeoutSeconds": 1 }));
     wait_until("the thread left behind to be stopped", || {
-        bench
-            .call("console", json!({}))
-            .text
-            .contains("limit of 1 s")
+        bench.call("console", json!({})).text.contains("limit of 1 s")
     });
 }
 
@@ -163,16 +117,11 @@ fn the_limit_stops_code_that_never_yields() {
 fn handlers_that_code_leaves_behind_outlive_its_limit() {
     let bench = Bench::new("");
     let source = r#"workspace.ChildAdded:Connect(function(child) for _ = 1, 3 do child.Name ..= "!" end end)"#;
-    bench.call(
-        "execute_luau",
-        json!({ "source": source, "timeoutSeconds": 0.2 }),
-    );
+    bench.call("execute_luau", json!({ "source": source, "timeoutSeconds": 0.2 }));
     for name in ["A", "B"] {
         bench.eval(&format!(r#"task.wait(0.3) make("Folder", "{name}")"#));
         wait_until("the handler to run", || {
-            bench.eval(&format!(
-                r#"return workspace:FindFirstChild("{name}!!!") ~= nil"#
-            )) == true
+            bench.eval(&format!(r#"return workspace:FindFirstChild("{name}!!!") ~= nil"#)) == true
         });
     }
 }
@@ -180,7 +129,9 @@ fn handlers_that_code_leaves_behind_outlive_its_limit() {
 #[test]
 fn code_sees_nothing_of_the_plugin() {
     let bench = Bench::new("");
-    let ran = bench.run(r#"leaked = 1 return script, plugin, getfenv(0).script, getfenv(2).plugin, loadstring("return script")()"#);
+    let ran = bench.run(
+        r#"leaked = 1 return script, plugin, getfenv(0).script, getfenv(2).plugin, loadstring("return script")()"#,
+    );
     assert_eq!(ran.output["values"], json!([null, null, null, null, null]));
     assert_eq!(bench.run("return leaked").output["values"], json!([null]));
 }
@@ -189,18 +140,10 @@ fn code_sees_nothing_of_the_plugin() {
 fn code_that_does_not_parse_is_not_run() {
     let bench = Bench::new("");
     assert_mentions(
-        bench.refuse(
-            "execute_luau",
-            json!({ "source": format!("{TEN_PARTS}\nlocal = 1") }),
-            "COMPILE_ERROR",
-        ),
+        bench.refuse("execute_luau", json!({ "source": format!("{TEN_PARTS}\nlocal = 1") }), "COMPILE_ERROR"),
         &["line 2, column"],
     );
-    bench.refuse(
-        "execute_luau",
-        json!({ "source": "end return function() while true do end" }),
-        "COMPILE_ERROR",
-    );
+    bench.refuse("execute_luau", json!({ "source": "end return function() while true do end" }), "COMPILE_ERROR");
     bench.fail("execute_luau", json!({ "source": " " }), "BAD_PARAMS");
     for (open, close) in [
         ("(", ")"),
@@ -211,18 +154,12 @@ fn code_that_does_not_parse_is_not_run() {
         ("if a then 1 else ", ""),
         ("function() return ", " end"),
     ] {
-        let nested = |depth: usize| json!({ "source": format!("return {}1{}", open.repeat(depth), close.repeat(depth)) });
-        assert_mentions(
-            bench.fail("execute_luau", nested(50_000), "COMPILE_ERROR"),
-            &["nests more than"],
-        );
+        let nested =
+            |depth: usize| json!({ "source": format!("return {}1{}", open.repeat(depth), close.repeat(depth)) });
+        assert_mentions(bench.fail("execute_luau", nested(50_000), "COMPILE_ERROR"), &["nests more than"]);
         // Just under our limit it is Luau's to refuse, but our parser must get through it.
         assert!(
-            bench
-                .client
-                .call("execute_luau", nested(1990))
-                .err()
-                .is_none_or(|error| error.code == "COMPILE_ERROR")
+            bench.client.call("execute_luau", nested(1990)).err().is_none_or(|error| error.code == "COMPILE_ERROR")
         );
     }
 }

@@ -4,19 +4,13 @@ use crate::bench::{Bench, assert_mentions, column};
 
 #[test]
 fn b30_repeats_are_folded_and_an_error_keeps_its_stack() {
-    let bench = Bench::new(
-        r#"make("ModuleScript", "Shop", nil, { Source = "return function()\n\terror('sold out')\nend" })"#,
-    );
+    let bench =
+        Bench::new(r#"make("ModuleScript", "Shop", nil, { Source = "return function()\n\terror('sold out')\nend" })"#);
     bench.eval(r#"for n = 1, 60 do warn("Failed to load asset") if n == 30 then task.spawn(require(workspace.Shop)) end end print("done")"#);
-    wait_until("the output", || {
-        bench.call("console", json!({})).text.contains("done")
-    });
+    wait_until("the output", || bench.call("console", json!({})).text.contains("done"));
 
     let all = bench.call("console", json!({}));
-    assert_eq!(
-        column(&all.output["entries"], "level"),
-        ["error", "warning", "print"]
-    );
+    assert_eq!(column(&all.output["entries"], "level"), ["error", "warning", "print"]);
     assert_mentions(
         &all.text,
         &[
@@ -25,24 +19,12 @@ fn b30_repeats_are_folded_and_an_error_keeps_its_stack() {
             "    Script 'Workspace.Shop', Line 2",
         ],
     );
-    assert_eq!(
-        bench.call("console", json!({ "level": "error" })).output["total"],
-        1
-    );
-    assert_eq!(
-        bench.call("console", json!({ "pattern": "^%l+$" })).output["entries"][0]["message"],
-        "done"
-    );
-    assert_mentions(
-        bench.call("console", json!({ "limit": 1 })).text,
-        &["[print] done", "2 older entries"],
-    );
+    assert_eq!(bench.call("console", json!({ "level": "error" })).output["total"], 1);
+    assert_eq!(bench.call("console", json!({ "pattern": "^%l+$" })).output["entries"][0]["message"], "done");
+    assert_mentions(bench.call("console", json!({ "limit": 1 })).text, &["[print] done", "2 older entries"]);
 
     let since = json!({ "since": all.output["since"] });
-    assert_mentions(
-        bench.call("console", since.clone()).text,
-        &["Nothing to show"],
-    );
+    assert_mentions(bench.call("console", since.clone()).text, &["Nothing to show"]);
     bench.run(r#"print("done") print("done")"#);
     assert_eq!(
         bench.call("console", since).output["entries"],

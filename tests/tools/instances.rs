@@ -18,24 +18,15 @@ fn house() -> studlink_testkit::Json {
 fn a_patch_may_refer_to_what_it_creates() {
     let bench = Bench::new("");
     let made = bench.call("create", house());
-    let expected = [
-        "",
-        ".Floor",
-        ".Wall[1]",
-        ".Wall[2]",
-        ".Floor.WeldConstraint",
-    ]
-    .map(|rest| format!("Workspace.House{rest}"));
+    let expected =
+        ["", ".Floor", ".Wall[1]", ".Wall[2]", ".Floor.WeldConstraint"].map(|rest| format!("Workspace.House{rest}"));
     assert_eq!(paths(&made), expected);
     let wired = r#"local house = workspace.House
         return house.PrimaryPart == house.Floor and house:HasTag("Home") and house.Floor.WeldConstraint.Part1.Position.Y == 5"#;
     assert_eq!(bench.eval(wired), true);
 
     bench.call("create", house());
-    assert_eq!(
-        bench.inspect("Workspace.House[2]")["properties"]["PrimaryPart"],
-        "Workspace.House[2].Floor"
-    );
+    assert_eq!(bench.inspect("Workspace.House[2]")["properties"]["PrimaryPart"], "Workspace.House[2].Floor");
 }
 
 #[test]
@@ -45,22 +36,13 @@ fn a_dry_run_answers_as_the_real_call_would_and_changes_nothing() {
     );
     let calls = [
         ("create", house()),
-        (
-            "modify",
-            setting("Workspace.A", json!({ "Name": "B", "Transparency": 0.5 })),
-        ),
+        ("modify", setting("Workspace.A", json!({ "Name": "B", "Transparency": 0.5 }))),
         (
             "move",
             json!({ "items": [{ "path": "Workspace.B[1]", "to": "Workspace.Box" }, { "path": "Workspace.S", "to": "Workspace.Box", "mode": "clone" }] }),
         ),
-        (
-            "script_edit",
-            json!({ "edits": [{ "path": "Workspace.S", "find": "1", "replace": "2" }] }),
-        ),
-        (
-            "script_create",
-            json!({ "scripts": [{ "parent": "Workspace", "name": "S", "className": "Script" }] }),
-        ),
+        ("script_edit", json!({ "edits": [{ "path": "Workspace.S", "find": "1", "replace": "2" }] })),
+        ("script_create", json!({ "scripts": [{ "parent": "Workspace", "name": "S", "className": "Script" }] })),
         ("delete", json!({ "paths": ["Workspace.Box"] })),
     ];
     for (tool, arguments) in calls {
@@ -69,16 +51,8 @@ fn a_dry_run_answers_as_the_real_call_would_and_changes_nothing() {
         dry["dryRun"] = json!(true);
         let foreseen = bench.call(tool, dry);
         assert_mentions(&foreseen.text, &["Dry run"]);
-        assert_eq!(
-            (bench.snapshot(), bench.travel("status").output),
-            (before.clone(), history),
-            "{tool}"
-        );
-        assert_eq!(
-            paths(&bench.call(tool, arguments)),
-            paths(&foreseen),
-            "{tool}"
-        );
+        assert_eq!((bench.snapshot(), bench.travel("status").output), (before.clone(), history), "{tool}");
+        assert_eq!(paths(&bench.call(tool, arguments)), paths(&foreseen), "{tool}");
         assert_ne!(bench.snapshot(), before, "{tool}");
     }
 }
@@ -89,27 +63,18 @@ fn bad_classes_are_named() {
     let creating = |class: &str| json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": [{ "className": class }] }] });
     let error = bench.refuse("create", creating("Prat"), "UNKNOWN_CLASS");
     assert_mentions(&error, &["did you mean Part"]);
-    assert_eq!(
-        error.validation_path.as_deref(),
-        Some("input.instances[0].children[0].className")
-    );
+    assert_eq!(error.validation_path.as_deref(), Some("input.instances[0].children[0].className"));
     bench.refuse("create", creating("BasePart"), "BAD_CLASS");
-    bench.refuse(
-        "create",
-        json!({ "instances": [{ "className": "Part" }] }),
-        "BAD_PARAMS",
-    );
+    bench.refuse("create", json!({ "instances": [{ "className": "Part" }] }), "BAD_PARAMS");
 }
 
 #[test]
 fn a_world_position_is_taken_once_the_attachment_is_in_its_part() {
     let bench = Bench::new(r#"make("Part", "Part", nil, { Position = Vector3.new(10, 0, 0) })"#);
-    let attachment = json!({ "parent": "Workspace.Part", "className": "Attachment", "properties": { "WorldPosition": [11, 0, 0] } });
+    let attachment =
+        json!({ "parent": "Workspace.Part", "className": "Attachment", "properties": { "WorldPosition": [11, 0, 0] } });
     bench.call("create", json!({ "instances": [attachment] }));
-    assert_eq!(
-        bench.inspect("Workspace.Part.Attachment")["properties"]["Position"],
-        "1, 0, 0"
-    );
+    assert_eq!(bench.inspect("Workspace.Part.Attachment")["properties"]["Position"], "1, 0, 0");
 }
 
 #[test]
@@ -121,11 +86,7 @@ fn a_model_moves_by_its_pivot() {
     let position = || bench.inspect("Workspace.House.Wall[2]")["properties"]["Position"].take();
     assert_eq!(position(), "100, 5, 0");
     assert_mentions(
-        bench.refuse(
-            "modify",
-            setting("Workspace.House", json!({ "Position": [0, 0, 0] })),
-            "UNKNOWN_PROPERTY",
-        ),
+        bench.refuse("modify", setting("Workspace.House", json!({ "Position": [0, 0, 0] })), "UNKNOWN_PROPERTY"),
         &["Pivot"],
     );
 
@@ -142,10 +103,7 @@ fn a_model_moves_by_its_pivot() {
 fn tags_are_added_and_then_removed() {
     let bench = Bench::new(r#"make("Part", "Part"):AddTag("Old")"#);
     let tagging = |tags| json!({ "targets": [{ "paths": ["Workspace.Part"], "tags": tags }] });
-    bench.call(
-        "modify",
-        tagging(json!({ "add": ["New", "Brief"], "remove": ["Old", "Brief"] })),
-    );
+    bench.call("modify", tagging(json!({ "add": ["New", "Brief"], "remove": ["Old", "Brief"] })));
     assert_eq!(bench.inspect("Workspace.Part")["tags"], json!(["New"]));
     bench.refuse("modify", tagging(json!({ "ad": ["Other"] })), "BAD_PARAMS");
 }
@@ -163,14 +121,12 @@ fn paths_mean_the_place_before_the_call_and_answers_the_place_after() {
         { "paths": ["Workspace.B"], "properties": { "Name": "A" } },
     ] }),
     );
-    assert_eq!(
-        paths(&renamed),
-        ["Workspace.B.Inner", "Workspace.B", "Workspace.A"]
-    );
+    assert_eq!(paths(&renamed), ["Workspace.B.Inner", "Workspace.B", "Workspace.A"]);
 
     let kept = bench.inspect("Workspace.N[3]")["handle"].take();
     let before = bench.snapshot();
-    let deleted = bench.call("delete", json!({ "paths": ["Workspace.N[1]", "Workspace.N[2]", "Workspace.B", "Workspace.B.Inner"] }));
+    let deleted = bench
+        .call("delete", json!({ "paths": ["Workspace.N[1]", "Workspace.N[2]", "Workspace.B", "Workspace.B.Inner"] }));
     assert_eq!(deleted.output["rows"][2]["descendants"], 1);
     assert_eq!(bench.inspect("Workspace.N")["handle"], kept);
     bench.travel("undo");
@@ -183,46 +139,32 @@ fn what_cannot_move_is_refused() {
         r#"make("Folder", "Inner", make("Folder", "A")) make("Folder", "B") make("Part", "Ghost", nil, { Archivable = false })"#,
     );
     let item = |path: &str, to: &str| json!({ "path": format!("Workspace.{path}"), "to": format!("Workspace.{to}") });
-    bench.refuse(
-        "move",
-        json!({ "items": [item("A", "A.Inner")] }),
-        "BAD_MOVE",
-    );
-    bench.refuse(
-        "move",
-        json!({ "items": [item("A", "B"), item("B", "A.Inner")] }),
-        "BAD_MOVE",
-    );
+    bench.refuse("move", json!({ "items": [item("A", "A.Inner")] }), "BAD_MOVE");
+    bench.refuse("move", json!({ "items": [item("A", "B"), item("B", "A.Inner")] }), "BAD_MOVE");
     bench.refuse(
         "move",
         json!({ "items": [{ "path": "Workspace.Ghost", "to": "Workspace", "mode": "clone" }] }),
         "NOT_COPYABLE",
     );
     for fixed in ["game", "Workspace", "ServerStorage"] {
-        bench.refuse(
-            "delete",
-            json!({ "paths": ["Workspace.B", fixed] }),
-            "PROTECTED",
-        );
+        bench.refuse("delete", json!({ "paths": ["Workspace.B", fixed] }), "PROTECTED");
     }
-    bench.refuse("modify", json!({ "targets": [{ "paths": ["Workspace.B", "Workspace.C"], "tags": { "add": ["T"] } }] }), "UNRESOLVED_TARGET");
+    bench.refuse(
+        "modify",
+        json!({ "targets": [{ "paths": ["Workspace.B", "Workspace.C"], "tags": { "add": ["T"] } }] }),
+        "UNRESOLVED_TARGET",
+    );
 
     let moved = bench.call("move", json!({ "items": [item("A.Inner", "B"), item("A", "A.Inner"), { "path": "Workspace.B", "to": "Lighting", "mode": "clone" }] }));
-    assert_eq!(
-        paths(&moved),
-        ["Workspace.B.Inner", "Workspace.B.Inner.A", "Lighting.B"]
-    );
+    assert_eq!(paths(&moved), ["Workspace.B.Inner", "Workspace.B.Inner.A", "Lighting.B"]);
     assert_eq!(bench.inspect("Lighting.B.Inner.A")["className"], "Folder");
 }
 
 #[test]
 fn a_clone_says_what_it_lacks() {
-    let bench =
-        Bench::new(r#"make("Part", "Ghost", make("Model", "House"), { Archivable = false })"#);
-    let cloned = bench.call(
-        "move",
-        json!({ "items": [{ "path": "Workspace.House", "to": "Lighting", "mode": "clone" }] }),
-    );
+    let bench = Bench::new(r#"make("Part", "Ghost", make("Model", "House"), { Archivable = false })"#);
+    let cloned =
+        bench.call("move", json!({ "items": [{ "path": "Workspace.House", "to": "Lighting", "mode": "clone" }] }));
     assert_mentions(cloned.text, &["Lighting.House lacks 1"]);
 }
 
@@ -237,17 +179,13 @@ fn a_write_says_when_it_cannot_be_undone() {
 #[test]
 fn a_long_answer_to_a_write_has_a_cursor() {
     let bench = Bench::new("");
-    let children =
-        vec![json!({ "className": "Part", "name": "A part with quite a long name" }); 1000];
-    let made = bench.call("create", json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": children }] }));
-    assert_mentions(
-        &made.text,
-        &["of 1001", "call tree with cursor", "One undo step"],
+    let children = vec![json!({ "className": "Part", "name": "A part with quite a long name" }); 1000];
+    let made = bench.call(
+        "create",
+        json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": children }] }),
     );
+    assert_mentions(&made.text, &["of 1001", "call tree with cursor", "One undo step"]);
     let shown = paths(&made).len();
     let rest = bench.call("tree", json!({ "cursor": made.output["nextCursor"] }));
-    assert_eq!(
-        paths(&rest)[0],
-        format!("Workspace.Model.A part with quite a long name[{shown}]")
-    );
+    assert_eq!(paths(&rest)[0], format!("Workspace.Model.A part with quite a long name[{shown}]"));
 }

@@ -13,19 +13,15 @@ fn a_model_goes_out_and_comes_back_the_same_in_one_undo_step() {
     let bench = Bench::new(CAR);
     let whole = bench.snapshot();
     for file in ["Car.rbxm", "Car.rbxmx"] {
-        let exported = bench.call("place", json!({ "op": "export", "file": file, "paths": ["Workspace.Car", "Workspace.Car.Body"] }));
+        let exported = bench
+            .call("place", json!({ "op": "export", "file": file, "paths": ["Workspace.Car", "Workspace.Car.Body"] }));
         assert_eq!(exported.output["losses"], json!([]));
-        let is_xml = std::fs::read(bench.files().join(file))
-            .unwrap()
-            .starts_with(b"<roblox ");
+        let is_xml = std::fs::read(bench.files().join(file)).unwrap().starts_with(b"<roblox ");
         assert_eq!(is_xml, file.ends_with('x'));
 
         bench.call("delete", json!({ "paths": ["Workspace.Car"] }));
         let without = bench.snapshot();
-        assert_eq!(
-            paths(&bench.call("place", json!({ "op": "import", "file": file }))),
-            ["Workspace.Car"]
-        );
+        assert_eq!(paths(&bench.call("place", json!({ "op": "import", "file": file }))), ["Workspace.Car"]);
         assert_eq!(bench.snapshot(), whole);
         bench.travel("undo");
         assert_eq!(bench.snapshot(), without);
@@ -43,47 +39,22 @@ fn an_export_overwrites_only_when_told_and_says_what_it_lacks() {
     bench.fail("place", export(false), "FILE_EXISTS");
 
     let replaced = bench.call("place", export(true));
-    assert_mentions(
-        &replaced.text,
-        &["Workspace.Car.Ghost", "drafts of Workspace.Car.Drive"],
-    );
-    assert_eq!(
-        std::fs::read(replaced.output["backup"].as_str().unwrap()).unwrap(),
-        first
-    );
-    bench.fail(
-        "place",
-        json!({ "op": "export", "file": "W.rbxm", "paths": ["Workspace"] }),
-        "EXPORT_FAILED",
-    );
+    assert_mentions(&replaced.text, &["Workspace.Car.Ghost", "drafts of Workspace.Car.Drive"]);
+    assert_eq!(std::fs::read(replaced.output["backup"].as_str().unwrap()).unwrap(), first);
+    bench.fail("place", json!({ "op": "export", "file": "W.rbxm", "paths": ["Workspace"] }), "EXPORT_FAILED");
 }
 
 #[test]
 fn only_model_files_in_granted_folders_are_touched() {
     let app = App::demo();
-    std::fs::write(
-        app.files().join("Broken.rbxm"),
-        b"<roblox!\x89\xFF\r\n\x1A\n",
-    )
-    .unwrap();
+    std::fs::write(app.files().join("Broken.rbxm"), b"<roblox!\x89\xFF\r\n\x1A\n").unwrap();
     let import = |file: std::path::PathBuf| {
-        app.client
-            .call("place", json!({ "op": "import", "file": file }))
-            .unwrap_err()
-            .code
-            .to_string()
+        app.client.call("place", json!({ "op": "import", "file": file })).unwrap_err().code.to_string()
     };
     assert_eq!(import(app.files().join("Broken.rbxm")), "BAD_FILE");
     assert_eq!(import(app.files().join("Absent.rbxm")), "FILE_NOT_FOUND");
     for file in [app.root().join("Out.rbxm"), app.files().join("Out.lua")] {
-        assert!(
-            app.client
-                .call(
-                    "place",
-                    json!({ "op": "export", "file": file, "paths": ["Workspace.Map"] })
-                )
-                .is_err()
-        );
+        assert!(app.client.call("place", json!({ "op": "export", "file": file, "paths": ["Workspace.Map"] })).is_err());
         assert!(!file.exists());
     }
 }

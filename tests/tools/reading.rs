@@ -12,24 +12,16 @@ make("StringValue", "Transparency", map, { Value = "Hello" })"#;
 fn tree_is_level_by_level_and_sorted() {
     let bench = Bench::new(MAP);
     let listed = bench.call("tree", json!({ "path": "Workspace.Map" }));
-    let expected = ["Part2", "Part10", "Transparency", "ДВЕРЬ", "Part2.Glow"]
-        .map(|rest| format!("Workspace.Map.{rest}"));
+    let expected =
+        ["Part2", "Part10", "Transparency", "ДВЕРЬ", "Part2.Glow"].map(|rest| format!("Workspace.Map.{rest}"));
     assert_eq!(paths(&listed), expected);
     assert!(
-        listed
-            .text
-            .starts_with("path | className | childCount\nWorkspace.Map.Part2 | Part | 1\n"),
+        listed.text.starts_with("path | className | childCount\nWorkspace.Map.Part2 | Part | 1\n"),
         "{}",
         listed.text
     );
-    let filtered = bench.call(
-        "tree",
-        json!({ "path": "Workspace.Map", "className": "Light", "detail": "concise" }),
-    );
-    assert_eq!(
-        filtered.text,
-        "path | className\nWorkspace.Map.Part2.Glow | PointLight"
-    );
+    let filtered = bench.call("tree", json!({ "path": "Workspace.Map", "className": "Light", "detail": "concise" }));
+    assert_eq!(filtered.text, "path | className\nWorkspace.Map.Part2.Glow | PointLight");
 }
 
 #[test]
@@ -38,10 +30,7 @@ fn internal_services_are_hidden_unless_named() {
     let everything = bench.call("find", json!({ "nameContains": "secret" }));
     assert_eq!(everything.output["total"], 0);
     assert_mentions(everything.text, &["internal services"]);
-    assert_eq!(
-        paths(&bench.call("tree", json!({ "path": "CollectionService" }))),
-        ["CollectionService.Secret"]
-    );
+    assert_eq!(paths(&bench.call("tree", json!({ "path": "CollectionService" }))), ["CollectionService.Secret"]);
 }
 
 #[test]
@@ -50,49 +39,20 @@ fn find_needs_all_its_filters_to_hold() {
     let found = |filters: Json| -> Vec<String> {
         let mut filters = filters;
         filters["path"] = json!("Workspace.Map");
-        paths(&bench.call("find", filters))
-            .iter()
-            .map(|path| path.replace("Workspace.Map.", ""))
-            .collect()
+        paths(&bench.call("find", filters)).iter().map(|path| path.replace("Workspace.Map.", "")).collect()
     };
-    assert_eq!(
-        found(json!({ "className": "BasePart", "nameContains": "PART" })),
-        ["Part2", "Part10"]
-    );
+    assert_eq!(found(json!({ "className": "BasePart", "nameContains": "PART" })), ["Part2", "Part10"]);
     assert_eq!(found(json!({ "nameContains": "дверь" })), ["ДВЕРЬ"]);
     assert_eq!(found(json!({ "tag": "Lit" })), ["Part10"]);
-    assert_eq!(
-        found(json!({ "propertyName": "Material", "propertyValue": "neon" })),
-        ["Part10"]
-    );
-    assert_eq!(
-        found(json!({ "propertyName": "Transparency", "propertyValue": 0.1 })),
-        ["Part10"]
-    );
-    assert_eq!(
-        found(json!({ "propertyName": "Value", "propertyValue": "hello" })),
-        ["Transparency"]
-    );
-    assert_eq!(
-        paths(&bench.call(
-            "find",
-            json!({ "propertyName": "Transparency", "className": "Folder" })
-        ))
-        .len(),
-        0
-    );
+    assert_eq!(found(json!({ "propertyName": "Material", "propertyValue": "neon" })), ["Part10"]);
+    assert_eq!(found(json!({ "propertyName": "Transparency", "propertyValue": 0.1 })), ["Part10"]);
+    assert_eq!(found(json!({ "propertyName": "Value", "propertyValue": "hello" })), ["Transparency"]);
+    assert_eq!(paths(&bench.call("find", json!({ "propertyName": "Transparency", "className": "Folder" }))).len(), 0);
 
     bench.fail("find", json!({ "path": "Workspace" }), "BAD_PARAMS");
+    assert_mentions(bench.fail("find", json!({ "className": "Prat" }), "UNKNOWN_CLASS"), &["did you mean Part"]);
     assert_mentions(
-        bench.fail("find", json!({ "className": "Prat" }), "UNKNOWN_CLASS"),
-        &["did you mean Part"],
-    );
-    assert_mentions(
-        bench.fail(
-            "find",
-            json!({ "propertyName": "Anchorred" }),
-            "UNKNOWN_PROPERTY",
-        ),
+        bench.fail("find", json!({ "propertyName": "Anchorred" }), "UNKNOWN_PROPERTY"),
         &["did you mean Anchored"],
     );
 }
@@ -102,10 +62,7 @@ fn pages_hold_every_row_once_even_when_the_cap_cuts_them_or_the_place_changes() 
     let bench = Bench::new(
         r#"local big = make("Folder", "Big") for n = 1, 700 do make("Folder", string.rep("x", 80) .. n, big) end"#,
     );
-    let mut page = bench.call(
-        "find",
-        json!({ "path": "Workspace.Big", "className": "Folder", "limit": 500 }),
-    );
+    let mut page = bench.call("find", json!({ "path": "Workspace.Big", "className": "Folder", "limit": 500 }));
     assert!(paths(&page).len() < 500);
     bench.eval("workspace.Big:ClearAllChildren()");
     let mut all = Vec::new();
@@ -118,12 +75,7 @@ fn pages_hold_every_row_once_even_when_the_cap_cuts_them_or_the_place_changes() 
         assert_mentions(&page.text, &[cursor]);
         page = bench.call("find", json!({ "cursor": cursor, "limit": 500 }));
     }
-    assert_eq!(
-        all,
-        (1..=700)
-            .map(|n| format!("Workspace.Big.{}{n}", "x".repeat(80)))
-            .collect::<Vec<_>>()
-    );
+    assert_eq!(all, (1..=700).map(|n| format!("Workspace.Big.{}{n}", "x".repeat(80))).collect::<Vec<_>>());
     bench.fail("tree", json!({ "cursor": "MTAw" }), "BAD_CURSOR");
 }
 
@@ -138,26 +90,14 @@ fn b12_a_big_place_gives_a_bounded_page_and_an_intact_export() {
             make("StringValue", "V" .. n, heavy, { Value = n .. table.concat(noise) })
         end"#,
     );
-    let page = bench.call(
-        "tree",
-        json!({ "path": "Workspace.Big", "depth": 10, "limit": 500 }),
-    );
-    assert_eq!(
-        (&page.output["total"], paths(&page).len()),
-        (&json!(100_000), 500)
-    );
+    let page = bench.call("tree", json!({ "path": "Workspace.Big", "depth": 10, "limit": 500 }));
+    assert_eq!((&page.output["total"], paths(&page).len()), (&json!(100_000), 500));
     let next = bench.call("tree", json!({ "cursor": page.output["nextCursor"] }));
     assert_eq!(paths(&next)[0], "Workspace.Big.Row[1].Folder[401]");
 
-    let exported = bench.call(
-        "place",
-        json!({ "op": "export", "file": "Heavy.rbxm", "paths": ["Workspace.Heavy"] }),
-    );
+    let exported = bench.call("place", json!({ "op": "export", "file": "Heavy.rbxm", "paths": ["Workspace.Heavy"] }));
     assert!(exported.output["bytes"].as_u64() > Some(5_000_000));
-    bench.call(
-        "place",
-        json!({ "op": "import", "file": "Heavy.rbxm", "parent": "ServerStorage" }),
-    );
+    bench.call("place", json!({ "op": "import", "file": "Heavy.rbxm", "parent": "ServerStorage" }));
     let intact = "local same = 0 for _, value in workspace.Heavy:GetChildren() do
         if game.ServerStorage.Heavy[value.Name].Value == value.Value then same += 1 end end return same";
     assert_eq!(bench.eval(intact), 70);
@@ -167,76 +107,38 @@ fn b12_a_big_place_gives_a_bounded_page_and_an_intact_export() {
 fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
     let bench = Bench::new(MAP);
     let count = |detail: &str| {
-        let read = bench.call(
-            "inspect",
-            json!({ "paths": ["Workspace.Map.Part2"], "detail": detail }),
-        );
-        assert_eq!(
-            serde_json::from_str::<Json>(&read.text).unwrap(),
-            read.output["items"]
-        );
-        read.output["items"][0]["properties"]
-            .as_object()
-            .map_or(0, |properties| properties.len())
+        let read = bench.call("inspect", json!({ "paths": ["Workspace.Map.Part2"], "detail": detail }));
+        assert_eq!(serde_json::from_str::<Json>(&read.text).unwrap(), read.output["items"]);
+        read.output["items"][0]["properties"].as_object().map_or(0, |properties| properties.len())
     };
     assert_eq!(count("concise"), 0);
     assert!((20..=26).contains(&count("standard")));
     assert!(count("full") > 50);
-    assert_mentions(
-        &bench.inspect("Workspace.Map.Part2")["readOnly"],
-        &["ResizeIncrement"],
-    );
+    assert_mentions(&bench.inspect("Workspace.Map.Part2")["readOnly"], &["ResizeIncrement"]);
 
-    let read = bench.call("inspect", json!({ "paths": ["Workspace.Nope", "Workspace.Map.Part2"], "properties": ["Anchored", "Colour", "Glow"] }));
-    assert_eq!(
-        read.output["items"][0]["properties"],
-        json!({ "Anchored": false })
+    let read = bench.call(
+        "inspect",
+        json!({ "paths": ["Workspace.Nope", "Workspace.Map.Part2"], "properties": ["Anchored", "Colour", "Glow"] }),
     );
-    assert_eq!(
-        read.output["items"][0]["children"],
-        json!([{ "name": "Glow", "className": "PointLight" }])
-    );
+    assert_eq!(read.output["items"][0]["properties"], json!({ "Anchored": false }));
+    assert_eq!(read.output["items"][0]["children"], json!([{ "name": "Glow", "className": "PointLight" }]));
     assert_mentions(
         read.text,
-        &[
-            "NOT_FOUND: Workspace.Nope",
-            "no property Colour; did you mean Color",
-            "no property Glow",
-        ],
+        &["NOT_FOUND: Workspace.Nope", "no property Colour; did you mean Color", "no property Glow"],
     );
 }
 
 #[test]
 fn api_describes_classes() {
     let bench = Bench::new("");
-    let own = bench.call(
-        "api",
-        json!({ "className": "Model", "include": ["properties"] }),
-    );
-    assert_mentions(
-        &own.text,
-        &["Model extends PVInstance", "PrimaryPart: Instance"],
-    );
-    assert!(
-        !own.text.contains("Archivable") && own.output["propertiesInherited"].as_u64() > Some(0)
-    );
-    let inherited = bench.call(
-        "api",
-        json!({ "className": "Part", "inherited": true, "contains": "CHILD" }),
-    );
-    assert_mentions(
-        inherited.text,
-        &["FindFirstChild(name: string", "ChildAdded("],
-    );
+    let own = bench.call("api", json!({ "className": "Model", "include": ["properties"] }));
+    assert_mentions(&own.text, &["Model extends PVInstance", "PrimaryPart: Instance"]);
+    assert!(!own.text.contains("Archivable") && own.output["propertiesInherited"].as_u64() > Some(0));
+    let inherited = bench.call("api", json!({ "className": "Part", "inherited": true, "contains": "CHILD" }));
+    assert_mentions(inherited.text, &["FindFirstChild(name: string", "ChildAdded("]);
     let classes = bench.call("api", json!({ "op": "classes", "contains": "wedge" }));
-    assert_eq!(
-        classes.output["classes"],
-        json!(["CornerWedgePart", "WedgePart"])
-    );
-    assert_mentions(
-        bench.fail("api", json!({ "className": "Modle" }), "NO_SUCH_CLASS"),
-        &["did you mean Model"],
-    );
+    assert_eq!(classes.output["classes"], json!(["CornerWedgePart", "WedgePart"]));
+    assert_mentions(bench.fail("api", json!({ "className": "Modle" }), "NO_SUCH_CLASS"), &["did you mean Model"]);
     bench.fail("api", json!({}), "BAD_PARAMS");
 
     bench.eval(r#"host.hide("ReflectionService", true)"#);
@@ -249,34 +151,16 @@ fn api_describes_classes() {
 #[test]
 fn status_shows_what_the_user_is_doing() {
     let bench = Bench::new(r#"make("Script", "S", nil, { Source = "print(1)\nprint(2)" })"#);
-    let count = |status: &Json| {
-        (
-            status["descendantCount"].as_u64().unwrap(),
-            status["scriptCount"].as_u64().unwrap(),
-        )
-    };
+    let count = |status: &Json| (status["descendantCount"].as_u64().unwrap(), status["scriptCount"].as_u64().unwrap());
     let (descendants, scripts) = count(&bench.call("studio_status", json!({})).output);
-    bench.call(
-        "script_create",
-        json!({ "scripts": [{ "parent": "Workspace", "name": "T", "className": "Script" }] }),
-    );
-    bench
-        .eval(r#"game:GetService("Selection"):Set({ workspace.T }) host.editor.open(workspace.S)"#);
+    bench.call("script_create", json!({ "scripts": [{ "parent": "Workspace", "name": "T", "className": "Script" }] }));
+    bench.eval(r#"game:GetService("Selection"):Set({ workspace.T }) host.editor.open(workspace.S)"#);
 
     let status = bench.call("studio_status", json!({})).output;
     assert_eq!(count(&status), (descendants + 1, scripts + 1));
-    assert_eq!(
-        (&status["context"], &status["isEdit"]),
-        (&json!("edit"), &json!(true))
-    );
-    assert_eq!(
-        status["selection"],
-        json!([{ "className": "Script", "path": "Workspace.T" }])
-    );
-    assert_eq!(
-        crate::bench::column(&status["openScripts"], "path"),
-        ["Workspace.S"]
-    );
+    assert_eq!((&status["context"], &status["isEdit"]), (&json!("edit"), &json!(true)));
+    assert_eq!(status["selection"], json!([{ "className": "Script", "path": "Workspace.T" }]));
+    assert_eq!(crate::bench::column(&status["openScripts"], "path"), ["Workspace.S"]);
 }
 
 #[test]
@@ -284,14 +168,8 @@ fn reading_leaves_a_file_without_unsaved_changes() {
     let app = App::demo();
     app.call("studio_status", json!({}));
     app.call("tree", json!({ "depth": 10 }));
-    app.call(
-        "inspect",
-        json!({ "paths": ["game", "Workspace", "Lighting", "Teams"], "detail": "full" }),
-    );
+    app.call("inspect", json!({ "paths": ["game", "Workspace", "Lighting", "Teams"], "detail": "full" }));
     app.call("script_grep", json!({ "pattern": "local" }));
-    app.call(
-        "execute_luau",
-        json!({ "source": "return #workspace:GetChildren()" }),
-    );
+    app.call("execute_luau", json!({ "source": "return #workspace:GetChildren()" }));
     app.call("place", json!({ "op": "close" }));
 }

@@ -16,46 +16,27 @@ fn hut() -> Json {
 
 fn scene(op: &str, more: Json) -> Json {
     let mut arguments = json!({ "op": op, "rootPath": ROOT });
-    arguments
-        .as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
+    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     arguments
 }
 
 fn ops(plan: &Json) -> Vec<String> {
     let steps = &plan["steps"];
-    column(steps, "op")
-        .iter()
-        .zip(column(steps, "id"))
-        .map(|(op, id)| format!("{op} {id}"))
-        .collect()
+    column(steps, "op").iter().zip(column(steps, "id")).map(|(op, id)| format!("{op} {id}")).collect()
 }
 
 #[test]
 fn applying_twice_changes_nothing_the_second_time() {
     let bench = Bench::new(STAGE);
     let empty = bench.snapshot();
-    let plan = bench
-        .call("scene", scene("plan", json!({ "definition": hut() })))
-        .output;
+    let plan = bench.call("scene", scene("plan", json!({ "definition": hut() }))).output;
     assert_eq!(ops(&plan), ["create floor", "create hut", "create lamp.1"]);
     assert_eq!(bench.snapshot(), empty);
 
-    assert_eq!(
-        bench
-            .call("scene", scene("apply", json!({ "plan": plan })))
-            .output["executedSteps"],
-        3
-    );
-    assert_eq!(
-        bench.inspect("Workspace.Stage.Hut")["properties"]["PrimaryPart"],
-        "Workspace.Stage.Hut.floor"
-    );
+    assert_eq!(bench.call("scene", scene("apply", json!({ "plan": plan }))).output["executedSteps"], 3);
+    assert_eq!(bench.inspect("Workspace.Stage.Hut")["properties"]["PrimaryPart"], "Workspace.Stage.Hut.floor");
     let built = bench.snapshot();
-    let again = bench
-        .call("scene", scene("apply", json!({ "definition": hut() })))
-        .output;
+    let again = bench.call("scene", scene("apply", json!({ "definition": hut() }))).output;
     assert_eq!(column(&again["steps"], "status"), ["noop"; 3]);
     assert_eq!(bench.snapshot(), built);
 
@@ -74,29 +55,14 @@ fn a_changed_definition_updates_replaces_and_deletes() {
         { "id": "floor", "className": "Part", "parentId": "hut", "attributes": { "Rent": 1 }, "tags": [] },
     ] } });
     let applied = bench.call("scene", scene("apply", changed.clone())).output;
-    assert_eq!(
-        ops(&applied),
-        ["update floor", "replace hut", "delete lamp.1"]
-    );
+    assert_eq!(ops(&applied), ["update floor", "replace hut", "delete lamp.1"]);
 
-    assert_eq!(
-        column(&bench.inspect("Workspace.Stage.Hut")["children"], "name"),
-        ["ByHand", "floor"]
-    );
+    assert_eq!(column(&bench.inspect("Workspace.Stage.Hut")["children"], "name"), ["ByHand", "floor"]);
     let floor = bench.inspect("Workspace.Stage.Hut.floor");
-    assert_eq!(
-        floor["attributes"],
-        json!({ "Rent": 1, "gox_scene_id": "floor", "gox_scene_managed": true })
-    );
+    assert_eq!(floor["attributes"], json!({ "Rent": 1, "gox_scene_id": "floor", "gox_scene_managed": true }));
     assert_eq!(floor["tags"], json!(["gox.scene.managed"]));
-    assert_eq!(
-        bench.inspect("Workspace.Stage._GoxTrash.Hut.Lamp")["className"],
-        "Part"
-    );
-    assert_eq!(
-        ops(&bench.call("scene", scene("plan", changed)).output),
-        ["noop floor", "noop hut"]
-    );
+    assert_eq!(bench.inspect("Workspace.Stage._GoxTrash.Hut.Lamp")["className"], "Part");
+    assert_eq!(ops(&bench.call("scene", scene("plan", changed)).output), ["noop floor", "noop hut"]);
 
     bench.travel("undo");
     assert_eq!(bench.snapshot(), before);
@@ -106,68 +72,29 @@ fn a_changed_definition_updates_replaces_and_deletes() {
 fn a_stale_truncated_or_broken_plan_is_refused() {
     let bench = Bench::new(STAGE);
     bench.call("scene", scene("apply", json!({ "definition": hut() })));
-    let plan = bench
-        .call("scene", scene("plan", json!({ "definition": hut() })))
-        .output;
-    bench.call(
-        "scene",
-        scene(
-            "apply",
-            json!({ "definition": hut(), "plan": { "planHash": plan["planHash"] } }),
-        ),
-    );
+    let plan = bench.call("scene", scene("plan", json!({ "definition": hut() }))).output;
+    bench.call("scene", scene("apply", json!({ "definition": hut(), "plan": { "planHash": plan["planHash"] } })));
     bench.eval("workspace.Stage.Hut.floor.Transparency = 1");
-    bench.refuse(
-        "scene",
-        scene("apply", json!({ "plan": plan })),
-        "STALE_PLAN",
-    );
+    bench.refuse("scene", scene("apply", json!({ "plan": plan })), "STALE_PLAN");
 
-    let short = bench
-        .call(
-            "scene",
-            scene("plan", json!({ "definition": hut(), "maxOps": 1 })),
-        )
-        .output;
-    bench.refuse(
-        "scene",
-        scene("apply", json!({ "plan": short })),
-        "PLAN_TRUNCATED",
-    );
+    let short = bench.call("scene", scene("plan", json!({ "definition": hut(), "maxOps": 1 }))).output;
+    bench.refuse("scene", scene("apply", json!({ "plan": short })), "PLAN_TRUNCATED");
 
     let mut moved_twice = hut();
     moved_twice["nodes"][1]["properties"]["Pivot"] = json!([50, 0, 0]);
-    bench.refuse(
-        "scene",
-        scene("apply", json!({ "definition": moved_twice })),
-        "BAD_PARAMS",
-    );
+    bench.refuse("scene", scene("apply", json!({ "definition": moved_twice })), "BAD_PARAMS");
 
     let orphans = json!({ "definition": { "nodes": [
         { "id": "a", "className": "Folder", "parentId": "b" },
         { "id": "b", "className": "Folder", "parentId": "a" },
         { "id": "c", "className": "Folder" },
     ] } });
-    assert_eq!(
-        bench.call("scene", scene("plan", orphans.clone())).output["steps"][0]["reason"],
-        "parent_missing"
-    );
+    assert_eq!(bench.call("scene", scene("plan", orphans.clone())).output["steps"][0]["reason"], "parent_missing");
     bench.refuse("scene", scene("apply", orphans), "BAD_SCENE");
 
     bench.eval("workspace.Stage.Hut:Clone().Parent = workspace.Stage");
-    assert_mentions(
-        bench.refuse(
-            "scene",
-            scene("apply", json!({ "definition": hut() })),
-            "BAD_SCENE",
-        ),
-        &["both have"],
-    );
-    bench.fail(
-        "scene",
-        scene("snapshot", json!({ "definition": hut() })),
-        "BAD_PARAMS",
-    );
+    assert_mentions(bench.refuse("scene", scene("apply", json!({ "definition": hut() })), "BAD_SCENE"), &["both have"]);
+    bench.fail("scene", scene("snapshot", json!({ "definition": hut() })), "BAD_PARAMS");
 }
 
 #[test]
@@ -185,10 +112,7 @@ fn overlaps_respect_rotation_and_touching_is_none() {
     let report = bench.call("scene", scene("validate", json!({}))).output;
     assert_eq!(column(&report["issues"], "code"), ["overlap"]);
     assert_mentions(&report["issues"][0], &["Stage.Pole", "Stage.Sign"]);
-    assert_eq!(
-        (&report["valid"], &report["metrics"]["partCount"]),
-        (&json!(true), &json!(704))
-    );
+    assert_eq!((&report["valid"], &report["metrics"]["partCount"]), (&json!(true), &json!(704)));
 }
 
 #[test]
@@ -199,26 +123,15 @@ fn validation_follows_its_rules() {
         make("Part", "Speck", model, { Size = Vector3.new(0.01, 1, 1), Position = Vector3.new(0, 9, 0) })"#,
     );
     let rules = json!({ "maxPartSize": 50, "maxUniqueColors": 1, "maxUnanchoredParts": 1 });
-    let report = bench
-        .call("scene", scene("validate", json!({ "rules": rules })))
-        .output;
+    let report = bench.call("scene", scene("validate", json!({ "rules": rules }))).output;
     assert_eq!(
         column(&report["issues"], "code"),
-        [
-            "oversized_part",
-            "tiny_part",
-            "palette_diversity",
-            "unanchored_density",
-            "missing_primary_part"
-        ]
+        ["oversized_part", "tiny_part", "palette_diversity", "unanchored_density", "missing_primary_part"]
     );
     assert_eq!(report["valid"], false);
     bench.refuse(
         "scene",
-        scene(
-            "apply",
-            json!({ "definition": hut(), "validateBeforeApply": true, "rules": rules }),
-        ),
+        scene("apply", json!({ "definition": hut(), "validateBeforeApply": true, "rules": rules })),
         "INVALID_SCENE",
     );
 }
@@ -228,34 +141,12 @@ fn a_snapshot_says_where_it_was_cut() {
     let bench = Bench::new(
         r#"local stage = make("Folder", "Stage") for n = 1, 3 do make("Decal", "D", make("Part", "P" .. n, stage, { Size = Vector3.one * 2, Position = Vector3.xAxis * n })) end"#,
     );
-    let taken = bench
-        .call(
-            "scene",
-            scene(
-                "snapshot",
-                json!({ "maxDepth": 1, "maxChildrenPerNode": 2 }),
-            ),
-        )
-        .output;
-    assert_eq!(
-        [
-            &taken["nodeCount"],
-            &taken["partCount"],
-            &taken["snapshot"]["truncatedChildren"]
-        ],
-        [3, 2, 1]
-    );
-    assert_eq!(
-        taken["bounds"]["size"],
-        json!({ "x": 3.0, "y": 2.0, "z": 2.0 })
-    );
+    let taken = bench.call("scene", scene("snapshot", json!({ "maxDepth": 1, "maxChildrenPerNode": 2 }))).output;
+    assert_eq!([&taken["nodeCount"], &taken["partCount"], &taken["snapshot"]["truncatedChildren"]], [3, 2, 1]);
+    assert_eq!(taken["bounds"]["size"], json!({ "x": 3.0, "y": 2.0, "z": 2.0 }));
     let first = &taken["snapshot"]["children"][0];
     assert_eq!(
-        (
-            &first["name"],
-            &first["truncated"],
-            &first["properties"]["Size"]
-        ),
+        (&first["name"], &first["truncated"], &first["properties"]["Size"]),
         (&json!("P1"), &json!(true), &json!("2, 2, 2"))
     );
 }
@@ -271,29 +162,17 @@ fn capture_frames_the_scene_and_puts_the_camera_back() {
         end)"#,
     );
     let camera = || {
-        bench.eval("local camera = workspace.CurrentCamera return `{camera.CFrame} {camera.Focus.Position} {camera.FieldOfView}`")
+        bench.eval(
+            "local camera = workspace.CurrentCamera return `{camera.CFrame} {camera.Focus.Position} \
+             {camera.FieldOfView}`",
+        )
     };
     let before = camera();
-    let shot = bench.call(
-        "scene",
-        scene("capture", json!({ "width": 400, "height": 100 })),
-    );
-    assert!(
-        shot.png.is_some() && shot.output["height"].as_u64() <= Some(100),
-        "{}",
-        shot.text
-    );
-    assert_eq!(
-        (bench.eval("return host.seenFrom"), camera()),
-        (json!("514, 10, 14"), before.clone())
-    );
+    let shot = bench.call("scene", scene("capture", json!({ "width": 400, "height": 100 })));
+    assert!(shot.png.is_some() && shot.output["height"].as_u64() <= Some(100), "{}", shot.text);
+    assert_eq!((bench.eval("return host.seenFrom"), camera()), (json!("514, 10, 14"), before.clone()));
 
-    let by_gox = || {
-        bench
-            .call("roblox.scene_capture", json!({ "rootPath": ROOT }))
-            .output["output"]
-            .take()
-    };
+    let by_gox = || bench.call("roblox.scene_capture", json!({ "rootPath": ROOT })).output["output"].take();
     assert!(by_gox()["image"].as_str().unwrap().starts_with("iVBOR"));
     bench.eval("host.studio.captureFault = 'black'");
     bench.fail("scene", scene("capture", json!({})), "CAPTURE_BLANK");

@@ -11,7 +11,8 @@ make("Part", "Wheel", make("Model", "Car"))"#;
 const MAIN: &str = "ServerScriptService.Server.Main";
 
 fn sourcemap(script: &str) -> String {
-    let main = json!({ "name": script, "className": "Script", "filePaths": ["src/Main.meta.json", "src/Main.server.luau"] });
+    let main =
+        json!({ "name": script, "className": "Script", "filePaths": ["src/Main.meta.json", "src/Main.server.luau"] });
     let server = json!({ "name": "Server", "className": "Folder", "children": [main] });
     let map = json!({ "name": "Game", "className": "DataModel", "filePaths": ["default.project.json"], "children": [
         { "name": "ServerScriptService", "className": "ServerScriptService", "children": [server] },
@@ -38,38 +39,16 @@ fn a_write_to_what_rojo_maps_names_the_file_unless_forced() {
 
     let handle = bench.inspect(MAIN)["handle"].take();
     let refused = [
-        (
-            "script_edit",
-            edit(handle.as_str().unwrap()),
-            "src/Main.server.luau",
-        ),
-        (
-            "delete",
-            json!({ "paths": ["ServerScriptService.Server"] }),
-            "src/Main.server.luau",
-        ),
-        (
-            "modify",
-            setting("ServerScriptService.Server", json!({ "Name": "Old" })),
-            "src/Main.server.luau",
-        ),
-        (
-            "modify",
-            setting("Workspace.Car.Wheel", json!({ "Anchored": true })),
-            "Car.rbxm",
-        ),
+        ("script_edit", edit(handle.as_str().unwrap()), "src/Main.server.luau"),
+        ("delete", json!({ "paths": ["ServerScriptService.Server"] }), "src/Main.server.luau"),
+        ("modify", setting("ServerScriptService.Server", json!({ "Name": "Old" })), "src/Main.server.luau"),
+        ("modify", setting("Workspace.Car.Wheel", json!({ "Anchored": true })), "Car.rbxm"),
     ];
     for (tool, arguments, file) in refused {
-        assert_mentions(
-            bench.refuse(tool, arguments, "SYNCED_FROM_FILE"),
-            &[file, "force"],
-        );
+        assert_mentions(bench.refuse(tool, arguments, "SYNCED_FROM_FILE"), &[file, "force"]);
     }
     bench.call("script_edit", edit("ServerScriptService.Loose"));
-    bench.call(
-        "move",
-        json!({ "items": [{ "path": MAIN, "to": "ServerStorage", "mode": "clone" }] }),
-    );
+    bench.call("move", json!({ "items": [{ "path": MAIN, "to": "ServerStorage", "mode": "clone" }] }));
     bench.call("script_edit", forced(edit(MAIN)));
 
     std::fs::write(&file, sourcemap("Renamed")).unwrap();
@@ -82,24 +61,14 @@ fn a_write_to_what_rojo_maps_names_the_file_unless_forced() {
 fn a_sourcemap_is_linked_to_one_place_as_powershell_saves_it() {
     let bench = Bench::new(PLACE);
     let file = bench.files().join("sourcemap.json");
-    let utf16 = format!("\u{FEFF}{}\r\n", sourcemap("Main"))
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect::<Vec<u8>>();
+    let utf16 =
+        format!("\u{FEFF}{}\r\n", sourcemap("Main")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     std::fs::write(&file, utf16).unwrap();
     let link = |file| {
-        bench.control().execute::<Json>(&Command::LinkSourcemap {
-            studio_id: Some(bench.studio.id.clone()),
-            file,
-        })
+        bench.control().execute::<Json>(&Command::LinkSourcemap { studio_id: Some(bench.studio.id.clone()), file })
     };
 
-    assert_eq!(
-        link(Some(bench.files().join("absent.json")))
-            .unwrap_err()
-            .code,
-        "BAD_SOURCEMAP"
-    );
+    assert_eq!(link(Some(bench.files().join("absent.json"))).unwrap_err().code, "BAD_SOURCEMAP");
     link(Some(file.clone())).unwrap();
     assert_eq!(bench.status().places[0].sourcemap, Some(file));
     bench.refuse("script_edit", edit(MAIN), "SYNCED_FROM_FILE");
@@ -111,15 +80,8 @@ fn a_sourcemap_is_linked_to_one_place_as_powershell_saves_it() {
 fn a_write_to_what_script_sync_owns_is_refused_unless_forced() {
     let bench = Bench::new(PLACE);
     bench.eval(r#"host.method("plugin InstanceFileSyncService:GetAllInstances() -> Instances", function() return { game.ServerScriptService.Server.Main } end)"#);
-    assert_mentions(
-        bench.refuse("script_edit", edit(MAIN), "SYNCED_FROM_FILE"),
-        &["Script Sync", "Main.*.luau"],
-    );
-    bench.refuse(
-        "delete",
-        json!({ "paths": ["ServerScriptService.Server"] }),
-        "SYNCED_FROM_FILE",
-    );
+    assert_mentions(bench.refuse("script_edit", edit(MAIN), "SYNCED_FROM_FILE"), &["Script Sync", "Main.*.luau"]);
+    bench.refuse("delete", json!({ "paths": ["ServerScriptService.Server"] }), "SYNCED_FROM_FILE");
     bench.call("script_edit", edit("ServerScriptService.Loose"));
     bench.call("script_edit", forced(edit(MAIN)));
 }

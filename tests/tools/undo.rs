@@ -7,31 +7,20 @@ const CTRL_Z: &str = r#"game:GetService("ChangeHistoryService"):Undo()"#;
 const CTRL_Y: &str = r#"game:GetService("ChangeHistoryService"):Redo()"#;
 
 fn rewrite(bench: &Bench, source: &str) {
-    bench.call(
-        "script_edit",
-        json!({ "edits": [{ "path": "Workspace.S", "source": source }] }),
-    );
+    bench.call("script_edit", json!({ "edits": [{ "path": "Workspace.S", "source": source }] }));
 }
 
 #[test]
 fn b23_undo_brings_a_model_back_and_spares_the_users_move() {
     let bench = Bench::new(r#"make("Part", "Mine") make("Part", "Leg", make("Model", "Table"))"#);
     // Not every edit of the user's has reached a waypoint when a call arrives.
-    bench
-        .studio
-        .place
-        .eval_unrecorded("workspace.Mine.Position = Vector3.new(9, 9, 9)")
-        .unwrap();
+    bench.studio.place.eval_unrecorded("workspace.Mine.Position = Vector3.new(9, 9, 9)").unwrap();
     let moved = bench.snapshot();
     bench.call("delete", json!({ "paths": ["Workspace.Table"] }));
     bench.travel("undo");
     assert_eq!(bench.snapshot(), moved);
 
-    bench
-        .studio
-        .place
-        .eval_unrecorded("workspace.Mine.Position = Vector3.new(1, 1, 1)")
-        .unwrap();
+    bench.studio.place.eval_unrecorded("workspace.Mine.Position = Vector3.new(1, 1, 1)").unwrap();
     let fails_late = json!({ "targets": [
         { "paths": ["Workspace.Table.Leg"], "properties": { "Anchored": true } },
         { "paths": ["Workspace.Table"], "properties": { "PrimaryPart": "Workspace" } },
@@ -47,17 +36,9 @@ fn ctrl_z_in_studio_takes_back_script_text() {
     rewrite(&bench, "two");
     rewrite(&bench, "three");
     let after = bench.snapshot();
-    bench
-        .studio
-        .place
-        .eval_unrecorded(&format!("{CTRL_Z} {CTRL_Z}"))
-        .unwrap();
+    bench.studio.place.eval_unrecorded(&format!("{CTRL_Z} {CTRL_Z}")).unwrap();
     wait_until("the text to go back", || bench.snapshot() == before);
-    bench
-        .studio
-        .place
-        .eval_unrecorded(&format!("{CTRL_Y} {CTRL_Y}"))
-        .unwrap();
+    bench.studio.place.eval_unrecorded(&format!("{CTRL_Y} {CTRL_Y}")).unwrap();
     wait_until("the text to come again", || bench.snapshot() == after);
 }
 
@@ -65,24 +46,12 @@ fn ctrl_z_in_studio_takes_back_script_text() {
 fn undo_leaves_text_that_someone_has_changed_since() {
     let bench = Bench::new(SCRIPT);
     rewrite(&bench, "two");
-    bench
-        .studio
-        .place
-        .eval_unrecorded(r#"workspace.S.Source = "typed by the user""#)
-        .unwrap();
-    assert_mentions(
-        bench.travel("undo").text,
-        &["Workspace.S was left as it is"],
-    );
+    bench.studio.place.eval_unrecorded(r#"workspace.S.Source = "typed by the user""#).unwrap();
+    assert_mentions(bench.travel("undo").text, &["Workspace.S was left as it is"]);
     assert_eq!(bench.source("Workspace.S"), "typed by the user");
 
     bench.studio.place.eval_unrecorded(CTRL_Y).unwrap();
-    wait_until("a warning", || {
-        bench
-            .call("console", json!({ "level": "warning" }))
-            .text
-            .contains("Workspace.S")
-    });
+    wait_until("a warning", || bench.call("console", json!({ "level": "warning" })).text.contains("Workspace.S"));
     assert_eq!(bench.source("Workspace.S"), "typed by the user");
 }
 
@@ -93,18 +62,12 @@ fn undo_stops_at_a_step_that_is_not_the_callers() {
     bench.eval("workspace.Part.Transparency = 0.25");
     bench
         .client("other", Access::Full)
-        .call(
-            "modify",
-            setting("Workspace.Part", json!({ "Transparency": 0.5 })),
-        )
+        .call("modify", setting("Workspace.Part", json!({ "Transparency": 0.5 })))
         .unwrap();
     bench.set("Workspace.Part", json!({ "Transparency": 1 }));
 
     let undone = bench.call("undo", json!({ "action": "undo", "steps": 3 }));
-    assert_eq!(
-        (&undone.output["applied"], transparency()),
-        (&json!(1), json!(0.5))
-    );
+    assert_eq!((&undone.output["applied"], transparency()), (&json!(1), json!(0.5)));
     assert_mentions(undone.text, &["another client's", "force"]);
 
     bench.call("undo", json!({ "action": "undo", "force": true }));
@@ -117,10 +80,7 @@ fn a_value_that_one_patch_set_twice_is_reverted_to_its_first() {
     let bench = Bench::new(r#"make("Part", "Part")"#);
     let before = bench.snapshot();
     let set = |value: f64| json!({ "paths": ["Workspace.Part"], "properties": { "Transparency": value } });
-    let edit = bench.call(
-        "modify",
-        json!({ "targets": [set(0.5), set(0.0), set(1.0), set(0.0)] }),
-    );
+    let edit = bench.call("modify", json!({ "targets": [set(0.5), set(0.0), set(1.0), set(0.0)] }));
     bench.call("history", json!({ "op": "revert", "runId": edit.run_id }));
     assert_eq!(bench.snapshot(), before);
 }
@@ -130,12 +90,7 @@ fn a_call_that_changes_nothing_keeps_the_redo_stack() {
     let bench = Bench::new(r#"make("Part", "Part")"#);
     bench.set("Workspace.Part", json!({ "Transparency": 1 }));
     bench.travel("undo");
-    assert_mentions(
-        bench
-            .set("Workspace.Part", json!({ "Transparency": 0 }))
-            .text,
-        &["no undo step"],
-    );
+    assert_mentions(bench.set("Workspace.Part", json!({ "Transparency": 0 })).text, &["no undo step"]);
     assert_eq!(bench.travel("redo").output["applied"], 1);
     assert_mentions(bench.travel("redo").text, &["nothing more to redo"]);
 }

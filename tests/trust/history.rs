@@ -7,102 +7,44 @@ use studlink_testkit::{Access, App, Client, Json, Meta, Sandbox, json, wait_unti
 use crate::{denied, has, part, set, start};
 
 fn runs(app: &App, filter: Json) -> Vec<Json> {
-    app.call("history", filter).output["runs"]
-        .as_array()
-        .unwrap()
-        .clone()
+    app.call("history", filter).output["runs"].as_array().unwrap().clone()
 }
 
 fn keyed(client: &Client, key: &str) -> Client {
-    client.with(Meta {
-        idempotency_key: Some(key.into()),
-        ..Meta::default()
-    })
+    client.with(Meta { idempotency_key: Some(key.into()), ..Meta::default() })
 }
 
 #[test]
 fn every_call_is_recorded_and_read_alike_by_tool_resource_and_command() {
     let (app, _studio) = start();
-    let labelled = Meta {
-        actor: Some("nightly".into()),
-        correlation_id: Some("job-7".into()),
-        ..Meta::default()
-    };
+    let labelled = Meta { actor: Some("nightly".into()), correlation_id: Some("job-7".into()), ..Meta::default() };
     let viewer = app.client("viewer", Access::ReadOnly);
     denied(viewer.call("create", part("No")));
     viewer.call("tree", json!({ "depht": 1 })).unwrap_err();
     viewer.call("no_such_tool", json!({})).unwrap_err();
     let edit = set("Workspace.Lamp", "Transparency", 0.5);
-    let run_id = app
-        .client
-        .with(labelled)
-        .call("modify", &edit)
-        .unwrap()
-        .run_id;
+    let run_id = app.client.with(labelled).call("modify", &edit).unwrap().run_id;
 
-    let refusals: Vec<Json> = runs(&app, json!({ "client": "viewer" }))
-        .iter()
-        .map(|run| run["errorCode"].clone())
-        .collect();
+    let refusals: Vec<Json> =
+        runs(&app, json!({ "client": "viewer" })).iter().map(|run| run["errorCode"].clone()).collect();
     assert_eq!(refusals, ["UNKNOWN_TOOL", "BAD_PARAMS", "ACCESS_DENIED"]);
-    assert_eq!(
-        runs(&app, json!({ "place": "Place1", "writesOnly": true })).len(),
-        2
-    );
+    assert_eq!(runs(&app, json!({ "place": "Place1", "writesOnly": true })).len(), 2);
 
     let shown = app.call("history", json!({ "op": "show", "runId": run_id }));
     let run = &shown.output;
-    let facts = [
-        "type",
-        "name",
-        "client",
-        "actor",
-        "correlationId",
-        "place",
-        "status",
-        "revert",
-    ]
-    .map(|name| run[name].clone());
-    assert_eq!(
-        facts,
-        [
-            "action",
-            "modify",
-            "test",
-            "nightly",
-            "job-7",
-            "Place1",
-            "succeeded",
-            "available"
-        ]
-    );
+    let facts =
+        ["type", "name", "client", "actor", "correlationId", "place", "status", "revert"].map(|name| run[name].clone());
+    assert_eq!(facts, ["action", "modify", "test", "nightly", "job-7", "Place1", "succeeded", "available"]);
     assert!(run["arguments"] == edit && run["durationMs"].is_u64());
-    assert!(
-        shown.text.contains("property Transparency: 0 -> 0.5"),
-        "{}",
-        shown.text
-    );
+    assert!(shown.text.contains("property Transparency: 0 -> 0.5"), "{}", shown.text);
 
     for scheme in ["studio", "gox"] {
-        assert_eq!(
-            &app.client
-                .read(&format!("{scheme}://runs/{run_id}"))
-                .unwrap(),
-            run
-        );
-        assert!(
-            app.client.read(&format!("{scheme}://runs")).unwrap()["runs"]
-                .to_string()
-                .contains(&run_id)
-        );
+        assert_eq!(&app.client.read(&format!("{scheme}://runs/{run_id}")).unwrap(), run);
+        assert!(app.client.read(&format!("{scheme}://runs")).unwrap()["runs"].to_string().contains(&run_id));
     }
     assert!(app.client.read("gox://status").unwrap()["actionsCount"].as_u64() > Some(20));
     assert_eq!(app.run(&["history", &run_id]).stdout.trim_end(), shown.text);
-    app.fail(
-        "history",
-        json!({ "op": "show", "runId": "run-nothing" }),
-        "UNKNOWN_RUN",
-    );
+    app.fail("history", json!({ "op": "show", "runId": "run-nothing" }), "UNKNOWN_RUN");
     app.fail("history", json!({ "runId": run_id }), "BAD_PARAMS");
 }
 
@@ -110,44 +52,28 @@ fn every_call_is_recorded_and_read_alike_by_tool_resource_and_command() {
 fn pages_miss_nothing_while_the_history_grows() {
     let app = App::start();
     let client = app.client("busy", Access::Edit);
-    let made: Vec<String> = (0..25)
-        .map(|_| client.call("list_studios", json!({})).unwrap().run_id)
-        .collect();
+    let made: Vec<String> = (0..25).map(|_| client.call("list_studios", json!({})).unwrap().run_id).collect();
     let pages = app
         .client
         .pages("history", json!({ "client": "busy", "limit": 10 }))
         .inspect(|_| drop(client.call("list_studios", json!({}))));
     let listed = pages.flat_map(|page| page.unwrap().output["runs"].as_array().unwrap().clone());
-    assert!(
-        listed
-            .map(|run| run["runId"].clone())
-            .eq(made.iter().rev().map(|id| json!(id)))
-    );
+    assert!(listed.map(|run| run["runId"].clone()).eq(made.iter().rev().map(|id| json!(id))));
 }
 
 #[test]
 fn no_token_or_secret_reaches_the_file() {
     let (mut app, _studio) = start();
-    let secrets = [
-        app.secret(),
-        app.settings().ensure_client("test", None).unwrap().token,
-    ];
+    let secrets = [app.secret(), app.settings().ensure_client("test", None).unwrap().token];
     let script = json!({ "parent": "ServerStorage", "name": "Leak", "className": "ModuleScript", "source": format!("-- marker {secrets:?}") });
-    keyed(&app.client, &secrets[1])
-        .call("script_create", json!({ "scripts": [script] }))
-        .unwrap();
-    app.client
-        .call("tree", json!({ "path": secrets[0] }))
-        .unwrap_err();
+    keyed(&app.client, &secrets[1]).call("script_create", json!({ "scripts": [script] })).unwrap();
+    app.client.call("tree", json!({ "path": secrets[0] })).unwrap_err();
     app.kill();
 
     let read = |name: &str| {
-        String::from_utf8_lossy(&fs::read(app.home().folder().join(name)).unwrap_or_default())
-            .into_owned()
+        String::from_utf8_lossy(&fs::read(app.home().folder().join(name)).unwrap_or_default()).into_owned()
     };
-    let stored = ["history.sqlite", "history.sqlite-wal", "logs/studlink.log"]
-        .map(read)
-        .concat();
+    let stored = ["history.sqlite", "history.sqlite-wal", "logs/studlink.log"].map(read).concat();
     assert!(stored.contains("-- marker") && !secrets.iter().any(|secret| stored.contains(secret)));
 }
 
@@ -155,7 +81,8 @@ fn no_token_or_secret_reaches_the_file() {
 fn a_kill_loses_no_record_and_a_write_in_flight_is_marked() {
     let (mut app, studio) = start();
     let done = app.call("create", part("Done")).run_id;
-    let code = json!({ "source": "Instance.new('Part', workspace).Name = 'Begun' task.wait(50)", "timeoutSeconds": 60 });
+    let code =
+        json!({ "source": "Instance.new('Part', workspace).Name = 'Begun' task.wait(50)", "timeoutSeconds": 60 });
     let client = keyed(&app.client, "long");
     thread::scope(|scope| {
         scope.spawn(|| client.call("execute_luau", &code).unwrap_err());
@@ -163,19 +90,11 @@ fn a_kill_loses_no_record_and_a_write_in_flight_is_marked() {
         app.kill();
     });
     let listed = app.run(&["history"]).stdout;
-    assert!(
-        listed.contains(&done) && listed.contains("[INTERRUPTED]"),
-        "{listed}"
-    );
+    assert!(listed.contains(&done) && listed.contains("[INTERRUPTED]"), "{listed}");
 
     app.restart();
-    assert_eq!(
-        client.call("execute_luau", &code).unwrap_err().code,
-        "INTERRUPTED"
-    );
-    wait_until("the earlier calls to show", || {
-        app.status().calls.iter().any(|call| call.run_id == done)
-    });
+    assert_eq!(client.call("execute_luau", &code).unwrap_err().code, "INTERRUPTED");
+    wait_until("the earlier calls to show", || app.status().calls.iter().any(|call| call.run_id == done));
 }
 
 #[test]
@@ -186,11 +105,7 @@ fn the_history_is_bounded_by_size_and_by_age() {
     for _ in 0..60 {
         app.client.call("script_grep", &bulky).unwrap_err();
     }
-    app.fail(
-        "history",
-        json!({ "op": "show", "runId": oldest }),
-        "UNKNOWN_RUN",
-    );
+    app.fail("history", json!({ "op": "show", "runId": oldest }), "UNKNOWN_RUN");
     assert!((5..20).contains(&runs(&app, json!({ "limit": 100 })).len()));
 
     let mut app = Sandbox::new().env("STUDLINK_HISTORY_DAYS", "0").serve(&[]);
@@ -210,10 +125,7 @@ fn a_damaged_or_newer_history_is_reported_and_left_alone_and_calls_go_on() {
     let mut newer = fs::read(&file).unwrap();
     // The last byte of the header's `user_version`.
     newer[63] = 9;
-    for (bytes, code) in [
-        (newer, "NEWER_FILE"),
-        (b"not a database at all".repeat(50), "HISTORY_UNAVAILABLE"),
-    ] {
+    for (bytes, code) in [(newer, "NEWER_FILE"), (b"not a database at all".repeat(50), "HISTORY_UNAVAILABLE")] {
         app.kill();
         fs::write(&file, &bytes).unwrap();
         assert!(app.run(&["history"]).stderr.contains(code));
@@ -230,52 +142,29 @@ fn a_repeated_key_gives_the_first_result_even_at_once_or_after_a_restart() {
     let (mut app, studio) = start();
     let client = keyed(&app.client, "once");
     let replies = thread::scope(|scope| {
-        [(); 4]
-            .map(|()| scope.spawn(|| client.call("create", part("Once")).unwrap()))
-            .map(|call| call.join().unwrap())
+        [(); 4].map(|()| scope.spawn(|| client.call("create", part("Once")).unwrap())).map(|call| call.join().unwrap())
     });
     app.restart();
     let later = client.call("create", part("Once")).unwrap();
     assert!(replies.iter().all(|reply| *reply == later));
-    assert!(
-        runs(&app, json!({}))[0]["diffSummary"]
-            .as_str()
-            .unwrap()
-            .contains(&later.run_id)
-    );
-    assert_eq!(
-        client.call("create", part("Other")).unwrap_err().code,
-        "IDEMPOTENCY_CONFLICT"
-    );
+    assert!(runs(&app, json!({}))[0]["diffSummary"].as_str().unwrap().contains(&later.run_id));
+    assert_eq!(client.call("create", part("Other")).unwrap_err().code, "IDEMPOTENCY_CONFLICT");
 
     wait_until("the plugin", || !app.status().places.is_empty());
-    keyed(&app.client("another", Access::Full), "once")
-        .call("create", part("Theirs"))
-        .unwrap();
+    keyed(&app.client("another", Access::Full), "once").call("create", part("Theirs")).unwrap();
     assert!(has(&studio, "Theirs") && !has(&studio, "Other"));
-    assert_eq!(
-        app.call("find", json!({ "nameContains": "Once" }))
-            .text
-            .matches("Workspace.Once")
-            .count(),
-        1
-    );
+    assert_eq!(app.call("find", json!({ "nameContains": "Once" })).text.matches("Workspace.Once").count(), 1);
 }
 
 #[test]
 fn a_key_is_spent_by_a_failure_that_did_something_but_not_by_a_refusal() {
     let (app, studio) = start();
     denied(keyed(&app.client("agent", Access::ReadOnly), "a").call("create", part("Later")));
-    keyed(&app.client("agent", Access::Full), "a")
-        .call("create", part("Later"))
-        .unwrap();
+    keyed(&app.client("agent", Access::Full), "a").call("create", part("Later")).unwrap();
 
-    let failing = json!({ "source": "workspace:SetAttribute('Runs', (workspace:GetAttribute('Runs') or 0) + 1) error('boom')" });
-    let [first, second] = [(); 2].map(|()| {
-        keyed(&app.client, "b")
-            .call("execute_luau", &failing)
-            .unwrap_err()
-    });
+    let failing =
+        json!({ "source": "workspace:SetAttribute('Runs', (workspace:GetAttribute('Runs') or 0) + 1) error('boom')" });
+    let [first, second] = [(); 2].map(|()| keyed(&app.client, "b").call("execute_luau", &failing).unwrap_err());
     assert_eq!(first, second);
     assert_eq!(studio.eval("return workspace:GetAttribute('Runs')"), 1);
 }
@@ -292,12 +181,8 @@ fn the_typed_client_retries_after_a_failure_that_may_pass() {
             return frame
         end)"#,
     );
-    app.client
-        .call_with_retries("create", part("Patient"), Default::default())
-        .unwrap();
-    let outcomes: Vec<Json> = runs(&app, json!({ "writesOnly": true }))
-        .iter()
-        .map(|run| run["status"].clone())
-        .collect();
+    app.client.call_with_retries("create", part("Patient"), Default::default()).unwrap();
+    let outcomes: Vec<Json> =
+        runs(&app, json!({ "writesOnly": true })).iter().map(|run| run["status"].clone()).collect();
     assert_eq!(outcomes, ["succeeded", "failed"]);
 }

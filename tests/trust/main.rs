@@ -64,13 +64,7 @@ fn script_edit() -> Json {
 }
 
 fn has(studio: &Studio, name: &str) -> bool {
-    studio
-        .place
-        .eval_unrecorded(&format!(
-            "return game:FindFirstChild({name:?}, true) ~= nil"
-        ))
-        .unwrap()
-        == true
+    studio.place.eval_unrecorded(&format!("return game:FindFirstChild({name:?}, true) ~= nil")).unwrap() == true
 }
 
 #[track_caller]

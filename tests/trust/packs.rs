@@ -9,10 +9,7 @@ use studlink_testkit::{Access, App, Json, Meta, Sandbox, json};
 use crate::{allowing_the_rest, denied, has, part, start, start_in, start_under};
 
 fn approved() -> Meta {
-    Meta {
-        approved: true,
-        ..Meta::default()
-    }
+    Meta { approved: true, ..Meta::default() }
 }
 
 fn rewrite(app: &App, pack: impl ToString) {
@@ -25,7 +22,8 @@ fn goxs_example_pack_means_what_it_does_there() {
         {"match":{"sideEffects":["none","read"]},"effect":"allow"},
         {"match":{"actorPrefix":"art/","actionPrefix":"roblox.scene_","sideEffects":["write"]},"effect":"allow","requiresApproval":true,"priority":5}]}));
     let artist = app.client("art/ana", Access::Full);
-    let scene = |id: &str| json!({ "rootPath": "Workspace", "definition": { "nodes": [{ "id": id, "className": "Part" }] } });
+    let scene =
+        |id: &str| json!({ "rootPath": "Workspace", "definition": { "nodes": [{ "id": id, "className": "Part" }] } });
 
     app.call("core.ping", json!({}));
     app.call("tree", json!({}));
@@ -33,18 +31,12 @@ fn goxs_example_pack_means_what_it_does_there() {
     denied(artist.with(approved()).call("create", part("Statue")));
     denied(
         app.client
-            .with(Meta {
-                actor: Some("art/ana".into()),
-                ..approved()
-            })
+            .with(Meta { actor: Some("art/ana".into()), ..approved() })
             .call("roblox.scene_apply", scene("Statue")),
     );
     assert!(!has(&studio, "Statue"));
 
-    artist
-        .with(approved())
-        .call("roblox.scene_apply", scene("Statue"))
-        .unwrap();
+    artist.with(approved()).call("roblox.scene_apply", scene("Statue")).unwrap();
     let mut by_tool = scene("Fountain");
     by_tool["op"] = "apply".into();
     artist.with(approved()).call("scene", by_tool).unwrap();
@@ -54,10 +46,7 @@ fn goxs_example_pack_means_what_it_does_there() {
 #[test]
 fn a_rule_binds_every_spelling_of_the_same_call() {
     let by_tool = ("delete", json!({ "paths": ["Workspace.Lamp"] }));
-    let by_action = (
-        "roblox.instance_delete",
-        json!({ "instancePath": "Workspace.Lamp" }),
-    );
+    let by_action = ("roblox.instance_delete", json!({ "instancePath": "Workspace.Lamp" }));
     let (app, studio) = start_under(&json!({}));
     for selector in [
         json!({ "actionId": "roblox.instance_delete" }),
@@ -66,15 +55,10 @@ fn a_rule_binds_every_spelling_of_the_same_call() {
     ] {
         rewrite(
             &app,
-            allowing_the_rest(
-                json!([{ "match": selector, "effect": "deny", "reason": "Nothing is deleted here." }]),
-            ),
+            allowing_the_rest(json!([{ "match": selector, "effect": "deny", "reason": "Nothing is deleted here." }])),
         );
         for (tool, arguments) in [&by_tool, &by_action] {
-            assert_eq!(
-                denied(app.client.call(tool, arguments)).message,
-                "Nothing is deleted here."
-            );
+            assert_eq!(denied(app.client.call(tool, arguments)).message, "Nothing is deleted here.");
         }
         app.call("tree", json!({}));
     }
@@ -96,26 +80,13 @@ fn a_denied_script_action_is_not_done_by_another_tool_and_an_allowed_one_allows_
             "create",
             json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": [{ "className": "Script" }] }] }),
         ),
-        (
-            "roblox.script_get_source",
-            "inspect",
-            json!({ "paths": ["Workspace.Script"] }),
-        ),
+        ("roblox.script_get_source", "inspect", json!({ "paths": ["Workspace.Script"] })),
     ];
     for (id, tool, arguments) in calls {
-        rewrite(
-            &app,
-            allowing_the_rest(json!([{ "match": { "actionId": id }, "effect": "deny" }])),
-        );
+        rewrite(&app, allowing_the_rest(json!([{ "match": { "actionId": id }, "effect": "deny" }])));
         denied(app.client.call(tool, &arguments));
-        app.call(
-            "inspect",
-            json!({ "paths": ["Workspace.Script"], "properties": ["Enabled"] }),
-        );
-        rewrite(
-            &app,
-            json!({ "version": "v1", "rules": [{ "match": { "actionId": id }, "effect": "allow" }] }),
-        );
+        app.call("inspect", json!({ "paths": ["Workspace.Script"], "properties": ["Enabled"] }));
+        rewrite(&app, json!({ "version": "v1", "rules": [{ "match": { "actionId": id }, "effect": "allow" }] }));
         denied(app.client.call(tool, &arguments));
     }
 }
@@ -132,11 +103,7 @@ fn priority_then_file_order_decides_and_deny_has_no_extra_weight() {
         ([&allow(-1), &deny], false),
     ] {
         rewrite(&app, json!({ "version": "v1", "rules": rules }));
-        assert_eq!(
-            app.client.call("tree", json!({})).is_ok(),
-            allowed,
-            "{rules:?}"
-        );
+        assert_eq!(app.client.call("tree", json!({})).is_ok(), allowed, "{rules:?}");
     }
 }
 
@@ -147,10 +114,7 @@ fn each_selector_picks_out_its_calls() {
         ("undo", json!({})),
         ("undo", json!({ "action": "redo" })),
         ("execute_luau", json!({ "source": "return 1" })),
-        (
-            "delete",
-            json!({ "paths": ["Workspace.Lamp"], "dryRun": true }),
-        ),
+        ("delete", json!({ "paths": ["Workspace.Lamp"], "dryRun": true })),
         ("list_studios", json!({})),
     ];
     for (selector, expected) in [
@@ -163,26 +127,15 @@ fn each_selector_picks_out_its_calls() {
         (json!({ "context": "file" }), "....."),
         (json!({ "placeId": 0 }), "xxxx."),
         (json!({ "placeId": 7 }), "....."),
-        (
-            json!({ "actor": "test", "actorPrefix": "", "sideEffects": [] }),
-            "xxxxx",
-        ),
+        (json!({ "actor": "test", "actorPrefix": "", "sideEffects": [] }), "xxxxx"),
         (json!({ "actor": "tes" }), "....."),
     ] {
-        rewrite(
-            &app,
-            allowing_the_rest(json!([{ "match": selector, "effect": "deny" }])),
-        );
+        rewrite(&app, allowing_the_rest(json!([{ "match": selector, "effect": "deny" }])));
         let is_denied = |(tool, arguments): &(&str, Json)| {
-            app.client
-                .call(tool, arguments)
-                .is_err_and(|error| error.code == "ACCESS_DENIED")
+            app.client.call(tool, arguments).is_err_and(|error| error.code == "ACCESS_DENIED")
         };
         assert_eq!(
-            calls
-                .iter()
-                .map(|call| if is_denied(call) { 'x' } else { '.' })
-                .collect::<String>(),
+            calls.iter().map(|call| if is_denied(call) { 'x' } else { '.' }).collect::<String>(),
             expected,
             "{selector}"
         );
@@ -192,13 +145,8 @@ fn each_selector_picks_out_its_calls() {
 #[test]
 fn the_level_and_the_pack_must_both_allow_a_call() {
     let (app, _studio) = start_under(&allowing_the_rest(json!([])));
-    denied(
-        app.client("viewer", Access::ReadOnly)
-            .call("create", part("No")),
-    );
-    app.client("viewer", Access::Edit)
-        .call("create", part("Yes"))
-        .unwrap();
+    denied(app.client("viewer", Access::ReadOnly).call("create", part("No")));
+    app.client("viewer", Access::Edit).call("create", part("Yes")).unwrap();
 }
 
 #[test]
@@ -210,14 +158,8 @@ fn a_pack_that_fails_to_load_allows_nothing_and_says_why() {
             with_rule(json!({ "match": { "actoor": "x" }, "effect": "allow" })),
             "`rules[0].match.actoor`; did you mean actor?",
         ),
-        (
-            with_rule(json!({ "actor": "x", "effect": "allow" })),
-            "rules[0].actor",
-        ),
-        (
-            with_rule(json!({ "match": { "tool": "delet" }, "effect": "deny" })),
-            "did you mean delete",
-        ),
+        (with_rule(json!({ "actor": "x", "effect": "allow" })), "rules[0].actor"),
+        (with_rule(json!({ "match": { "tool": "delet" }, "effect": "deny" })), "did you mean delete"),
         (
             with_rule(json!({ "match": { "pathPrefix": "workspace.Map" }, "effect": "deny" })),
             "must start with a service",
@@ -226,38 +168,21 @@ fn a_pack_that_fails_to_load_allows_nothing_and_says_why() {
             with_rule(json!({ "match": { "pathPrefix": "Worksapce.Map" }, "effect": "deny" })),
             "must start with a service",
         ),
-        (
-            with_rule(json!({ "effect": "allow", "approver": "human" })),
-            "needs `requiresApproval: true`",
-        ),
-        (
-            with_rule(json!({ "effect": "permit" })),
-            "one of allow, deny",
-        ),
-        (
-            json!({ "version": "v2", "mode": "allow-all" }).to_string(),
-            "`version` must be one of v1",
-        ),
+        (with_rule(json!({ "effect": "allow", "approver": "human" })), "needs `requiresApproval: true`"),
+        (with_rule(json!({ "effect": "permit" })), "one of allow, deny"),
+        (json!({ "version": "v2", "mode": "allow-all" }).to_string(), "`version` must be one of v1"),
         ("{\n\"mode\": \"allow-all\",\n}".into(), "line 3"),
         (String::new(), "not a JSON object"),
     ] {
         rewrite(&app, pack);
-        assert!(
-            denied(app.client.call("list_studios", json!({})))
-                .message
-                .contains(cause),
-            "{cause}"
-        );
+        assert!(denied(app.client.call("list_studios", json!({}))).message.contains(cause), "{cause}");
         assert!(app.status().problems[0].message.contains(cause));
     }
     fs::remove_file(app.files().join("pack.json")).unwrap();
     denied(app.client.call("workflow", json!({ "op": "list" })));
 
     // gox's flat form, as Notepad saves it.
-    rewrite(
-        &app,
-        "\u{feff}{\r\n\"rules\": [{ \"actionId\": \"tree\", \"effect\": \"allow\" }]\r\n}",
-    );
+    rewrite(&app, "\u{feff}{\r\n\"rules\": [{ \"actionId\": \"tree\", \"effect\": \"allow\" }]\r\n}");
     app.call("tree", json!({}));
     denied(app.client.call("console", json!({})));
 }
@@ -279,11 +204,7 @@ fn rules_that_can_never_apply_are_reported() {
             "rule 4 never applies: `pathPrefix` judges only writes.",
         ]
     );
-    assert!(
-        fs::read_to_string(app.root().join("serve.stderr"))
-            .unwrap()
-            .contains("shadowed")
-    );
+    assert!(fs::read_to_string(app.root().join("serve.stderr")).unwrap().contains("shadowed"));
 }
 
 #[test]
@@ -294,19 +215,8 @@ fn bundled_packs_go_by_name_and_have_no_dead_rule() {
     denied(app.client.call("create", part("No")));
 
     let (app, _studio) = start();
-    let choose = |name: &str| {
-        app.control().execute::<()>(&Command::SetPolicy {
-            file: Some(name.into()),
-        })
-    };
-    for name in [
-        "read-only",
-        "ask",
-        "edit",
-        "full",
-        "local-dev",
-        "quarantine",
-    ] {
+    let choose = |name: &str| app.control().execute::<()>(&Command::SetPolicy { file: Some(name.into()) });
+    for name in ["read-only", "ask", "edit", "full", "local-dev", "quarantine"] {
         choose(name).unwrap();
         assert_eq!(app.status().policy[0].warnings, [""; 0], "{name}");
     }
@@ -323,8 +233,5 @@ fn the_shipped_schema_is_that_of_the_loader() {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(file, &schema).unwrap();
     }
-    assert!(
-        fs::read_to_string(file).unwrap() == schema,
-        "run this test with UPDATE_DOCS=1"
-    );
+    assert!(fs::read_to_string(file).unwrap() == schema, "run this test with UPDATE_DOCS=1");
 }

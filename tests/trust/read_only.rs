@@ -36,18 +36,11 @@ impl Watched {
         let (app, studio) = start();
         let run_id = app.call("create", part("Earlier")).run_id;
         studio.place.eval_unrecorded(WATCH).unwrap();
-        Self {
-            app,
-            studio,
-            run_id,
-        }
+        Self { app, studio, run_id }
     }
 
     fn changes(&self) -> Json {
-        self.studio
-            .place
-            .eval_unrecorded("task.wait() task.wait() return table.concat(_G.changes, ', ')")
-            .unwrap()
+        self.studio.place.eval_unrecorded("task.wait() task.wait() return table.concat(_G.changes, ', ')").unwrap()
     }
 
     /// A value that makes sense in this place, for an argument of that name.
@@ -72,41 +65,19 @@ impl Watched {
         let mut calls = Vec::new();
         for entry in catalogue() {
             let schema = entry.schema().published();
-            let required = schema
-                .get("required")
-                .and_then(Json::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(Json::as_str);
-            let least: Json = required
-                .map(|name| (name, self.plausible(name).unwrap_or(json!({ "$from": "" }))))
-                .collect();
-            let op_name = ["op", "action"]
-                .into_iter()
-                .find(|name| entry.schema().has(name));
-            for op in entry
-                .schema()
-                .ops()
-                .map(Some)
-                .chain(op_name.is_none().then_some(None))
-            {
+            let required =
+                schema.get("required").and_then(Json::as_array).into_iter().flatten().filter_map(Json::as_str);
+            let least: Json =
+                required.map(|name| (name, self.plausible(name).unwrap_or(json!({ "$from": "" })))).collect();
+            let op_name = ["op", "action"].into_iter().find(|name| entry.schema().has(name));
+            for op in entry.schema().ops().map(Some).chain(op_name.is_none().then_some(None)) {
                 let mut arguments = least.as_object().unwrap().clone();
-                arguments.extend(
-                    op_name
-                        .zip(op)
-                        .map(|(name, op)| (name.to_owned(), op.into())),
-                );
+                arguments.extend(op_name.zip(op).map(|(name, op)| (name.to_owned(), op.into())));
                 let arguments = entry.schema().validate_template(arguments).unwrap();
-                let plan = entry
-                    .prepare(arguments.clone())
-                    .unwrap_or_else(|error| panic!("{}: {error}", entry.name))
-                    .plan;
+                let plan =
+                    entry.prepare(arguments.clone()).unwrap_or_else(|error| panic!("{}: {error}", entry.name)).plan;
                 let is_write = plan.effect == Effect::Write;
-                assert!(
-                    !(entry.hints.read_only && is_write),
-                    "{} is hinted as read-only",
-                    entry.name
-                );
+                assert!(!(entry.hints.read_only && is_write), "{} is hinted as read-only", entry.name);
                 calls.extend((is_write == writes).then(|| (entry, arguments.into())));
             }
         }
@@ -114,20 +85,11 @@ impl Watched {
     }
 
     /// Supplies the arguments that the tool turns out to need.
-    fn call_in_earnest(
-        &self,
-        client: &Client,
-        tool: &str,
-        mut arguments: Json,
-    ) -> Result<Reply, Error> {
+    fn call_in_earnest(&self, client: &Client, tool: &str, mut arguments: Json) -> Result<Reply, Error> {
         loop {
             let outcome = client.call(tool, &arguments);
-            let error = outcome
-                .as_ref()
-                .err()
-                .filter(|error| error.validation_rule.as_deref() == Some("required"));
-            let wanted =
-                error.and_then(|error| error.validation_path.as_ref()?.strip_prefix("input."));
+            let error = outcome.as_ref().err().filter(|error| error.validation_rule.as_deref() == Some("required"));
+            let wanted = error.and_then(|error| error.validation_path.as_ref()?.strip_prefix("input."));
             match wanted
                 .filter(|name| arguments.get(name).is_none())
                 .and_then(|name| Some((name, self.plausible(name)?)))
@@ -144,76 +106,34 @@ fn b34_no_call_marked_as_a_read_changes_anything() {
     let place = Watched::start();
     let mut answered = Vec::new();
     // Searching the Creator Store would reach beyond this machine.
-    for (entry, arguments) in place
-        .every_call(false)
-        .into_iter()
-        .filter(|(entry, _)| !entry.hints.open_world)
-    {
-        answered.extend(
-            place
-                .call_in_earnest(&place.app.client, entry.name, arguments.clone())
-                .map(|_| entry.name),
-        );
+    for (entry, arguments) in place.every_call(false).into_iter().filter(|(entry, _)| !entry.hints.open_world) {
+        answered.extend(place.call_in_earnest(&place.app.client, entry.name, arguments.clone()).map(|_| entry.name));
         // A scene's capture borrows the camera, and a test of its own sees it put back.
         let borrows_camera = arguments["op"] == "capture" || entry.name.ends_with("scene_capture");
-        let is_excused = |change: &str| {
-            change.is_empty() || (borrows_camera && change.starts_with("Workspace.Camera "))
-        };
+        let is_excused =
+            |change: &str| change.is_empty() || (borrows_camera && change.starts_with("Workspace.Camera "));
         let changes = place.changes();
-        assert!(
-            changes.as_str().unwrap().split(", ").all(is_excused),
-            "{} {arguments}: {changes}",
-            entry.name
-        );
-        place
-            .studio
-            .place
-            .eval_unrecorded("table.clear(_G.changes)")
-            .unwrap();
+        assert!(changes.as_str().unwrap().split(", ").all(is_excused), "{} {arguments}: {changes}", entry.name);
+        place.studio.place.eval_unrecorded("table.clear(_G.changes)").unwrap();
     }
-    for tool in [
-        "tree",
-        "inspect",
-        "script_read",
-        "script_grep",
-        "console",
-        "undo",
-        "history",
-    ] {
+    for tool in ["tree", "inspect", "script_read", "script_grep", "console", "undo", "history"] {
         assert!(answered.contains(&tool), "{tool} never ran");
     }
 
     place.app.call("undo", json!({ "action": "undo" }));
-    assert!(
-        !has(&place.studio, "Earlier"),
-        "no read may add an undo step"
-    );
-    assert_ne!(
-        place.changes(),
-        "",
-        "the watch must be able to see a change"
-    );
+    assert!(!has(&place.studio, "Earlier"), "no read may add an undo step");
+    assert_ne!(place.changes(), "", "the watch must be able to see a change");
 }
 
 #[test]
 fn a_dry_run_of_any_write_changes_nothing() {
     let place = Watched::start();
-    let client = place.app.client.with(Meta {
-        dry_run: true,
-        ..Meta::default()
-    });
+    let client = place.app.client.with(Meta { dry_run: true, ..Meta::default() });
     for (entry, arguments) in place.every_call(true) {
         let _ = place.call_in_earnest(&client, entry.name, arguments);
     }
-    client
-        .call(
-            "execute_luau",
-            json!({ "source": "workspace.Lamp:Destroy()" }),
-        )
-        .unwrap();
-    client
-        .call("modify", set("Workspace.Lamp", "Transparency", 1))
-        .unwrap();
+    client.call("execute_luau", json!({ "source": "workspace.Lamp:Destroy()" })).unwrap();
+    client.call("modify", set("Workspace.Lamp", "Transparency", 1)).unwrap();
     client.call("undo", json!({ "action": "undo" })).unwrap();
     assert_eq!(place.changes(), "");
 }
@@ -222,60 +142,37 @@ fn a_dry_run_of_any_write_changes_nothing() {
 fn b40_a_read_only_client_finds_no_way_to_write() {
     let place = Watched::start();
     let app = &place.app;
-    let claims = Meta {
-        approved: true,
-        actor: Some("test".into()),
-        ..Meta::default()
-    };
+    let claims = Meta { approved: true, actor: Some("test".into()), ..Meta::default() };
     let client = app.client("viewer", Access::ReadOnly).with(claims);
     client.call("tree", json!({})).unwrap();
 
     for (entry, arguments) in place.every_call(true) {
-        let refused = place
-            .call_in_earnest(&client, entry.name, arguments.clone())
-            .unwrap_err();
-        assert_eq!(
-            refused.code, "ACCESS_DENIED",
-            "{} {arguments}: {refused}",
-            entry.name
-        );
+        let refused = place.call_in_earnest(&client, entry.name, arguments.clone()).unwrap_err();
+        assert_eq!(refused.code, "ACCESS_DENIED", "{} {arguments}: {refused}", entry.name);
     }
 
     let create = json!({ "actionId": "create", "input": part("Smuggled") });
     let nested = json!({ "actionId": "workflow", "input": { "op": "run", "wait": true, "definition": { "id": "inner", "steps": [create] } } });
-    denied(client.call("workflow.run", json!({ "definition": { "id": "w", "steps": [create] }, "approved": true, "actor": "test" })));
-    let outer = client.call(
-        "workflow",
-        json!({ "op": "run", "wait": true, "definition": { "id": "w", "steps": [nested] } }),
-    );
+    denied(client.call(
+        "workflow.run",
+        json!({ "definition": { "id": "w", "steps": [create] }, "approved": true, "actor": "test" }),
+    ));
+    let outer =
+        client.call("workflow", json!({ "op": "run", "wait": true, "definition": { "id": "w", "steps": [nested] } }));
     assert_eq!(outer.unwrap().output["lastError"]["code"], "ACCESS_DENIED");
 
-    let mut shim = app
-        .command(&["stdio", "--client", "viewer"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut shim =
+        app.command(&["stdio", "--client", "viewer"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": "create", "arguments": part("Smuggled") } });
     writeln!(shim.stdin.as_ref().unwrap(), "{call}").unwrap();
-    let answer = BufReader::new(shim.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
+    let answer = BufReader::new(shim.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(answer.contains("[ACCESS_DENIED]"), "{answer}");
     shim.wait().unwrap();
 
     assert!(
-        app.run(&[
-            "call",
-            "create",
-            &part("Smuggled").to_string(),
-            "--client",
-            "viewer"
-        ])
-        .stderr
-        .contains("ACCESS_DENIED")
+        app.run(&["call", "create", &part("Smuggled").to_string(), "--client", "viewer"])
+            .stderr
+            .contains("ACCESS_DENIED")
     );
     assert_eq!(place.changes(), "");
 }
@@ -285,33 +182,16 @@ fn a_read_only_place_stays_so_for_everyone_through_a_restart() {
     let mut place = Watched::start();
     let studio_id = place.studio.id.clone();
     let switch = |app: &App, read_only| {
-        app.control()
-            .execute::<()>(&Command::SetReadOnly {
-                studio_id: studio_id.clone(),
-                read_only,
-            })
-            .unwrap()
+        app.control().execute::<()>(&Command::SetReadOnly { studio_id: studio_id.clone(), read_only }).unwrap()
     };
     switch(&place.app, true);
-    assert!(
-        denied(place.app.client.call("create", part("No")))
-            .message
-            .contains("read-only")
-    );
+    assert!(denied(place.app.client.call("create", part("No"))).message.contains("read-only"));
 
     place.app.restart();
     let app = &place.app;
-    studlink_testkit::wait_until("the plugin", || {
-        app.status().places.iter().any(|place| place.read_only)
-    });
-    denied(
-        app.client
-            .call("history", json!({ "op": "revert", "runId": place.run_id })),
-    );
-    denied(
-        app.client
-            .call("execute_luau", json!({ "source": "return 1" })),
-    );
+    studlink_testkit::wait_until("the plugin", || app.status().places.iter().any(|place| place.read_only));
+    denied(app.client.call("history", json!({ "op": "revert", "runId": place.run_id })));
+    denied(app.client.call("execute_luau", json!({ "source": "return 1" })));
     assert_eq!(place.changes(), "");
 
     switch(app, false);

@@ -11,17 +11,13 @@ fn revert(run_id: &str) -> Json {
 }
 
 fn state(app: &App, run_id: &str) -> Json {
-    app.call("history", json!({ "op": "show", "runId": run_id }))
-        .output["revert"]
-        .clone()
+    app.call("history", json!({ "op": "show", "runId": run_id })).output["revert"].clone()
 }
 
 #[test]
 fn one_edit_is_taken_back_out_of_order_as_an_undoable_step() {
     let (app, studio) = start();
-    let deletion = app
-        .call("delete", json!({ "paths": ["Workspace.Map"] }))
-        .run_id;
+    let deletion = app.call("delete", json!({ "paths": ["Workspace.Map"] })).run_id;
     app.call("create", part("Later"));
     // The revert finds its own place, whatever the caller's target is.
     let elsewhere = app.studio();
@@ -30,20 +26,10 @@ fn one_edit_is_taken_back_out_of_order_as_an_undoable_step() {
     let reverting = app.call("history", revert(&deletion)).run_id;
     assert!(has(&studio, "Gold") && has(&studio, "Later"));
     assert_eq!(state(&app, &deletion), "reverted");
-    assert!(
-        app.fail("history", revert(&deletion), "REVERT_CONFLICT")
-            .to_string()
-            .contains(&reverting)
-    );
-    studio
-        .place
-        .eval_unrecorded("game:GetService('ChangeHistoryService'):Undo()")
-        .unwrap();
+    assert!(app.fail("history", revert(&deletion), "REVERT_CONFLICT").to_string().contains(&reverting));
+    studio.place.eval_unrecorded("game:GetService('ChangeHistoryService'):Undo()").unwrap();
     assert!(!has(&studio, "Gold") && has(&studio, "Later"));
-    studio
-        .place
-        .eval_unrecorded("game:GetService('ChangeHistoryService'):Redo()")
-        .unwrap();
+    studio.place.eval_unrecorded("game:GetService('ChangeHistoryService'):Redo()").unwrap();
 
     assert_eq!(app.run(&["history", &reverting, "--revert"]).code, Some(0));
     assert!(!has(&studio, "Gold"));
@@ -53,31 +39,14 @@ fn one_edit_is_taken_back_out_of_order_as_an_undoable_step() {
 #[test]
 fn a_revert_is_refused_with_the_conflicts_named() {
     let (app, studio) = start();
-    let edit = app
-        .call("modify", set("Workspace.Lamp", "Transparency", 0.5))
-        .run_id;
+    let edit = app.call("modify", set("Workspace.Lamp", "Transparency", 0.5)).run_id;
     studio.eval("workspace.Lamp.Transparency = 0.25");
-    let refusal = app
-        .fail("history", revert(&edit), "REVERT_CONFLICT")
-        .to_string();
-    assert!(
-        refusal.contains("Workspace.Lamp") && refusal.contains("Transparency"),
-        "{refusal}"
-    );
+    let refusal = app.fail("history", revert(&edit), "REVERT_CONFLICT").to_string();
+    assert!(refusal.contains("Workspace.Lamp") && refusal.contains("Transparency"), "{refusal}");
     assert_eq!(studio.eval("return workspace.Lamp.Transparency"), 0.25);
 
-    for (tool, arguments) in [
-        ("tree", json!({})),
-        (
-            "execute_luau",
-            json!({ "source": "workspace.Lamp.Name = 'x'" }),
-        ),
-    ] {
-        app.fail(
-            "history",
-            revert(&app.call(tool, arguments).run_id),
-            "NOT_REVERTIBLE",
-        );
+    for (tool, arguments) in [("tree", json!({})), ("execute_luau", json!({ "source": "workspace.Lamp.Name = 'x'" }))] {
+        app.fail("history", revert(&app.call(tool, arguments).run_id), "NOT_REVERTIBLE");
     }
 }
 
@@ -105,10 +74,7 @@ fn all_that_one_client_did_since_a_point_is_reverted_after_a_true_preview() {
     let point = run("tree", json!({}));
     let made = run("create", part("Made"));
     let changed = run("modify", set("Workspace.Made", "Transparency", 1));
-    let coded = run(
-        "execute_luau",
-        json!({ "source": "Instance.new('Folder', workspace).Name = 'Coded'" }),
-    );
+    let coded = run("execute_luau", json!({ "source": "Instance.new('Folder', workspace).Name = 'Coded'" }));
     let contested = run("modify", set("Workspace.Lamp", "Transparency", 0.5));
     let scripted = run("script_edit", script_edit());
     app.call("create", part("Others"));
@@ -118,36 +84,15 @@ fn all_that_one_client_did_since_a_point_is_reverted_after_a_true_preview() {
         assert!(has(&studio, "Made"));
         let report: RevertReport = app
             .control()
-            .execute(&Command::RevertSince {
-                client: "agent".into(),
-                run_id: point.clone(),
-                dry_run,
-            })
+            .execute(&Command::RevertSince { client: "agent".into(), run_id: point.clone(), dry_run })
             .unwrap();
         assert_eq!(
-            report
-                .reverted
-                .iter()
-                .map(|run| &run.run_id)
-                .collect::<Vec<_>>(),
+            report.reverted.iter().map(|run| &run.run_id).collect::<Vec<_>>(),
             [&scripted, &changed, &made],
             "{report:#?}"
         );
-        assert_eq!(
-            report
-                .kept
-                .iter()
-                .map(|kept| &kept.run.run_id)
-                .collect::<Vec<_>>(),
-            [&contested, &coded]
-        );
+        assert_eq!(report.kept.iter().map(|kept| &kept.run.run_id).collect::<Vec<_>>(), [&contested, &coded]);
     }
-    assert_eq!(
-        ["Before", "Made", "Coded", "Others"].map(|name| has(&studio, name)),
-        [true, false, true, true]
-    );
-    assert_eq!(
-        studio.eval("return game.ServerScriptService.Main.Source"),
-        "print('one')\n"
-    );
+    assert_eq!(["Before", "Made", "Coded", "Others"].map(|name| has(&studio, name)), [true, false, true, true]);
+    assert_eq!(studio.eval("return game.ServerScriptService.Main.Source"), "print('one')\n");
 }

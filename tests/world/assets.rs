@@ -33,20 +33,18 @@ fn stocked() -> (App, Studio) {
 #[test]
 fn scripts_are_removed_before_the_model_enters_the_place() {
     let (app, studio) = stocked();
-    let inserted = app.call(
-        "assets",
-        json!({ "op": "insert", "assetId": 1, "name": "Taxi", "position": "0, 5, 0" }),
-    );
+    let inserted = app.call("assets", json!({ "op": "insert", "assetId": 1, "name": "Taxi", "position": "0, 5, 0" }));
     assert_eq!(inserted.output["inserted"], json!(["Workspace.Taxi"]));
     assert!(
-        inserted
-            .text
-            .contains(r#"Removed 2 scripts, and anything inside them: "Car.Body.Backdoor", "#),
+        inserted.text.contains(r#"Removed 2 scripts, and anything inside them: "Car.Body.Backdoor", "#),
         "{}",
         inserted.text
     );
     assert_eq!(
-        studio.eval("local taxi = workspace.Taxi return { host.scriptsSeen, #taxi:GetDescendants(), tostring(taxi.Body.Position), taxi.Body.Orientation.Y }"),
+        studio.eval(
+            "local taxi = workspace.Taxi return { host.scriptsSeen, #taxi:GetDescendants(), \
+             tostring(taxi.Body.Position), taxi.Body.Orientation.Y }"
+        ),
         json!([0, 1, "0, 5, 0", 90])
     );
     undo(&app);
@@ -56,37 +54,20 @@ fn scripts_are_removed_before_the_model_enters_the_place() {
 #[test]
 fn kept_scripts_are_named_and_a_dry_run_only_looks() {
     let (app, studio) = stocked();
-    let looked = app.call(
-        "assets",
-        json!({ "op": "insert", "assetId": 1, "keepScripts": true, "dryRun": true }),
-    );
-    assert_eq!(
-        looked.output["keptScripts"][0],
-        json!({ "path": "Car.Body.Backdoor", "className": "Script" })
-    );
+    let looked = app.call("assets", json!({ "op": "insert", "assetId": 1, "keepScripts": true, "dryRun": true }));
+    assert_eq!(looked.output["keptScripts"][0], json!({ "path": "Car.Body.Backdoor", "className": "Script" }));
     assert_eq!(names(&studio), "");
-    let kept = app.call(
-        "assets",
-        json!({ "op": "insert", "assetId": 1, "keepScripts": true, "parent": "ServerStorage" }),
-    );
+    let kept =
+        app.call("assets", json!({ "op": "insert", "assetId": 1, "keepScripts": true, "parent": "ServerStorage" }));
     assert!(kept.text.contains("It holds 2 scripts"), "{}", kept.text);
-    assert_eq!(
-        studio.eval("return #game.ServerStorage.Car:GetDescendants()"),
-        4
-    );
+    assert_eq!(studio.eval("return #game.ServerStorage.Car:GetDescendants()"), 4);
 }
 
 #[test]
 fn several_roots_move_together() {
     let (app, studio) = stocked();
-    app.call(
-        "assets",
-        json!({ "op": "insert", "assetId": 2, "position": "0, 0, 0" }),
-    );
-    assert_eq!(
-        studio.eval("return { workspace.Folder.Inner.Position.X, workspace.Loose.Position.X }"),
-        json!([-5, 5])
-    );
+    app.call("assets", json!({ "op": "insert", "assetId": 2, "position": "0, 0, 0" }));
+    assert_eq!(studio.eval("return { workspace.Folder.Inner.Position.X, workspace.Loose.Position.X }"), json!([-5, 5]));
     undo(&app);
     assert_eq!(names(&studio), "");
 }
@@ -97,21 +78,12 @@ fn what_cannot_be_done_as_asked_inserts_nothing() {
     for (mut arguments, code) in [
         (json!({}), "BAD_PARAMS"),
         (json!({ "assetId": 1, "position": "here" }), "BAD_PARAMS"),
-        (
-            json!({ "assetId": 1, "parent": "Workspace.Gone" }),
-            "NOT_FOUND",
-        ),
+        (json!({ "assetId": 1, "parent": "Workspace.Gone" }), "NOT_FOUND"),
         (json!({ "assetId": 2, "name": "One" }), "BAD_PARAMS"),
         (json!({ "assetId": 3 }), "EMPTY_ASSET"),
         (json!({ "assetId": 4 }), "EMPTY_ASSET"),
-        (
-            json!({ "assetId": 5, "position": "0, 0, 0" }),
-            "NOT_POSITIONED",
-        ),
-        (
-            json!({ "assetId": 130_000_000_000_000_u64 }),
-            "INSERT_FAILED",
-        ),
+        (json!({ "assetId": 5, "position": "0, 0, 0" }), "NOT_POSITIONED"),
+        (json!({ "assetId": 130_000_000_000_000_u64 }), "INSERT_FAILED"),
     ] {
         arguments["op"] = "insert".into();
         app.fail("assets", arguments, code);

@@ -3,16 +3,12 @@ use studlink_testkit::{App, Json, json};
 use crate::{studio_with, undo};
 
 fn group_of(app: &App, path: &str) -> bool {
-    let found = app.call(
-        "inspect",
-        json!({ "paths": [path], "properties": ["CollisionGroup"] }),
-    );
+    let found = app.call("inspect", json!({ "paths": [path], "properties": ["CollisionGroup"] }));
     found.text.contains("Ghosts")
 }
 
 fn act(app: &App, action: &str, group: &str) -> Json {
-    app.call("collision", json!({ "action": action, "group": group }))
-        .output
+    app.call("collision", json!({ "action": action, "group": group })).output
 }
 
 #[test]
@@ -26,11 +22,7 @@ fn groups_work_on_a_file_and_are_saved_as_studio_saves_them() {
     let file = app.files().join("copy.rbxlx");
     app.call("place", json!({ "op": "save", "file": file }));
     // 01 02, then 00 04 fdffffff 07 "Default", then 01 04 feffffff 06 "Ghosts".
-    assert!(
-        std::fs::read_to_string(&file)
-            .unwrap()
-            .contains("AQIABP3///8HRGVmYXVsdAEE/v///wZHaG9zdHM=")
-    );
+    assert!(std::fs::read_to_string(&file).unwrap().contains("AQIABP3///8HRGVmYXVsdAEE/v///wZHaG9zdHM="));
     app.call("place", json!({ "op": "close", "discard": true }));
     app.call("place", json!({ "op": "open", "file": file }));
     assert_eq!(
@@ -43,7 +35,8 @@ fn groups_work_on_a_file_and_are_saved_as_studio_saves_them() {
 fn an_older_files_groups_are_read_and_kept() {
     let app = App::start();
     let file = app.files().join("old.rbxlx");
-    let workspace = r#"<string name="Name">Workspace</string><string name="CollisionGroups">Default^0^1\Doors^1^2</string>"#;
+    let workspace =
+        r#"<string name="Name">Workspace</string><string name="CollisionGroups">Default^0^1\Doors^1^2</string>"#;
     std::fs::write(&file, format!(r#"<roblox version="4"><Item class="Workspace" referent="A"><Properties>{workspace}</Properties></Item></roblox>"#)).unwrap();
     app.call("place", json!({ "op": "open", "file": file }));
     act(&app, "create", "New");
@@ -68,19 +61,11 @@ fn assign_reaches_every_part_of_a_container_in_one_undo_step() {
     );
     assert!(group_of(&app, "Workspace.Map.Hut.Roof"));
     undo(&app);
-    assert!(
-        !group_of(&app, "Workspace.Map.Hut.Roof") && !group_of(&app, "Workspace.Map.Hut.Floor")
-    );
+    assert!(!group_of(&app, "Workspace.Map.Hut.Roof") && !group_of(&app, "Workspace.Map.Hut.Floor"));
 
     app.call("collision", assign);
     assert_eq!(act(&app, "remove", "Ghosts")["partsLeftInIt"], 5);
-    assert_eq!(
-        app.call("collision", json!({})).output["groups"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    assert_eq!(app.call("collision", json!({})).output["groups"].as_array().unwrap().len(), 1);
 }
 
 #[test]
@@ -92,50 +77,32 @@ fn unknown_groups_and_the_engines_limits_are_refused() {
         json!({ "action": "remove", "group": "Gosts" }),
         json!({ "action": "collidable", "group": "Default", "with": "Gosts" }),
     ] {
-        assert!(
-            app.fail("collision", arguments, "COLLISION_FAILED")
-                .message
-                .contains("did you mean Ghosts")
-        );
+        assert!(app.fail("collision", arguments, "COLLISION_FAILED").message.contains("did you mean Ghosts"));
     }
-    app.fail(
-        "collision",
-        json!({ "action": "remove", "group": "Default" }),
-        "COLLISION_FAILED",
-    );
+    app.fail("collision", json!({ "action": "remove", "group": "Default" }), "COLLISION_FAILED");
     app.fail("collision", json!({ "action": "create" }), "BAD_PARAMS");
-    app.fail(
-        "collision",
-        json!({ "action": "assign", "group": "Ghosts", "paths": ["Lighting"] }),
-        "NOT_A_PART",
-    );
+    app.fail("collision", json!({ "action": "assign", "group": "Ghosts", "paths": ["Lighting"] }), "NOT_A_PART");
 
     (3..=32).for_each(|number| drop(act(&app, "create", &format!("Group{number}"))));
-    app.call("collision", json!({ "action": "collidable", "group": "Group32", "with": "Group32", "collidable": false }));
-    assert!(
-        app.call("collision", json!({}))
-            .text
-            .ends_with("Group32 | 2147483647 | Group32")
+    app.call(
+        "collision",
+        json!({ "action": "collidable", "group": "Group32", "with": "Group32", "collidable": false }),
     );
+    assert!(app.call("collision", json!({})).text.ends_with("Group32 | 2147483647 | Group32"));
     assert!(
-        app.fail(
-            "collision",
-            json!({ "action": "create", "group": "More" }),
-            "COLLISION_FAILED"
-        )
-        .message
-        .contains("32")
+        app.fail("collision", json!({ "action": "create", "group": "More" }), "COLLISION_FAILED")
+            .message
+            .contains("32")
     );
 }
 
 #[test]
 fn workspaces_methods_are_preferred_where_studio_has_them() {
     let (app, _studio) = studio_with(
-        "host.method('WorldRoot:GetRegisteredCollisionGroups() -> Array', function() return { { name = 'Newer', mask = 1 } } end)
-        host.method('WorldRoot:CollisionGroupsAreCollidable(name1: string, name2: string) -> bool', function() return true end)",
+        "host.method('WorldRoot:GetRegisteredCollisionGroups() -> Array', function() return { { name = 'Newer', mask \
+         = 1 } } end)
+        host.method('WorldRoot:CollisionGroupsAreCollidable(name1: string, name2: string) -> bool', function() return \
+         true end)",
     );
-    assert_eq!(
-        app.call("collision", json!({})).output["groups"][0]["name"],
-        "Newer"
-    );
+    assert_eq!(app.call("collision", json!({})).output["groups"][0]["name"], "Newer");
 }

@@ -44,23 +44,15 @@ fn undo(app: &App) {
 }
 
 fn refuse(studio: &Studio, member: &str, words: &str) {
-    studio.eval(&format!(
-        "host.override({member:?}, function() error({words:?}, 0) end)"
-    ));
+    studio.eval(&format!("host.override({member:?}, function() error({words:?}, 0) end)"));
 }
 
 #[test]
 fn what_needs_the_engine_says_so_on_a_file() {
     let app = App::demo();
     for (tool, arguments) in [
-        (
-            "viewport",
-            json!({ "op": "raycast", "origin": "0, 9, 0", "direction": "0, -1, 0" }),
-        ),
-        (
-            "geometry",
-            json!({ "op": "fragment", "path": "Workspace.Map.Tower" }),
-        ),
+        ("viewport", json!({ "op": "raycast", "origin": "0, 9, 0", "direction": "0, -1, 0" })),
+        ("geometry", json!({ "op": "fragment", "path": "Workspace.Map.Tower" })),
         ("assets", json!({ "op": "insert", "assetId": 1 })),
         ("terrain", json!({ "op": "stats" })),
         ("generate", json!({ "prompt": "a boat" })),
@@ -75,37 +67,13 @@ fn an_argument_meant_for_another_op_is_refused() {
     let (app, _studio) = studio_with("");
     let ball = json!({ "shape": "ball", "position": "0, 0, 0", "radius": 4, "size": "9, 9, 9" });
     for (tool, arguments, unused) in [
-        (
-            "viewport",
-            json!({ "op": "select", "path": "Workspace" }),
-            "`path`",
-        ),
-        (
-            "terrain",
-            json!({ "op": "clear", "confirm": true, "from": "Water" }),
-            "`from`",
-        ),
-        (
-            "terrain",
-            json!({ "op": "fill", "shapes": [ball] }),
-            "`shapes[0].size`",
-        ),
+        ("viewport", json!({ "op": "select", "path": "Workspace" }), "`path`"),
+        ("terrain", json!({ "op": "clear", "confirm": true, "from": "Water" }), "`from`"),
+        ("terrain", json!({ "op": "fill", "shapes": [ball] }), "`shapes[0].size`"),
         ("device", json!({ "device": "ipad" }), "`device`"),
-        (
-            "device",
-            json!({ "op": "set", "device": "ipad", "preset": "3g" }),
-            "`preset`",
-        ),
-        (
-            "collision",
-            json!({ "action": "create", "group": "A", "paths": ["Workspace"] }),
-            "`paths`",
-        ),
-        (
-            "assets",
-            json!({ "op": "insert", "assetId": 1, "keyword": "car" }),
-            "`keyword`",
-        ),
+        ("device", json!({ "op": "set", "device": "ipad", "preset": "3g" }), "`preset`"),
+        ("collision", json!({ "action": "create", "group": "A", "paths": ["Workspace"] }), "`paths`"),
+        ("assets", json!({ "op": "insert", "assetId": 1, "keyword": "car" }), "`keyword`"),
     ] {
         let error = app.fail(tool, arguments, "BAD_PARAMS");
         assert!(error.message.contains(unused), "{error}");

@@ -7,31 +7,19 @@ use crate::{names, studio_with};
 
 fn run(app: &App, flag: &str) -> (Option<i32>, Report) {
     let output = app.run(&["selftest", "--json", flag]);
-    (
-        output.code,
-        serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}")),
-    )
+    (output.code, serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}")))
 }
 
 fn with_verdict(report: &Report, verdict: Verdict) -> String {
-    let checks = report
-        .checks
-        .iter()
-        .filter(|check| check.verdict == verdict);
-    checks
-        .map(|check| check.name.as_str())
-        .collect::<Vec<_>>()
-        .join(" ")
+    let checks = report.checks.iter().filter(|check| check.verdict == verdict);
+    checks.map(|check| check.name.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn the_place_host_passes_all_that_needs_no_engine_and_its_file_is_as_it_was() {
     let app = App::demo();
     let saved = |name: &str| {
-        app.call(
-            "place",
-            json!({ "op": "save", "file": app.files().join(name) }),
-        );
+        app.call("place", json!({ "op": "save", "file": app.files().join(name) }));
         std::fs::read_to_string(app.files().join(name)).unwrap()
     };
     let before = saved("before.rbxlx");
@@ -39,7 +27,8 @@ fn the_place_host_passes_all_that_needs_no_engine_and_its_file_is_as_it_was() {
     assert_eq!(code, Some(0), "{report}");
     assert_eq!(
         with_verdict(&report, Verdict::Skipped),
-        "raycast geometry terrain devices network capture play play-server play-client play-input play-capture play-stop"
+        "raycast geometry terrain devices network capture play play-server play-client play-input play-capture \
+         play-stop"
     );
     assert!(saved("after.rbxlx") == before);
 }
@@ -48,27 +37,20 @@ fn the_place_host_passes_all_that_needs_no_engine_and_its_file_is_as_it_was() {
 fn the_stand_in_studio_passes_every_check_and_keeps_the_users_history() {
     let (app, studio) = studio_with("part('SecretPlans', 0, 0, 0)");
     let (code, report) = run(&app, "--playtest");
-    assert_eq!(
-        (code, report.count(Verdict::Passed)),
-        (Some(0), report.checks.len()),
-        "{report}"
-    );
+    assert_eq!((code, report.count(Verdict::Passed)), (Some(0), report.checks.len()), "{report}");
 
     let text = report.to_string();
     assert!(text.contains("50 round trips: median"), "{text}");
-    assert!(
-        !text.contains("SecretPlans") && !text.contains("Place1") && !text.contains(&app.secret()),
-        "{text}"
-    );
+    assert!(!text.contains("SecretPlans") && !text.contains("Place1") && !text.contains(&app.secret()), "{text}");
     assert_eq!(names(&studio), "SecretPlans");
     assert_eq!(
-        studio.eval("local history = game:GetService('ChangeHistoryService') return { select(2, history:GetCanUndo()), (history:GetCanRedo()) }"),
+        studio.eval(
+            "local history = game:GetService('ChangeHistoryService') return { select(2, history:GetCanUndo()), \
+             (history:GetCanRedo()) }"
+        ),
         json!(["Run Command", false])
     );
-    assert_eq!(
-        app.call("list_studios", json!({})).output["studios"][0]["transport"],
-        "websocket"
-    );
+    assert_eq!(app.call("list_studios", json!({})).output["studios"][0]["transport"], "websocket");
 }
 
 #[test]
@@ -79,38 +61,21 @@ fn a_studio_that_behaves_otherwise_fails_just_those_checks() {
         host.override('GeometryService.UnionAsync', function() error('SecretPlans is too complex', 0) end)",
     );
     let output = app.run(&["selftest"]);
-    let failed: Vec<_> = output
-        .stdout
-        .lines()
-        .filter_map(|line| line.strip_prefix("FAIL ")?.split(' ').next())
-        .collect();
-    assert_eq!(
-        (output.code, failed),
-        (Some(1), vec!["push", "geometry", "devices"]),
-        "{}",
-        output.stdout
-    );
-    assert!(
-        output.stdout.contains("no playtest was allowed") && !output.stdout.contains("SecretPlans")
-    );
+    let failed: Vec<_> =
+        output.stdout.lines().filter_map(|line| line.strip_prefix("FAIL ")?.split(' ').next()).collect();
+    assert_eq!((output.code, failed), (Some(1), vec!["push", "geometry", "devices"]), "{}", output.stdout);
+    assert!(output.stdout.contains("no playtest was allowed") && !output.stdout.contains("SecretPlans"));
     assert_eq!(studio.engine.places().len(), 1);
 }
 
 #[test]
 fn the_place_is_cleaned_even_where_undo_does_not_work() {
-    let (app, studio) = studio_with(
-        "host.override('ChangeHistoryService.TryBeginRecording', function() return nil end)",
-    );
+    let (app, studio) =
+        studio_with("host.override('ChangeHistoryService.TryBeginRecording', function() return nil end)");
     let (code, report) = run(&app, "--no-playtest");
     assert_eq!(code, Some(1));
-    assert!(
-        with_verdict(&report, Verdict::Failed).starts_with("undo undo-delete"),
-        "{report}"
-    );
-    assert_eq!(
-        studio.eval("return #game.ServerStorage:GetChildren() + workspace.Terrain:CountCells()"),
-        0
-    );
+    assert!(with_verdict(&report, Verdict::Failed).starts_with("undo undo-delete"), "{report}");
+    assert_eq!(studio.eval("return #game.ServerStorage:GetChildren() + workspace.Terrain:CountCells()"), 0);
     assert_eq!(names(&studio), "");
 }
 
@@ -118,15 +83,8 @@ fn the_place_is_cleaned_even_where_undo_does_not_work() {
 fn it_leaves_someone_elses_playtest_alone() {
     let (app, _studio) = studio_with("");
     app.call("playtest", json!({ "op": "run" }));
-    assert!(
-        app.run(&["selftest", "--playtest"])
-            .stderr
-            .contains("A playtest of this place is running")
-    );
-    assert_eq!(
-        app.call("playtest", json!({ "op": "state" })).output["isRunning"],
-        true
-    );
+    assert!(app.run(&["selftest", "--playtest"]).stderr.contains("A playtest of this place is running"));
+    assert_eq!(app.call("playtest", json!({ "op": "state" })).output["isRunning"], true);
 }
 
 #[test]

@@ -8,10 +8,7 @@ use studlink_testkit::{App, Json, Sandbox, json};
 
 fn app_for(store: &TcpListener, seconds: &str) -> App {
     let url = format!("http://{}", store.local_addr().unwrap());
-    Sandbox::new()
-        .env("STUDLINK_STORE_URL", url)
-        .env("STUDLINK_STORE_SECONDS", seconds)
-        .serve(&[])
+    Sandbox::new().env("STUDLINK_STORE_URL", url).env("STUDLINK_STORE_SECONDS", seconds).serve(&[])
 }
 
 /// A service whose Store gives these replies in turn, and the request lines that the Store gets.
@@ -24,12 +21,8 @@ fn with_replies(replies: Vec<(u16, String)>) -> (App, Receiver<String>) {
             let lines = BufReader::new(&stream).lines().map(Result::unwrap);
             let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
             let _ = heard.send(head[0].clone());
-            write!(
-                stream,
-                "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}",
-                body.len()
-            )
-            .unwrap();
+            write!(stream, "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len())
+                .unwrap();
         }
     });
     (app, requests)
@@ -53,14 +46,8 @@ fn search_needs_no_studio_and_keeps_the_stores_order() {
             "voting": { "upVotePercent": 97 },
         },
     ]);
-    let (app, requests) = with_replies(vec![
-        data(json!([{ "id": 9 }, { "id": 8 }, { "id": 7 }])),
-        data(details),
-    ]);
-    let found = app.call(
-        "assets",
-        json!({ "op": "search", "keyword": "é&limit=1", "category": "mesh", "limit": 3 }),
-    );
+    let (app, requests) = with_replies(vec![data(json!([{ "id": 9 }, { "id": 8 }, { "id": 7 }])), data(details)]);
+    let found = app.call("assets", json!({ "op": "search", "keyword": "é&limit=1", "category": "mesh", "limit": 3 }));
     assert_eq!(
         found.text.lines().take(3).collect::<Vec<_>>(),
         [
@@ -80,39 +67,19 @@ fn search_needs_no_studio_and_keeps_the_stores_order() {
 
 #[test]
 fn each_way_to_get_no_result_is_told_apart() {
-    let (app, _) = with_replies(vec![
-        data(json!([])),
-        (429, String::new()),
-        (403, String::new()),
-        (200, "<html>Sign in".into()),
-    ]);
-    app.fail(
-        "assets",
-        json!({ "op": "search", "keyword": " " }),
-        "BAD_PARAMS",
-    );
-    assert_eq!(
-        app.call("assets", search()).text,
-        "Found 0 assets for \"tree\"."
-    );
+    let (app, _) =
+        with_replies(vec![data(json!([])), (429, String::new()), (403, String::new()), (200, "<html>Sign in".into())]);
+    app.fail("assets", json!({ "op": "search", "keyword": " " }), "BAD_PARAMS");
+    assert_eq!(app.call("assets", search()).text, "Found 0 assets for \"tree\".");
     assert!(app.fail("assets", search(), "STORE_FAILED").retryable);
     assert!(!app.fail("assets", search(), "STORE_FAILED").retryable);
-    assert!(
-        app.fail("assets", search(), "STORE_FAILED")
-            .message
-            .contains("could not be read")
-    );
+    assert!(app.fail("assets", search(), "STORE_FAILED").message.contains("could not be read"));
 }
 
 #[test]
 fn a_store_that_is_silent_times_out() {
     let store = TcpListener::bind("127.0.0.1:0").unwrap();
-    assert!(
-        app_for(&store, "1")
-            .fail("assets", search(), "TIMEOUT")
-            .message
-            .contains("Creator Store")
-    );
+    assert!(app_for(&store, "1").fail("assets", search(), "TIMEOUT").message.contains("Creator Store"));
 }
 
 #[test]
@@ -120,11 +87,5 @@ fn a_connection_that_fails_is_an_offline_error() {
     let store = TcpListener::bind("127.0.0.1:0").unwrap();
     let app = app_for(&store, "60");
     std::thread::spawn(move || drop(store.accept()));
-    assert!(
-        app.fail("assets", search(), "OFFLINE")
-            .hint
-            .as_ref()
-            .unwrap()
-            .contains("internet connection")
-    );
+    assert!(app.fail("assets", search(), "OFFLINE").hint.as_ref().unwrap().contains("internet connection"));
 }

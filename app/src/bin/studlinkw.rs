@@ -6,9 +6,7 @@ use std::env;
 use std::process::{Command, Stdio};
 
 fn main() -> std::io::Result<()> {
-    let mut studlink = Command::new(
-        env::current_exe()?.with_file_name(format!("studlink{}", env::consts::EXE_SUFFIX)),
-    );
+    let mut studlink = Command::new(env::current_exe()?.with_file_name(format!("studlink{}", env::consts::EXE_SUFFIX)));
     #[cfg(windows)]
     {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;

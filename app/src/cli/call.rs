@@ -44,35 +44,27 @@ pub fn run(home: &Home, args: &Args) -> anyhow::Result<ExitCode> {
         Err(error) => return Err(error.into()),
     };
     match (&reply.png, &args.image) {
-        (Some(png), Some(file)) => std::fs::write(file, png)
-            .with_context(|| format!("Could not write {}", file.display()))?,
+        (Some(png), Some(file)) => {
+            std::fs::write(file, png).with_context(|| format!("Could not write {}", file.display()))?
+        }
         (Some(_), None) => eprintln!("The answer has a picture. Use --image FILE to keep it."),
         (None, _) => {}
     }
-    print(if args.json {
-        reply.output.to_string()
-    } else {
-        reply.text
-    });
+    print(if args.json { reply.output.to_string() } else { reply.text });
     Ok(ExitCode::SUCCESS)
 }
 
 fn call(home: &Home, args: &Args) -> Result<Reply> {
     let arguments = arguments(&args.arguments).map_err(|cause| {
-        Error::bad_params(
-            "",
-            "type",
-            format!("The arguments are not a JSON object: {cause}."),
-        )
-        .hint("If the shell eats the quotes, pass - and pipe the JSON in.")
+        Error::bad_params("", "type", format!("The arguments are not a JSON object: {cause}."))
+            .hint("If the shell eats the quotes, pass - and pipe the JSON in.")
     })?;
     let (own_name, own_access) = OWN_CLIENT;
     let settings = SettingsStore::new(home.clone());
     if args.client.is_none() && !settings.load()?.clients.contains_key(own_name) {
         settings.ensure_client(own_name, Some(own_access))?;
     }
-    let client = Client::local(home, args.client.as_deref().unwrap_or(own_name))?
-        .as_caller(Some("terminal"));
+    let client = Client::local(home, args.client.as_deref().unwrap_or(own_name))?.as_caller(Some("terminal"));
 
     let mut last = String::from("Working");
     client.call_watching(&args.tool, arguments, |doing| {
@@ -84,10 +76,6 @@ fn call(home: &Home, args: &Args) -> Result<Reply> {
 }
 
 fn arguments(given: &str) -> anyhow::Result<Map<String, Json>> {
-    let text = if given == "-" {
-        std::io::read_to_string(std::io::stdin())?
-    } else {
-        given.to_owned()
-    };
+    let text = if given == "-" { std::io::read_to_string(std::io::stdin())? } else { given.to_owned() };
     Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
 }

@@ -47,12 +47,7 @@ pub struct Config {
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
     /// Use the config inside WSL: its default distribution, or --wsl=NAME
-    #[arg(
-        long,
-        value_name = "NAME",
-        require_equals = true,
-        conflicts_with = "project"
-    )]
+    #[arg(long, value_name = "NAME", require_equals = true, conflicts_with = "project")]
     wsl: Option<Option<String>>,
 }
 
@@ -71,25 +66,16 @@ pub fn run(home: &Home, command: Command) -> anyhow::Result<()> {
     let port = serve::expected_port(home)?;
     match command {
         Command::List => list(&installer, port)?,
-        Command::Add {
-            config,
-            stdio,
-            http,
-            replace,
-            access,
-        } => {
+        Command::Add { config, stdio, http, replace, access } => {
             let client = KnownClient::named(&config.name)?;
-            let options = AddOptions {
-                scope: config.scope()?,
-                stdio: (stdio || http).then_some(stdio),
-                replace,
-                access,
-            };
+            let options =
+                AddOptions { scope: config.scope()?, stdio: (stdio || http).then_some(stdio), replace, access };
             let edits = installer.add_client(client, &options, port)?;
             report(&edits, "Added Studlink to");
             if config.project.is_some() && !installer.system.has_command("studlink") {
                 print(
-                    "`studlink` is not on the PATH, so the entry names this computer's copy. Others must run this command again.",
+                    "`studlink` is not on the PATH, so the entry names this computer's copy. Others must run this \
+                     command again.",
                 );
             }
             if edits.iter().any(|edit| edit.changed) {
@@ -99,9 +85,7 @@ pub fn run(home: &Home, command: Command) -> anyhow::Result<()> {
         Command::Remove(config) => remove(&installer, &config)?,
         Command::Snippet { name, stdio } => {
             if KnownClient::find(&name).is_none() {
-                eprintln!(
-                    "Studlink does not know {name:?}, so this is the form that most clients take."
-                );
+                eprintln!("Studlink does not know {name:?}, so this is the form that most clients take.");
             }
             print(installer.snippet(&name, stdio, port)?.trim());
         }
@@ -125,13 +109,7 @@ fn list(installer: &Installer, port: u16) -> anyhow::Result<()> {
                 EntryState::Unreadable(_) => "unreadable",
             };
             let found = if status.found { "yes" } else { "no" };
-            row(
-                status.client.id,
-                found,
-                entry,
-                status.access.map_or("-", Access::name),
-                &config.file.display(),
-            );
+            row(status.client.id, found, entry, status.access.map_or("-", Access::name), &config.file.display());
         }
     }
     for (name, client) in &installer.settings.load()?.clients {
@@ -151,9 +129,7 @@ fn remove(installer: &Installer, config: &Config) -> anyhow::Result<()> {
         let edits = installer.remove_client(KnownClient::named(name)?, &scope)?;
         report(&edits, "Removed Studlink from");
         if edits.is_empty() {
-            print(format_args!(
-                "The config of {name} has no entry of Studlink's."
-            ));
+            print(format_args!("The config of {name} has no entry of Studlink's."));
         }
     }
     if revokes {

@@ -19,9 +19,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> anyhow::Result<ExitCode> {
-    let status = control::is_running(home)
-        .then(|| Remote::find(home)?.status())
-        .transpose()?;
+    let status = control::is_running(home).then(|| Remote::find(home)?.status()).transpose()?;
     // Settings that cannot be read are a finding, not a reason to stop.
     let port = serve::expected_port(home).unwrap_or(DEFAULT_PORT);
     let service = match &status {
@@ -32,22 +30,14 @@ pub fn run(home: &Home, args: &Args) -> anyhow::Result<ExitCode> {
                 .map(|cause| loopback::cannot_bind(port, &cause)),
         },
     };
-    let findings = Installer::new(System::current()?, home.clone())
-        .inspect(port)
-        .diagnose(&service);
+    let findings = Installer::new(System::current()?, home.clone()).inspect(port).diagnose(&service);
     if args.json {
         print(serde_json::to_string_pretty(&findings)?);
     } else {
         findings.iter().for_each(show);
     }
-    let healthy = findings
-        .iter()
-        .all(|finding| finding.health != Health::Fault);
-    Ok(if healthy {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    let healthy = findings.iter().all(|finding| finding.health != Health::Fault);
+    Ok(if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn show(finding: &Finding) {
@@ -56,18 +46,9 @@ fn show(finding: &Finding) {
         Health::Note => "note",
         Health::Fault => "FAULT",
     };
-    print(format_args!(
-        "{mark:<6}{}: {}",
-        finding.topic, finding.message
-    ));
+    print(format_args!("{mark:<6}{}: {}", finding.topic, finding.message));
     if let Some(remedy) = &finding.remedy {
-        let command = finding
-            .fix
-            .and_then(Fix::command)
-            .map(|command| format!(" (`{command}`)"));
-        print(format_args!(
-            "      {remedy}{}",
-            command.unwrap_or_default()
-        ));
+        let command = finding.fix.and_then(Fix::command).map(|command| format!(" (`{command}`)"));
+        print(format_args!("      {remedy}{}", command.unwrap_or_default()));
     }
 }

@@ -58,16 +58,13 @@ fn take_over(home: &Home) -> Result<()> {
         true => &[],
         false => &["--background"],
     };
-    launch::detached(arguments)?
-        .current_dir(home.folder())
-        .spawn()?;
+    launch::detached(arguments)?.current_dir(home.folder()).spawn()?;
     Ok(())
 }
 
 /// Starting such a service again without its flags would move it, or lift its rules.
 fn depends_on_flags(status: &Status) -> bool {
-    status.endpoint.source == PortSource::Flag
-        || status.policy.iter().any(|pack| pack.given_at_start)
+    status.endpoint.source == PortSource::Flag || status.policy.iter().any(|pack| pack.given_at_start)
 }
 
 /// The installer moves a program that is running to a name such as `studlink.exe.old1`.

@@ -21,13 +21,8 @@ pub fn to_file(home: &Home) -> studlink_core::Result<()> {
     let file = file.map_err(|cause| storage::failed("write", &path, cause))?;
 
     // Libraries log whole requests at lower levels.
-    let levels = Targets::new()
-        .with_default(Level::ERROR)
-        .with_target("studlink", Level::INFO);
-    let log = tracing_subscriber::fmt()
-        .with_target(false)
-        .with_writer(Mutex::new(file))
-        .finish();
+    let levels = Targets::new().with_default(Level::ERROR).with_target("studlink", Level::INFO);
+    let log = tracing_subscriber::fmt().with_target(false).with_writer(Mutex::new(file)).finish();
     let _ = log.with(levels).try_init();
 
     let report = std::panic::take_hook();

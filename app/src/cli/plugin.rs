@@ -50,11 +50,7 @@ pub fn run(home: &Home, args: Args) -> anyhow::Result<ExitCode> {
         }
         Command::Status => {
             let status = installer.plugin_status(folder, serve::expected_port(home)?)?;
-            print(format_args!(
-                "The plugin {}: {}",
-                status.state.describe(),
-                status.file.display()
-            ));
+            print(format_args!("The plugin {}: {}", status.state.describe(), status.file.display()));
             if status.state != PluginState::Current {
                 print("Run `studlink plugin install`.");
                 return Ok(ExitCode::FAILURE);

@@ -20,23 +20,14 @@ pub struct Open {
 
 pub fn open(home: &Home, args: &Open) -> anyhow::Result<()> {
     let file = std::path::absolute(&args.file)?;
-    print(describe(
-        &Remote::find(home)?.execute(&Command::OpenFile { file })?,
-    ));
+    print(describe(&Remote::find(home)?.execute(&Command::OpenFile { file })?));
     Ok(())
 }
 
 pub(super) fn describe(opened: &Opened) -> String {
-    let mut text = format!(
-        "{} is open as studioId {}.",
-        opened.file.display(),
-        opened.studio_id
-    );
+    let mut text = format!("{} is open as studioId {}.", opened.file.display(), opened.studio_id);
     if !opened.loaded.losses.is_empty() {
-        text += &format!(
-            "\nIt can be saved only as a copy, which will lack: {}",
-            opened.loaded.losses.join("; ")
-        );
+        text += &format!("\nIt can be saved only as a copy, which will lack: {}", opened.loaded.losses.join("; "));
     }
     text
 }
@@ -49,18 +40,11 @@ pub fn quit(home: &Home) -> anyhow::Result<()> {
     let unsaved: Vec<PathBuf> = Remote::find(home)?.execute(&Command::Quit)?;
     let asked = Instant::now();
     while control::is_running(home) {
-        ensure!(
-            asked.elapsed() < STOP_TIME,
-            "Studlink was asked to quit, but is still running."
-        );
+        ensure!(asked.elapsed() < STOP_TIME, "Studlink was asked to quit, but is still running.");
         std::thread::sleep(Duration::from_millis(10));
     }
     for file in unsaved {
-        print(format_args!(
-            "Unsaved changes to {} are kept in {}.",
-            file.display(),
-            home.recovery_folder().display()
-        ));
+        print(format_args!("Unsaved changes to {} are kept in {}.", file.display(), home.recovery_folder().display()));
     }
     print("Studlink has stopped.");
     Ok(())

@@ -26,32 +26,18 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> anyhow::Result<ExitCode> {
     let remote = Remote::find(home)?;
-    let is_editor = |context, id: &str| {
-        context == Context::Edit && args.studio_id.as_deref().is_none_or(|wanted| wanted == id)
-    };
-    let in_studio = remote
-        .status()?
-        .places
-        .iter()
-        .any(|place| is_editor(place.info.context, &place.info.studio_id));
+    let is_editor =
+        |context, id: &str| context == Context::Edit && args.studio_id.as_deref().is_none_or(|wanted| wanted == id);
+    let in_studio = remote.status()?.places.iter().any(|place| is_editor(place.info.context, &place.info.studio_id));
     let playtest = args.playtest || (in_studio && !args.no_playtest && user_allows_playtest()?);
 
-    eprintln!(
-        "Testing. Leave the place alone, with its 3D view in sight, until the report appears."
-    );
-    let report: Report = remote.execute(&Command::Selftest {
-        studio_id: args.studio_id.clone(),
-        playtest,
-    })?;
+    eprintln!("Testing. Leave the place alone, with its 3D view in sight, until the report appears.");
+    let report: Report = remote.execute(&Command::Selftest { studio_id: args.studio_id.clone(), playtest })?;
     match args.json {
         true => super::print(serde_json::to_string_pretty(&report)?),
         false => super::print(&report),
     }
-    Ok(if report.failed() == 0 {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(if report.failed() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn user_allows_playtest() -> anyhow::Result<bool> {

@@ -44,16 +44,13 @@ pub struct Flags {
 
 impl Flags {
     fn port(&self) -> anyhow::Result<Option<(u16, PortSource)>> {
-        let variable = std::env::var(PORT_VARIABLE)
-            .ok()
-            .filter(|text| !text.is_empty());
+        let variable = std::env::var(PORT_VARIABLE).ok().filter(|text| !text.is_empty());
         Ok(match (self.port, variable) {
             (Some(port), _) => Some((port, PortSource::Flag)),
             (None, Some(text)) => {
                 let port = text.trim().parse().ok();
-                let port = port.with_context(|| {
-                    format!("{PORT_VARIABLE} must be a port from 0 to 65535, not {text:?}.")
-                })?;
+                let port =
+                    port.with_context(|| format!("{PORT_VARIABLE} must be a port from 0 to 65535, not {text:?}."))?;
                 Some((port, PortSource::Environment))
             }
             (None, None) => None,
@@ -61,15 +58,10 @@ impl Flags {
     }
 
     fn policy(&self) -> std::io::Result<Option<PathBuf>> {
-        let given = self
-            .policy
-            .as_ref()
-            .filter(|source| !source.is_empty())
-            .map(Path::new);
+        let given = self.policy.as_ref().filter(|source| !source.is_empty()).map(Path::new);
         given
             .map(|source| {
-                policy::bundled(source)
-                    .map_or_else(|| std::path::absolute(source), |_| Ok(source.to_owned()))
+                policy::bundled(source).map_or_else(|| std::path::absolute(source), |_| Ok(source.to_owned()))
             })
             .transpose()
     }
@@ -78,25 +70,13 @@ impl Flags {
     fn commands(&self, home: &Home) -> anyhow::Result<Vec<Command>> {
         let mut commands = Vec::new();
         if let Some(file) = &self.sourcemap {
-            commands.push(Command::LinkSourcemap {
-                studio_id: None,
-                file: Some(std::path::absolute(file)?),
-            });
+            commands.push(Command::LinkSourcemap { studio_id: None, file: Some(std::path::absolute(file)?) });
         }
         for folder in &self.allow_dir {
-            commands.push(Command::GrantFolder {
-                folder: std::path::absolute(folder)?,
-                lasting: false,
-            });
+            commands.push(Command::GrantFolder { folder: std::path::absolute(folder)?, lasting: false });
         }
-        for file in self
-            .open
-            .iter()
-            .chain(&self.demo.then(|| demo_file(home)).transpose()?)
-        {
-            commands.push(Command::OpenFile {
-                file: std::path::absolute(file)?,
-            });
+        for file in self.open.iter().chain(&self.demo.then(|| demo_file(home)).transpose()?) {
+            commands.push(Command::OpenFile { file: std::path::absolute(file)? });
         }
         Ok(commands)
     }
@@ -120,10 +100,7 @@ pub enum Started {
 }
 
 pub fn runtime() -> std::io::Result<Runtime> {
-    tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .enable_all()
-        .build()
+    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()
 }
 
 /// Returns once the files are open. The MCP port may have failed: see `Service::endpoint`.
@@ -134,10 +111,7 @@ pub async fn start(home: &Home, flags: &Flags) -> anyhow::Result<Started> {
     let options = Options {
         home: home.clone(),
         port,
-        host_command: HostCommand {
-            program: std::env::current_exe()?,
-            arguments: vec!["host".into()],
-        },
+        host_command: HostCommand { program: std::env::current_exe()?, arguments: vec!["host".into()] },
         limits: Limits::from_environment()?,
         policy: flags.policy()?,
     };
@@ -147,9 +121,7 @@ pub async fn start(home: &Home, flags: &Flags) -> anyhow::Result<Started> {
             let remote = Remote::find(home)?;
             let status = remote.status()?;
             ensure!(
-                flags
-                    .policy()?
-                    .is_none_or(|source| status.policy.iter().any(|pack| pack.source == source)),
+                flags.policy()?.is_none_or(|source| status.policy.iter().any(|pack| pack.source == source)),
                 "Studlink is already running, without that policy pack. `studlink quit` stops it."
             );
             let theirs = status.endpoint.port;
@@ -200,16 +172,12 @@ async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
         }
     }
     for work in &status.recoverable {
-        eprintln!(
-            "Unsaved changes to {} from an earlier run are in {}.",
-            work.original.display(),
-            work.file.display()
-        );
+        eprintln!("Unsaved changes to {} from an earlier run are in {}.", work.original.display(), work.file.display());
     }
     eprintln!(
-        "To connect an AI client, run `studlink client add NAME` (`studlink client list` has the names).\n\
-         Any other client needs the URL below and the header `Authorization: Bearer TOKEN`,\n\
-         with the token from `studlink token --client NAME`. Ctrl+C stops Studlink."
+        "To connect an AI client, run `studlink client add NAME` (`studlink client list` has the names).\nAny other \
+         client needs the URL below and the header `Authorization: Bearer TOKEN`,\nwith the token from `studlink \
+         token --client NAME`. Ctrl+C stops Studlink."
     );
     print(url);
 
@@ -233,14 +201,12 @@ async fn serve_until_told(service: &Service) -> anyhow::Result<()> {
 /// With no tray to show them, prints the problems and questions that are new. Gives all of them.
 fn tell(status: &Status, told: &BTreeSet<String>) -> BTreeSet<String> {
     let questions = status.approvals.iter().map(|Approval { id, question, .. }| {
-        format!("{} asks to call {}. See `studlink approvals`, then `studlink approve {id}` or `studlink deny {id}`.", question.client, question.tool)
+        format!(
+            "{} asks to call {}. See `studlink approvals`, then `studlink approve {id}` or `studlink deny {id}`.",
+            question.client, question.tool
+        )
     });
-    let lines: BTreeSet<String> = status
-        .problems
-        .iter()
-        .map(ToString::to_string)
-        .chain(questions)
-        .collect();
+    let lines: BTreeSet<String> = status.problems.iter().map(ToString::to_string).chain(questions).collect();
     for line in lines.difference(told) {
         let _ = writeln!(std::io::stderr(), "{line}");
     }
@@ -252,16 +218,10 @@ pub fn interruption() -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let (mut interrupt, mut terminate) = {
         use tokio::signal::unix::{SignalKind, signal};
-        (
-            signal(SignalKind::interrupt())?,
-            signal(SignalKind::terminate())?,
-        )
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
     };
     #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (
-        tokio::signal::windows::ctrl_c()?,
-        tokio::signal::windows::ctrl_close()?,
-    );
+    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

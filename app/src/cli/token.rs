@@ -13,10 +13,6 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> anyhow::Result<()> {
-    super::print(
-        SettingsStore::new(home.clone())
-            .ensure_client(&args.client, args.access)?
-            .token,
-    );
+    super::print(SettingsStore::new(home.clone()).ensure_client(&args.client, args.access)?.token);
     Ok(())
 }

@@ -49,29 +49,13 @@ pub fn approvals(home: &Home, as_json: bool) -> anyhow::Result<()> {
     match waiting.as_slice() {
         _ if as_json => print(json!(waiting)),
         [] => print("Nothing is waiting for approval."),
-        _ => print_agents_text(
-            &waiting
-                .iter()
-                .map(describe)
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-        ),
+        _ => print_agents_text(&waiting.iter().map(describe).collect::<Vec<_>>().join("\n\n")),
     }
     Ok(())
 }
 
-fn describe(
-    Approval {
-        id,
-        expires_at,
-        question,
-    }: &Approval,
-) -> String {
-    let place = question
-        .place
-        .as_ref()
-        .map(|place| format!(" in {place}"))
-        .unwrap_or_default();
+fn describe(Approval { id, expires_at, question }: &Approval) -> String {
+    let place = question.place.as_ref().map(|place| format!(" in {place}")).unwrap_or_default();
     let seconds = (*expires_at - chrono::Utc::now()).num_seconds().max(0);
     let mut text = format!(
         "{id} {} wants to call {}{place} ({seconds} s left)\n{}",
@@ -82,10 +66,7 @@ fn describe(
     }
     for (name, value) in question.arguments.as_object().into_iter().flatten() {
         // Code is easier to judge on its own lines.
-        text += &value.as_str().map_or_else(
-            || format!("\n{name}: {value}"),
-            |value| format!("\n{name}: {value}"),
-        );
+        text += &value.as_str().map_or_else(|| format!("\n{name}: {value}"), |value| format!("\n{name}: {value}"));
     }
     text.replace('\n', "\n    ")
 }
@@ -103,15 +84,8 @@ pub fn deny(home: &Home, id: String) -> anyhow::Result<()> {
 }
 
 pub fn history(home: &Home, args: HistoryArgs) -> anyhow::Result<()> {
-    let remote = (control::is_running(home) || args.revert)
-        .then(|| Remote::find(home))
-        .transpose()?;
-    let on_disk = || {
-        anyhow::Ok(History::new(
-            Arc::new(SettingsStore::new(home.clone())),
-            Limits::from_environment()?,
-        ))
-    };
+    let remote = (control::is_running(home) || args.revert).then(|| Remote::find(home)).transpose()?;
+    let on_disk = || anyhow::Ok(History::new(Arc::new(SettingsStore::new(home.clone())), Limits::from_environment()?));
     let Some(run_id) = args.run_id else {
         let filter = Filter {
             client: args.client,
@@ -124,11 +98,7 @@ pub fn history(home: &Home, args: HistoryArgs) -> anyhow::Result<()> {
             Some(remote) => remote.execute(&Command::History { filter })?,
             None => on_disk()?.read_alone(|history| history.list(&filter))?,
         };
-        print_agents_text(&if args.json {
-            json!(runs).to_string()
-        } else {
-            history::table(&runs)
-        });
+        print_agents_text(&if args.json { json!(runs).to_string() } else { history::table(&runs) });
         return Ok(());
     };
     let detail: RunDetail = match remote {
@@ -148,9 +118,7 @@ pub fn history(home: &Home, args: HistoryArgs) -> anyhow::Result<()> {
 fn print_agents_text(text: &str) {
     let shown = |letter: char| match letter {
         '\n' | '\t' => letter.to_string(),
-        _ if letter.is_control()
-            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') =>
-        {
+        _ if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') => {
             format!("\\u{:04x}", letter as u32)
         }
         _ => letter.to_string(),

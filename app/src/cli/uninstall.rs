@@ -14,18 +14,12 @@ pub fn run(home: &Home) -> Result<()> {
     let mut outcomes = vec![remove_plugin(&installer), login::set_enabled(false)];
     match installer.settings.load() {
         Ok(settings) => {
-            let added = settings
-                .clients
-                .keys()
-                .filter_map(|name| KnownClient::find(name));
+            let added = settings.clients.keys().filter_map(|name| KnownClient::find(name));
             outcomes.extend(added.map(|client| remove_client(&installer, client)));
         }
         Err(fault) => outcomes.push(Err(fault.into())),
     }
-    print(format_args!(
-        "Your settings, history and unsaved work stay in {}.",
-        home.folder().display()
-    ));
+    print(format_args!("Your settings, history and unsaved work stay in {}.", home.folder().display()));
     let faults = outcomes.into_iter().filter_map(Result::err);
     let faults: Vec<_> = faults.map(|fault| format!("{fault:#}")).collect();
     ensure!(faults.is_empty(), faults.join("\n"));
@@ -41,10 +35,7 @@ fn remove_plugin(installer: &Installer) -> Result<()> {
 
 fn remove_client(installer: &Installer, client: &KnownClient) -> Result<()> {
     for edit in installer.remove_client(client, &Scope::User)? {
-        print(format_args!(
-            "Removed Studlink from {}",
-            edit.file.display()
-        ));
+        print(format_args!("Removed Studlink from {}", edit.file.display()));
     }
     Ok(())
 }

@@ -29,18 +29,17 @@ const CYLINDER: Enum = Enum::from_u32(2);
 
 pub fn workspace() -> InstanceBuilder {
     let camera = camera();
-    InstanceBuilder::new("Workspace")
-        .with_property("CurrentCamera", camera.referent())
-        .with_children([camera, InstanceBuilder::new("Terrain"), map(), coins()])
+    InstanceBuilder::new("Workspace").with_property("CurrentCamera", camera.referent()).with_children([
+        camera,
+        InstanceBuilder::new("Terrain"),
+        map(),
+        coins(),
+    ])
 }
 
 /// Looks down on the island from the south, along (0, -0.6, -0.8).
 fn camera() -> InstanceBuilder {
-    let tilt = Matrix3::new(
-        vector([1.0, 0.0, 0.0]),
-        vector([0.0, 0.8, 0.6]),
-        vector([0.0, -0.6, 0.8]),
-    );
+    let tilt = Matrix3::new(vector([1.0, 0.0, 0.0]), vector([0.0, 0.8, 0.6]), vector([0.0, -0.6, 0.8]));
     InstanceBuilder::new("Camera")
         .with_property("CFrame", CFrame::new(vector([0.0, 60.0, 80.0]), tilt))
         .with_property("Focus", upright([0.0; 3]))
@@ -48,32 +47,14 @@ fn camera() -> InstanceBuilder {
 
 fn map() -> InstanceBuilder {
     let trees = [[-38.0, 30.0], [-30.0, -36.0], [36.0, 34.0], [40.0, -8.0]];
-    let stones = [1.0, 2.0, 3.0].map(|step| {
-        block(
-            &format!("Stone{step}"),
-            [0.0, step, -2.0 - step * 7.0],
-            [4.0, step * 2.0, 4.0],
-            STONE,
-        )
-    });
+    let stones = [1.0, 2.0, 3.0]
+        .map(|step| block(&format!("Stone{step}"), [0.0, step, -2.0 - step * 7.0], [4.0, step * 2.0, 4.0], STONE));
     named("Folder", "Map").with_children([
         block("Sea", [0.0, -3.0, 0.0], [512.0, 2.0, 512.0], SEA),
         block("Beach", [0.0, -2.0, 0.0], [124.0, 2.0, 124.0], SAND),
         block("Meadow", [0.0, -1.0, 0.0], [100.0, 2.0, 100.0], GRASS),
-        part(
-            "SpawnLocation",
-            "Spawn",
-            [0.0, 0.5, 32.0],
-            [8.0, 1.0, 8.0],
-            STONE,
-        )
-        .with_property("Duration", 0),
-        tagged(
-            block("Lava", [0.0, 0.25, -18.0], [26.0, 0.5, 26.0], LAVA),
-            "Hazard",
-            "Damage",
-            25.0,
-        ),
+        part("SpawnLocation", "Spawn", [0.0, 0.5, 32.0], [8.0, 1.0, 8.0], STONE).with_property("Duration", 0),
+        tagged(block("Lava", [0.0, 0.25, -18.0], [26.0, 0.5, 26.0], LAVA), "Hazard", "Damage", 25.0),
         named("Folder", "Stones").with_children(stones),
         block("Tower", [0.0, 4.0, -32.0], [8.0, 8.0, 8.0], STONE),
         named("Folder", "Trees").with_children(trees.map(tree)),
@@ -83,11 +64,7 @@ fn map() -> InstanceBuilder {
 
 fn tree([x, z]: [f32; 2]) -> InstanceBuilder {
     let crown = block("Crown", [x, 12.0, z], [10.0; 3], LEAVES).with_property("Shape", BALL);
-    model(
-        "Tree",
-        block("Trunk", [x, 4.0, z], [2.0, 8.0, 2.0], WOOD),
-        [crown],
-    )
+    model("Tree", block("Trunk", [x, 4.0, z], [2.0, 8.0, 2.0], WOOD), [crown])
 }
 
 fn hut() -> InstanceBuilder {
@@ -116,21 +93,15 @@ fn coins() -> InstanceBuilder {
         ([0.0, 7.0, -16.0], 2.0),
         ([0.0, 11.0, -32.0], 10.0),
     ];
-    named("Folder", "Coins").with_children(coins.into_iter().zip(1..).map(
-        |((at, value), number)| {
-            let coin = block(&format!("Coin{number}"), at, [0.5, 3.0, 3.0], GOLD)
-                .with_property("Shape", CYLINDER)
-                .with_property("CanCollide", false);
-            tagged(coin, "Coin", "Value", value)
-        },
-    ))
+    named("Folder", "Coins").with_children(coins.into_iter().zip(1..).map(|((at, value), number)| {
+        let coin = block(&format!("Coin{number}"), at, [0.5, 3.0, 3.0], GOLD)
+            .with_property("Shape", CYLINDER)
+            .with_property("CanCollide", false);
+        tagged(coin, "Coin", "Value", value)
+    }))
 }
 
-fn model(
-    name: &str,
-    primary: InstanceBuilder,
-    others: impl IntoIterator<Item = InstanceBuilder>,
-) -> InstanceBuilder {
+fn model(name: &str, primary: InstanceBuilder, others: impl IntoIterator<Item = InstanceBuilder>) -> InstanceBuilder {
     named("Model", name)
         .with_property("PrimaryPart", primary.referent())
         .with_property("NeedsPivotMigration", false)
@@ -142,13 +113,7 @@ fn block(name: &str, at: Point, size: Point, look: Look) -> InstanceBuilder {
     part("Part", name, at, size, look)
 }
 
-fn part(
-    class: &str,
-    name: &str,
-    at: Point,
-    size: Point,
-    Look(material, [r, g, b]): Look,
-) -> InstanceBuilder {
+fn part(class: &str, name: &str, at: Point, size: Point, Look(material, [r, g, b]): Look) -> InstanceBuilder {
     named(class, name)
         .with_property("Anchored", true)
         .with_property("CFrame", upright(at))

@@ -32,39 +32,18 @@ fn services() -> Vec<InstanceBuilder> {
         new("ReplicatedFirst"),
         new("ReplicatedStorage").with_children([
             named("Folder", "Remotes").with_children(remotes),
-            script(
-                "ModuleScript",
-                "Rules",
-                include_str!("scripts/ReplicatedStorage/Rules.luau"),
-            ),
+            script("ModuleScript", "Rules", include_str!("scripts/ReplicatedStorage/Rules.luau")),
         ]),
         new("ServerScriptService").with_children([
-            script(
-                "Script",
-                "Coins",
-                include_str!("scripts/ServerScriptService/Coins.server.luau"),
-            ),
-            script(
-                "Script",
-                "Hazards",
-                include_str!("scripts/ServerScriptService/Hazards.server.luau"),
-            ),
-            script(
-                "Script",
-                "Rounds",
-                include_str!("scripts/ServerScriptService/Rounds.server.luau"),
-            ),
-            script(
-                "ModuleScript",
-                "Scores",
-                include_str!("scripts/ServerScriptService/Scores.luau"),
-            ),
+            script("Script", "Coins", include_str!("scripts/ServerScriptService/Coins.server.luau")),
+            script("Script", "Hazards", include_str!("scripts/ServerScriptService/Hazards.server.luau")),
+            script("Script", "Rounds", include_str!("scripts/ServerScriptService/Rounds.server.luau")),
+            script("ModuleScript", "Scores", include_str!("scripts/ServerScriptService/Scores.luau")),
         ]),
         new("ServerStorage"),
         new("StarterGui").with_child(hud::hud()),
         new("StarterPack"),
-        new("StarterPlayer")
-            .with_children([new("StarterPlayerScripts"), new("StarterCharacterScripts")]),
+        new("StarterPlayer").with_children([new("StarterPlayerScripts"), new("StarterCharacterScripts")]),
         new("SoundService"),
     ]
 }
@@ -89,9 +68,7 @@ mod tests {
         for instance in dom.descendants().skip(1) {
             let class = &database.classes[instance.class.as_str()];
             for name in instance.properties.keys() {
-                let known = database
-                    .superclasses_iter(class)
-                    .any(|each| each.properties.contains_key(name.as_str()));
+                let known = database.superclasses_iter(class).any(|each| each.properties.contains_key(name.as_str()));
                 assert!(known, "{}.{name}", instance.class);
             }
         }
@@ -100,20 +77,15 @@ mod tests {
     #[test]
     fn the_coins_on_the_map_are_enough_to_win() {
         let dom = rbx_binary::from_reader(&super::place().unwrap()[..]).unwrap();
-        let values = dom.descendants().filter_map(|each| {
-            match each.properties.get(&ustr("Attributes"))? {
-                Variant::Attributes(attributes) => match attributes.get("Value")? {
-                    Variant::Float64(value) => Some(*value),
-                    _ => None,
-                },
+        let values = dom.descendants().filter_map(|each| match each.properties.get(&ustr("Attributes"))? {
+            Variant::Attributes(attributes) => match attributes.get("Value")? {
+                Variant::Float64(value) => Some(*value),
                 _ => None,
-            }
+            },
+            _ => None,
         });
         let total: f64 = values.sum();
         let rules = include_str!("scripts/ReplicatedStorage/Rules.luau");
-        assert!(
-            rules.contains(&format!("coinsToWin = {total},")),
-            "the map holds {total}"
-        );
+        assert!(rules.contains(&format!("coinsToWin = {total},")), "the map holds {total}");
     }
 }

@@ -15,14 +15,8 @@ pub struct Message {
 impl Message {
     pub fn parse(line: &[u8]) -> serde_json::Result<Self> {
         // PowerShell starts what it pipes with a byte order mark.
-        let line = line
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(line)
-            .trim_ascii();
-        Ok(Self {
-            json: serde_json::from_slice(line)?,
-            text: String::from_utf8_lossy(line).into_owned(),
-        })
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        Ok(Self { json: serde_json::from_slice(line)?, text: String::from_utf8_lossy(line).into_owned() })
     }
 
     pub fn method(&self) -> &str {
@@ -52,18 +46,11 @@ impl Message {
         let params = &self.json["params"];
         let Some(version) = params["_meta"][VERSION_KEY].as_str() else {
             let settled = negotiated.filter(|_| self.method() != "initialize");
-            return settled
-                .map(|version| ("MCP-Protocol-Version", version.to_owned()))
-                .into_iter()
-                .collect();
+            return settled.map(|version| ("MCP-Protocol-Version", version.to_owned())).into_iter().collect();
         };
-        let mut headers = vec![
-            ("MCP-Protocol-Version", header_text(version)),
-            ("Mcp-Method", header_text(self.method())),
-        ];
-        let name = ["name", "uri", "taskId"]
-            .iter()
-            .find_map(|key| params[key].as_str());
+        let mut headers =
+            vec![("MCP-Protocol-Version", header_text(version)), ("Mcp-Method", header_text(self.method()))];
+        let name = ["name", "uri", "taskId"].iter().find_map(|key| params[key].as_str());
         headers.extend(name.map(|name| ("Mcp-Name", header_text(name))));
         headers
     }

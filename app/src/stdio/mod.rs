@@ -23,9 +23,7 @@ const PARSE_ERROR: i32 = -32700;
 const LAST_REPLIES: Duration = Duration::from_secs(3);
 
 pub fn run(home: &Home, client: &str) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(relay_all(Arc::new(Relay::new(home, client)?)));
     runtime.shutdown_background();
     outcome
@@ -46,11 +44,7 @@ async fn relay_all(relay: Arc<Relay>) -> anyhow::Result<()> {
             continue;
         }
         match Message::parse(&line) {
-            Err(cause) => emit(&error_reply(
-                &Json::Null,
-                PARSE_ERROR,
-                &format!("That line is not JSON: {cause}."),
-            )),
+            Err(cause) => emit(&error_reply(&Json::Null, PARSE_ERROR, &format!("That line is not JSON: {cause}."))),
             Ok(message) => {
                 // Closing the request is how both generations cancel over HTTP.
                 if let Some(id) = message.cancelled_id() {
@@ -63,9 +57,6 @@ async fn relay_all(relay: Arc<Relay>) -> anyhow::Result<()> {
             }
         }
     }
-    let _ = tokio::time::timeout(LAST_REPLIES, async {
-        while calls.join_next().await.is_some() {}
-    })
-    .await;
+    let _ = tokio::time::timeout(LAST_REPLIES, async { while calls.join_next().await.is_some() {} }).await;
     Ok(())
 }

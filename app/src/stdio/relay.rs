@@ -13,8 +13,7 @@ use super::message::{Message, error_reply};
 use super::service;
 
 const INTERNAL_ERROR: i32 = -32603;
-const BROKE_OFF: &str =
-    "Studlink stopped before it answered. The call may have run: look before you repeat it.";
+const BROKE_OFF: &str = "Studlink stopped before it answered. The call may have run: look before you repeat it.";
 
 pub struct Relay {
     home: Home,
@@ -30,10 +29,8 @@ pub struct Relay {
 impl Relay {
     pub fn new(home: &Home, client: &str) -> Result<Self> {
         // With no connection kept, a stopped service always shows as a refusal, after which sending again is safe.
-        let http = reqwest::Client::builder()
-            .no_proxy()
-            .pool_max_idle_per_host(0)
-            .redirect(reqwest::redirect::Policy::none());
+        let http =
+            reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).redirect(reqwest::redirect::Policy::none());
         Ok(Self {
             home: home.clone(),
             http: http.build()?,
@@ -51,9 +48,7 @@ impl Relay {
             return Ok(url.clone());
         }
         let home = self.home.clone();
-        Ok(known
-            .insert(tokio::task::spawn_blocking(move || service::url(&home)).await??)
-            .clone())
+        Ok(known.insert(tokio::task::spawn_blocking(move || service::url(&home)).await??).clone())
     }
 
     /// A request always gets a reply. Dropping the future cancels the call.
@@ -72,10 +67,7 @@ impl Relay {
             // Small talk must not bring back an app that the user has quit.
             match (message.method(), message.request_id()) {
                 ("ping", Some(id)) => {
-                    emit(
-                        &serde_json::json!({ "jsonrpc": "2.0", "id": id, "result": {} })
-                            .to_string(),
-                    );
+                    emit(&serde_json::json!({ "jsonrpc": "2.0", "id": id, "result": {} }).to_string());
                     return Ok(());
                 }
                 (_, None) => return Ok(()),
@@ -87,11 +79,10 @@ impl Relay {
 
         // The body is an event stream, one JSON message, or a refusal in plain words.
         let (mut pending, mut refusal, mut answered) = (Vec::new(), String::new(), false);
-        let mut take =
-            |line: &[u8]| match Message::parse(line.strip_prefix(b"data:").unwrap_or(line)) {
-                Ok(reply) => answered |= self.pass_on(message, &reply),
-                Err(_) => refusal += &String::from_utf8_lossy(line),
-            };
+        let mut take = |line: &[u8]| match Message::parse(line.strip_prefix(b"data:").unwrap_or(line)) {
+            Ok(reply) => answered |= self.pass_on(message, &reply),
+            Err(_) => refusal += &String::from_utf8_lossy(line),
+        };
         while let Ok(Some(chunk)) = response.chunk().await {
             for piece in chunk.split_inclusive(|byte| *byte == b'\n') {
                 pending.extend_from_slice(piece);
@@ -103,10 +94,7 @@ impl Relay {
         take(&pending);
         match response.status() {
             _ if answered => Ok(()),
-            status if !status.is_success() => bail!(
-                "Studlink refused the request ({status}). {}",
-                refusal.trim()
-            ),
+            status if !status.is_success() => bail!("Studlink refused the request ({status}). {}", refusal.trim()),
             _ if message.request_id().is_some() => bail!(BROKE_OFF),
             _ => Ok(()),
         }

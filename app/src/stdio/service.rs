@@ -35,19 +35,14 @@ pub fn url(home: &Home) -> Result<String> {
             Err(_) => match &mut started {
                 Some(service) => {
                     if service.try_wait()?.is_some() && !control::is_running(home) {
-                        bail!(
-                            "Studlink could not start. {}",
-                            fs::read_to_string(&log)?.trim()
-                        );
+                        bail!("Studlink could not start. {}", fs::read_to_string(&log)?.trim());
                     }
                 }
                 None => {
                     storage::create_private_folder(&home.log_folder())?;
                     let mut service = launch::detached(&["--background"])?;
                     // Not in the client's folder, which Windows would then refuse to rename or delete.
-                    service
-                        .current_dir(home.folder())
-                        .env(Home::VARIABLE, home.folder());
+                    service.current_dir(home.folder()).env(Home::VARIABLE, home.folder());
                     started = Some(service.stderr(File::create(&log)?).spawn()?);
                 }
             },

@@ -19,13 +19,8 @@ pub(super) fn event_loop(tray: &mut Tray) -> anyhow::Result<()> {
 pub fn shows_icons() -> bool {
     const WATCHER: &str = "org.kde.StatusNotifierWatcher";
     let ask = || {
-        Proxy::new(
-            &Connection::session()?,
-            WATCHER,
-            "/StatusNotifierWatcher",
-            WATCHER,
-        )?
-        .get_property("IsStatusNotifierHostRegistered")
+        Proxy::new(&Connection::session()?, WATCHER, "/StatusNotifierWatcher", WATCHER)?
+            .get_property("IsStatusNotifierHostRegistered")
     };
     ask().unwrap_or(false)
 }
@@ -33,26 +28,13 @@ pub fn shows_icons() -> bool {
 pub(super) fn notify(title: &str, body: &str) {
     const SERVICE: &str = "org.freedesktop.Notifications";
     // The body is markup.
-    let body = body
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
+    let body = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let (actions, hints) = (Vec::<String>::new(), HashMap::<String, Value>::new());
-    let notification = (
-        "Studlink",
-        0_u32,
-        "studlink",
-        title.to_owned(),
-        body,
-        actions,
-        hints,
-        -1_i32,
-    );
+    let notification = ("Studlink", 0_u32, "studlink", title.to_owned(), body, actions, hints, -1_i32);
     std::thread::spawn(move || {
         let path = "/org/freedesktop/Notifications";
-        let sent = Connection::session().and_then(|bus| {
-            bus.call_method(Some(SERVICE), path, Some(SERVICE), "Notify", &notification)
-        });
+        let sent = Connection::session()
+            .and_then(|bus| bus.call_method(Some(SERVICE), path, Some(SERVICE), "Notify", &notification));
         if let Err(cause) = sent {
             tracing::warn!("no notification: {cause}");
         }

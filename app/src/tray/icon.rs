@@ -22,16 +22,9 @@ pub enum Item {
 
 impl Item {
     pub fn with_id(id: &MenuId) -> Option<Self> {
-        [
-            Self::Status,
-            Self::Open,
-            Self::CopyUrl,
-            Self::Pause,
-            Self::Login,
-            Self::Quit,
-        ]
-        .into_iter()
-        .find(|item| item.text() == id.0)
+        [Self::Status, Self::Open, Self::CopyUrl, Self::Pause, Self::Login, Self::Quit]
+            .into_iter()
+            .find(|item| item.text() == id.0)
     }
 
     fn text(self) -> &'static str {
@@ -63,13 +56,9 @@ pub struct Icon {
 impl Icon {
     pub fn new() -> Result<Self> {
         let plain = |item: Item| MenuItem::with_id(item.text(), item.text(), true, None);
-        let ticked =
-            |item: Item, on| CheckMenuItem::with_id(item.text(), item.text(), true, on, None);
+        let ticked = |item: Item, on| CheckMenuItem::with_id(item.text(), item.text(), true, on, None);
         let status = MenuItem::with_id(Item::Status.text(), "Starting", false, None);
-        let (pause, login) = (
-            ticked(Item::Pause, false),
-            ticked(Item::Login, login::is_enabled()),
-        );
+        let (pause, login) = (ticked(Item::Pause, false), ticked(Item::Login, login::is_enabled()));
         let menu = Menu::with_items(&[
             &status,
             &PredefinedMenuItem::separator(),
@@ -90,13 +79,7 @@ impl Icon {
         if cfg!(target_os = "linux") {
             tray.set_title(Some("Studlink"));
         }
-        Ok(Self {
-            tray,
-            status,
-            pause,
-            login,
-            shown: None,
-        })
+        Ok(Self { tray, status, pause, login, shown: None })
     }
 
     pub fn show(&mut self, shown: &Shown) {
@@ -108,8 +91,7 @@ impl Icon {
             return;
         }
         let line: String = shown.condition.line.chars().take(LONGEST_LINE).collect();
-        self.status
-            .set_enabled(shown.condition.state == State::Asking);
+        self.status.set_enabled(shown.condition.state == State::Asking);
         // In a menu, one ampersand marks a shortcut key.
         self.status.set_text(line.replace('&', "&&"));
         let changed = picture(shown.condition.state).and_then(|picture| {

@@ -47,18 +47,13 @@ pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
         return serve::in_terminal(home, flags);
     }
     let runtime = serve::runtime()?;
-    let started = runtime
-        .block_on(serve::start(home, flags))
-        .inspect_err(|cause| {
-            // After a double click there is nowhere else to read it.
-            if !background && !std::io::stderr().is_terminal() {
-                let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
-                dialog
-                    .set_title("Studlink could not start")
-                    .set_description(format!("{cause:#}"))
-                    .show();
-            }
-        });
+    let started = runtime.block_on(serve::start(home, flags)).inspect_err(|cause| {
+        // After a double click there is nowhere else to read it.
+        if !background && !std::io::stderr().is_terminal() {
+            let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+            dialog.set_title("Studlink could not start").set_description(format!("{cause:#}")).show();
+        }
+    });
     let service = match started? {
         Started::Here(service) => service,
         Started::Elsewhere(_) if background => return Ok(()),
@@ -67,14 +62,7 @@ pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
             return Ok(window::spawn(home, Opening::Front).map(drop)?);
         }
     };
-    let mut tray = Tray {
-        runtime,
-        service,
-        background,
-        post: Arc::new(drop),
-        icon: None,
-        clipboard: None,
-    };
+    let mut tray = Tray { runtime, service, background, post: Arc::new(drop), icon: None, clipboard: None };
     let outcome = desktop::event_loop(&mut tray);
     tray.stop();
     outcome
@@ -94,31 +82,24 @@ impl Tray {
     /// Call it once the event loop runs. `post` must wake that loop from any thread.
     fn start(&mut self, post: Post) {
         self.post = post.clone();
-        self.icon = Icon::new()
-            .inspect_err(|cause| tracing::warn!("no tray icon: {cause:#}"))
-            .ok();
+        self.icon = Icon::new().inspect_err(|cause| tracing::warn!("no tray icon: {cause:#}")).ok();
 
         let to_loop = post.clone();
         MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
-            Item::with_id(&event.id)
-                .into_iter()
-                .for_each(|item| to_loop(Event::Chosen(item)));
+            Item::with_id(&event.id).into_iter().for_each(|item| to_loop(Event::Chosen(item)));
         })));
         let to_loop = post.clone();
         TrayIconEvent::set_event_handler(Some(move |event| match event {
             // On macOS a click opens the menu.
-            TrayIconEvent::Click {
-                button: MouseButton::Left,
-                button_state: MouseButtonState::Up,
-                ..
-            } if !cfg!(target_os = "macos") => {
+            TrayIconEvent::Click { button: MouseButton::Left, button_state: MouseButtonState::Up, .. }
+                if !cfg!(target_os = "macos") =>
+            {
                 to_loop(Event::Chosen(Item::Open));
             }
             TrayIconEvent::Enter { .. } => to_loop(Event::CheckLogin),
             _ => {}
         }));
-        self.runtime
-            .spawn(follow(self.service.clone(), post.clone()));
+        self.runtime.spawn(follow(self.service.clone(), post.clone()));
 
         if !self.background || self.service.endpoint().error.is_some() {
             self.open(Opening::Front);
@@ -138,10 +119,7 @@ impl Tray {
     fn handle(&mut self, event: Event) -> ControlFlow<()> {
         match event {
             Event::Changed(shown) => self.icon.iter_mut().for_each(|icon| icon.show(&shown)),
-            Event::CheckLogin => self
-                .icon
-                .iter()
-                .for_each(|icon| icon.show_login(login::is_enabled())),
+            Event::CheckLogin => self.icon.iter().for_each(|icon| icon.show_login(login::is_enabled())),
             Event::Chosen(item) => {
                 if let Err(cause) = self.choose(item) {
                     tracing::warn!("{cause:#}");
@@ -157,28 +135,15 @@ impl Tray {
         match item {
             Item::Status | Item::Open => self.open(Opening::Front),
             Item::CopyUrl => {
-                let clipboard = self
-                    .clipboard
-                    .take()
-                    .map_or_else(arboard::Clipboard::new, Ok)?;
-                self.clipboard
-                    .insert(clipboard)
-                    .set_text(mcp::url(self.service.endpoint().port))?;
+                let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
+                self.clipboard.insert(clipboard).set_text(mcp::url(self.service.endpoint().port))?;
             }
-            Item::Pause => self
-                .service
-                .runtime
-                .set_paused(!self.service.runtime.is_paused()),
+            Item::Pause => self.service.runtime.set_paused(!self.service.runtime.is_paused()),
             Item::Login => {
                 (self.post)(Event::CheckLogin);
                 login::set_enabled(!login::is_enabled())?;
             }
-            Item::Quit
-                if self
-                    .runtime
-                    .block_on(self.service.unsaved_files())
-                    .is_empty() =>
-            {
+            Item::Quit if self.runtime.block_on(self.service.unsaved_files()).is_empty() => {
                 self.runtime.block_on(self.service.execute(Command::Quit))?;
             }
             Item::Quit => self.open(Opening::Quit),
@@ -187,14 +152,9 @@ impl Tray {
     }
 
     fn open(&self, opening: Opening) {
-        let (post, home) = (
-            self.post.clone(),
-            self.service.services().settings.home().clone(),
-        );
+        let (post, home) = (self.post.clone(), self.service.services().settings.home().clone());
         std::thread::spawn(move || {
-            if !window::spawn(&home, opening)
-                .and_then(|mut window| window.wait())
-                .is_ok_and(|status| status.success())
+            if !window::spawn(&home, opening).and_then(|mut window| window.wait()).is_ok_and(|status| status.success())
             {
                 tracing::error!("the window failed: see window.log");
                 desktop::notify(
@@ -219,27 +179,13 @@ async fn follow(service: Arc<Service>, post: Post) {
         loop {
             let status = service.status();
             // One notification for a burst of questions.
-            if let Some(new) = status
-                .approvals
-                .iter()
-                .find(|approval| !announced.contains(&approval.id))
-            {
-                desktop::notify(
-                    &condition::request(&new.question),
-                    "Open Studlink to approve or deny it.",
-                );
+            if let Some(new) = status.approvals.iter().find(|approval| !announced.contains(&approval.id)) {
+                desktop::notify(&condition::request(&new.question), "Open Studlink to approve or deny it.");
             }
-            announced = status
-                .approvals
-                .iter()
-                .map(|approval| approval.id.clone())
-                .collect();
+            announced = status.approvals.iter().map(|approval| approval.id.clone()).collect();
             let condition = Condition::of(&status);
             let fades = condition.state == State::Working;
-            post(Event::Changed(Shown {
-                condition,
-                paused: status.paused,
-            }));
+            post(Event::Changed(Shown { condition, paused: status.paused }));
             tokio::time::sleep(CALM).await;
             tokio::select! {
                 () = service.changed_since(status.revision) => {}

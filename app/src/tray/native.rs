@@ -15,9 +15,7 @@ pub(super) fn event_loop(tray: &mut Tray) -> anyhow::Result<()> {
     #[cfg(target_os = "macos")]
     {
         use winit::platform::macos::{ActivationPolicy, EventLoopBuilderExtMacOS};
-        builder
-            .with_activation_policy(ActivationPolicy::Accessory)
-            .with_activate_ignoring_other_apps(false);
+        builder.with_activation_policy(ActivationPolicy::Accessory).with_activate_ignoring_other_apps(false);
         // Left unset, the first notification has the user search for an app called "use_default".
         // The name is the bundle's, from installer/macos/Info.plist.
         if let Err(cause) = notify_rust::set_application("app.studlink.Studlink") {
@@ -38,8 +36,7 @@ impl ApplicationHandler<Event> for Handler<'_> {
     fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
         if cause == StartCause::Init {
             let proxy = self.proxy.clone();
-            self.tray
-                .start(Arc::new(move |event| drop(proxy.send_event(event))));
+            self.tray.start(Arc::new(move |event| drop(proxy.send_event(event))));
         }
     }
 

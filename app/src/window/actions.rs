@@ -74,9 +74,7 @@ impl Action {
                 if let Some(error) = installer.refresh(port).into_iter().next() {
                     return Err(error);
                 }
-                return said(format!(
-                    "Studlink now uses port {port}. Restart Studio and your AI clients."
-                ));
+                return said(format!("Studlink now uses port {port}. Restart Studio and your AI clients."));
             }
             Self::FreePort => {
                 let is_free = |port: &u16| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok();
@@ -89,26 +87,16 @@ impl Action {
             }
             Self::UninstallPlugin => drop(installer.uninstall_plugin(None)?),
             Self::UsualPluginsFolder => installer.choose_plugins_folder(None, port)?,
-            Self::AddClient {
-                client,
-                access,
-                replace,
-            } => {
+            Self::AddClient { client, access, replace } => {
                 return match installer.add_client(
                     client,
-                    &AddOptions {
-                        access,
-                        replace,
-                        ..AddOptions::default()
-                    },
+                    &AddOptions { access, replace, ..AddOptions::default() },
                     port,
                 ) {
                     Err(error) if error.code == "FOREIGN_ENTRY" => {
                         Ok(Some(Intent::Ask(Dialog::Replace { client, access })))
                     }
-                    added => added.and_then(|_| {
-                        said(format!("Added to {}. {}", client.title, client.next_step))
-                    }),
+                    added => added.and_then(|_| said(format!("Added to {}. {}", client.title, client.next_step))),
                 };
             }
             Self::RemoveClient(name) => {
@@ -116,42 +104,27 @@ impl Action {
                     Some(client) => drop(installer.remove_client(client, &Scope::User)?),
                     None => installer.revoke(&name)?,
                 }
-                return said(format!(
-                    "{} is removed, and its key no longer works.",
-                    KnownClient::title_of(&name)
-                ));
+                return said(format!("{} is removed, and its key no longer works.", KnownClient::title_of(&name)));
             }
             Self::SetAccess(name, level) => {
                 installer.settings.ensure_client(&name, Some(level))?;
-                return said(format!(
-                    "{}: {}",
-                    KnownClient::title_of(&name),
-                    words::level_meaning(level)
-                ));
+                return said(format!("{}: {}", KnownClient::title_of(&name), words::level_meaning(level)));
             }
             Self::UsualConfig(client) => installer.choose_config(client, None)?,
             Self::CopySnippet(client, level) => {
                 installer.settings.ensure_client(client.id, Some(level))?;
-                return Ok(Some(Intent::Copy(
-                    installer.snippet(client.id, false, port)?,
-                )));
+                return Ok(Some(Intent::Copy(installer.snippet(client.id, false, port)?)));
             }
             Self::ShowSnippet(name, access) => {
                 installer.settings.ensure_client(&name, access)?;
-                return Ok(Some(Intent::Ask(Dialog::Snippet {
-                    text: installer.snippet(&name, false, port)?,
-                    name,
-                })));
+                return Ok(Some(Intent::Ask(Dialog::Snippet { text: installer.snippet(&name, false, port)?, name })));
             }
             Self::Pick(purpose) => {
                 let asked = Instant::now();
                 return match (backend.picker)(&purpose) {
                     Some(path) => use_path(backend, purpose, path),
                     None if asked.elapsed() < QUICKEST_CANCEL => {
-                        Ok(Some(Intent::Ask(Dialog::Path {
-                            purpose,
-                            text: String::new(),
-                        })))
+                        Ok(Some(Intent::Ask(Dialog::Path { purpose, text: String::new() })))
                     }
                     None => Ok(None),
                 };
@@ -160,17 +133,11 @@ impl Action {
             Self::SaveFile(file) => return save(backend, file, None),
             Self::SaveAndClose(file) => {
                 save(backend, file.clone(), None)?;
-                backend.tell(Command::CloseFile {
-                    file,
-                    discard: false,
-                })?;
+                backend.tell(Command::CloseFile { file, discard: false })?;
             }
             Self::Recover(file) => {
                 let opened: Opened = backend.execute(Command::Recover { file })?;
-                return said(format!(
-                    "The work is in {}, beside the original.",
-                    words::file_name(&opened.file)
-                ));
+                return said(format!("The work is in {}, beside the original.", words::file_name(&opened.file)));
             }
             Self::Revert(run_id) => {
                 backend.tell(Command::Revert { run_id })?;
@@ -185,30 +152,20 @@ impl Action {
                 if !report.kept.is_empty() {
                     return Ok(Some(Intent::Ask(Dialog::PartlyReverted(report))));
                 }
-                return said(format!(
-                    "Reverted {}.",
-                    words::count(report.reverted.len(), "call")
-                ));
+                return said(format!("Reverted {}.", words::count(report.reverted.len(), "call")));
             }
             Self::StartAtLogin(enabled) => {
-                login::set_enabled(enabled)
-                    .map_err(|cause| Error::platform("LOGIN_ITEM", format!("{cause:#}.")))?;
+                login::set_enabled(enabled).map_err(|cause| Error::platform("LOGIN_ITEM", format!("{cause:#}.")))?;
             }
             Self::OpenLogFolder => {
                 let folder = backend.home().log_folder();
-                open::that_detached(&folder)
-                    .map_err(|cause| storage::failed("show", &folder, cause))?;
+                open::that_detached(&folder).map_err(|cause| storage::failed("show", &folder, cause))?;
             }
             Self::StartService => drop(
-                launch::detached(&["--background"])
-                    .and_then(|mut service| service.spawn())
-                    .map_err(Error::internal)?,
+                launch::detached(&["--background"]).and_then(|mut service| service.spawn()).map_err(Error::internal)?,
             ),
             Self::Quit => {
-                if unsaved(&Remote::find(backend.home())?.status()?)
-                    .next()
-                    .is_some()
-                {
+                if unsaved(&Remote::find(backend.home())?.status()?).next().is_some() {
                     return Ok(Some(Intent::Ask(Dialog::Quit)));
                 }
                 backend.tell(Command::Quit)?;
@@ -226,63 +183,38 @@ impl Action {
 
 fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option<Intent>> {
     if !path.is_absolute() {
-        return Err(Error::client(
-            "BAD_FILE",
-            format!("\"{}\" is not a full path.", path.display()),
-        )
-        .hint("Start it at the drive or at /."));
+        return Err(Error::client("BAD_FILE", format!("\"{}\" is not a full path.", path.display()))
+            .hint("Start it at the drive or at /."));
     }
     match purpose {
         Purpose::OpenPlace => {
             let opened: Opened = backend.execute(Command::OpenFile { file: path })?;
             backend.outbox.send(Intent::Go(Page::Files));
-            let title = format!(
-                "{} can be saved only as a copy",
-                words::file_name(&opened.file)
-            );
+            let title = format!("{} can be saved only as a copy", words::file_name(&opened.file));
             return Ok(losses(title, &opened.loaded.losses));
         }
         Purpose::CopyOf(file) => return save(backend, file, Some(path)),
-        Purpose::PluginsFolder => backend
-            .installer
-            .choose_plugins_folder(Some(path), backend.port())?,
-        Purpose::GrantedFolder => backend.tell(Command::GrantFolder {
-            folder: path,
-            lasting: true,
-        })?,
+        Purpose::PluginsFolder => backend.installer.choose_plugins_folder(Some(path), backend.port())?,
+        Purpose::GrantedFolder => backend.tell(Command::GrantFolder { folder: path, lasting: true })?,
         Purpose::Policy => backend.tell(Command::SetPolicy { file: Some(path) })?,
-        Purpose::Sourcemap(id) => backend.tell(Command::LinkSourcemap {
-            studio_id: Some(id),
-            file: Some(path),
-        })?,
+        Purpose::Sourcemap(id) => backend.tell(Command::LinkSourcemap { studio_id: Some(id), file: Some(path) })?,
         Purpose::Config(client) => backend.installer.choose_config(client, Some(path))?,
     }
     Ok(None)
 }
 
 fn revert_since(backend: &Backend, first: &Run, dry_run: bool) -> Result<RevertReport> {
-    backend.execute(Command::RevertSince {
-        client: first.client.clone(),
-        run_id: first.run_id.clone(),
-        dry_run,
-    })
+    backend.execute(Command::RevertSince { client: first.client.clone(), run_id: first.run_id.clone(), dry_run })
 }
 
 fn save(backend: &Backend, file: PathBuf, copy: Option<PathBuf>) -> Result<Option<Intent>> {
     let saved: Saved = backend.execute(Command::SaveFile { file, copy })?;
     let title = format!("Saved {}", words::file_name(&saved.file));
-    let backup = if saved.backup.is_some() {
-        " The old file is kept as a backup."
-    } else {
-        ""
-    };
+    let backup = if saved.backup.is_some() { " The old file is kept as a backup." } else { "" };
     Ok(losses(title.clone(), &saved.losses).or(Some(Intent::Say(format!("{title}.{backup}")))))
 }
 
 fn losses(title: String, losses: &[String]) -> Option<Intent> {
-    let detail = format!(
-        "A copy lacks what Studlink cannot write: {}",
-        losses.join("; ")
-    );
+    let detail = format!("A copy lacks what Studlink cannot write: {}", losses.join("; "));
     (!losses.is_empty()).then(|| Intent::Ask(Dialog::Notice { title, detail }))
 }

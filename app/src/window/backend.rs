@@ -68,28 +68,14 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub fn start(
-        context: &egui::Context,
-        surroundings: Surroundings,
-    ) -> Result<(Arc<Self>, mpsc::Receiver<Intent>)> {
-        let Surroundings {
-            installer,
-            picker,
-            has_tray,
-        } = surroundings;
+    pub fn start(context: &egui::Context, surroundings: Surroundings) -> Result<(Arc<Self>, mpsc::Receiver<Intent>)> {
+        let Surroundings { installer, picker, has_tray } = surroundings;
         let status = Remote::find(installer.settings.home())?.status()?;
         let setup = Arc::new(installer.inspect(status.endpoint.port));
-        let snapshot = Snapshot {
-            status: Arc::new(status),
-            setup,
-            starts_at_login: login::is_enabled(),
-            crashed: false,
-        };
+        let snapshot =
+            Snapshot { status: Arc::new(status), setup, starts_at_login: login::is_enabled(), crashed: false };
         let (sender, intents) = mpsc::channel();
-        let outbox = Outbox {
-            sender,
-            context: context.clone(),
-        };
+        let outbox = Outbox { sender, context: context.clone() };
         let backend = Arc::new(Self {
             installer,
             picker,
@@ -99,12 +85,7 @@ impl Backend {
             inspecting: Mutex::default(),
         });
         let weak = Arc::downgrade(&backend);
-        std::thread::spawn(move || {
-            while weak
-                .upgrade()
-                .is_some_and(|backend| backend.follow_service())
-            {}
-        });
+        std::thread::spawn(move || while weak.upgrade().is_some_and(|backend| backend.follow_service()) {});
         Ok((backend, intents))
     }
 
@@ -135,9 +116,7 @@ impl Backend {
         std::thread::spawn(move || {
             let outcome = action.perform(&backend);
             backend.inspect();
-            if let Some(intent) =
-                outcome.unwrap_or_else(|error| Some(Intent::Ask(Dialog::Failed(error))))
-            {
+            if let Some(intent) = outcome.unwrap_or_else(|error| Some(Intent::Ask(Dialog::Failed(error)))) {
                 backend.outbox.send(intent);
             }
         });
@@ -149,11 +128,8 @@ impl Backend {
         let port = Remote::find(self.home())
             .and_then(|remote| remote.status())
             .map_or(self.port(), |status| status.endpoint.port);
-        let (setup, starts_at_login) =
-            (Arc::new(self.installer.inspect(port)), login::is_enabled());
-        self.update(|snapshot| {
-            (snapshot.setup, snapshot.starts_at_login) = (setup, starts_at_login)
-        });
+        let (setup, starts_at_login) = (Arc::new(self.installer.inspect(port)), login::is_enabled());
+        self.update(|snapshot| (snapshot.setup, snapshot.starts_at_login) = (setup, starts_at_login));
     }
 
     /// Waits for one change. Says whether there can be more.
@@ -165,21 +141,12 @@ impl Backend {
         });
         match status {
             Ok(status) => {
-                let is_stranger = |name| {
-                    known
-                        .setup
-                        .settings
-                        .as_ref()
-                        .is_ok_and(|settings| !settings.clients.contains_key(name))
-                };
-                let has_new_client = status
-                    .last_seen
-                    .keys()
-                    .any(|name| !known.status.last_seen.contains_key(name) && is_stranger(name));
+                let is_stranger =
+                    |name| known.setup.settings.as_ref().is_ok_and(|settings| !settings.clients.contains_key(name));
+                let has_new_client =
+                    status.last_seen.keys().any(|name| !known.status.last_seen.contains_key(name) && is_stranger(name));
                 let setup_changed = has_new_client || status.endpoint != known.status.endpoint;
-                self.update(|snapshot| {
-                    (snapshot.status, snapshot.crashed) = (Arc::new(status), false)
-                });
+                self.update(|snapshot| (snapshot.status, snapshot.crashed) = (Arc::new(status), false));
                 if setup_changed {
                     self.inspect();
                 }
@@ -208,9 +175,5 @@ impl Backend {
 
 /// The open files that have changes which are not on disk.
 pub fn unsaved(status: &Status) -> impl Iterator<Item = &PathBuf> {
-    status
-        .places
-        .iter()
-        .filter(|place| place.unsaved)
-        .filter_map(|place| place.info.file.as_ref())
+    status.places.iter().filter(|place| place.unsaved).filter_map(|place| place.info.file.as_ref())
 }

@@ -18,10 +18,7 @@ pub fn ui(ui: &mut Ui, diff: Option<&Diff>, arguments: &Json) {
     let id = ui.make_persistent_id("whole call");
     if ui.data(|data| data.get_temp(id)).unwrap_or(false) {
         arguments_ui(ui, arguments);
-    } else if diff
-        .entries
-        .iter()
-        .any(|entry| entry.action == Action::Created)
+    } else if diff.entries.iter().any(|entry| entry.action == Action::Created)
         && Button::quiet("Show the whole call").clicked(ui)
     {
         ui.data_mut(|data| data.insert_temp(id, true));
@@ -30,16 +27,12 @@ pub fn ui(ui: &mut Ui, diff: Option<&Diff>, arguments: &Json) {
 
 fn diff_ui(ui: &mut Ui, entries: &[DiffEntry]) {
     let id = ui.make_persistent_id("entries shown");
-    let shown = ui
-        .data(|data| data.get_temp(id))
-        .unwrap_or(ENTRIES_AT_A_TIME);
+    let shown = ui.data(|data| data.get_temp(id)).unwrap_or(ENTRIES_AT_A_TIME);
     for (index, entry) in entries.iter().take(shown).enumerate() {
         ui.add_space(4.0);
         ui.push_id(index, |ui| entry_ui(ui, entry));
     }
-    if entries.len() > shown
-        && Button::quiet(format!("Show more of the other {}", entries.len() - shown)).clicked(ui)
-    {
+    if entries.len() > shown && Button::quiet(format!("Show more of the other {}", entries.len() - shown)).clicked(ui) {
         ui.data_mut(|data| data.insert_temp(id, shown * 4));
     }
 }
@@ -77,22 +70,11 @@ fn change_ui(ui: &mut Ui, change: &DiffChange, is_new: bool) {
     ui.add_space(10.0);
     let name = &change.name;
     if change.kind == Kind::Tag {
-        let (tone, deed) = if change.after == true {
-            (Tone::Good, "gains")
-        } else {
-            (Tone::Bad, "loses")
-        };
-        Text::note(format!("{deed} the tag {name}"))
-            .tone(tone)
-            .show(ui);
+        let (tone, deed) = if change.after == true { (Tone::Good, "gains") } else { (Tone::Bad, "loses") };
+        Text::note(format!("{deed} the tag {name}")).tone(tone).show(ui);
         return;
     }
-    Text::note(if change.kind == Kind::Attribute {
-        format!("Attribute {name}")
-    } else {
-        name.clone()
-    })
-    .show(ui);
+    Text::note(if change.kind == Kind::Attribute { format!("Attribute {name}") } else { name.clone() }).show(ui);
     if !is_new {
         Text::code(value(&change.before)).tone(Tone::Bad).show(ui);
         Text::note("→").show(ui);
@@ -106,9 +88,7 @@ fn arguments_ui(ui: &mut Ui, arguments: &Json) {
         match argument {
             // The place is named above.
             _ if name == "studioId" => {}
-            Json::String(code) if name == "source" || code.contains('\n') => {
-                look::code_listing(ui, code)
-            }
+            Json::String(code) if name == "source" || code.contains('\n') => look::code_listing(ui, code),
             Json::Object(_) | Json::Array(_) => short.push(format!("{name}: {argument:#}")),
             _ => short.push(format!("{name}: {}", value(argument))),
         }

@@ -50,11 +50,8 @@ impl Dialog {
     /// Says whether the dialog stays open.
     pub fn show(&mut self, ui: &Ui, view: &View) -> bool {
         let palette = Palette::of(ui);
-        let frame = Frame::new()
-            .fill(palette.card)
-            .stroke(Stroke::new(1.0, palette.control_border));
-        let modal =
-            egui::Modal::new(Id::unique("dialog")).frame(frame.corner_radius(12).inner_margin(22));
+        let frame = Frame::new().fill(palette.card).stroke(Stroke::new(1.0, palette.control_border));
+        let modal = egui::Modal::new(Id::unique("dialog")).frame(frame.corner_radius(12).inner_margin(22));
         let shown = modal.show(ui.ctx(), |ui| {
             ui.set_width(470.0);
             self.ui(ui, view);
@@ -80,20 +77,14 @@ impl Dialog {
             }
             Self::Replace { client, access } => {
                 let detail = format!(
-                    "{} already has a server called \"{SERVER_NAME}\" that is not Studlink. A backup of its config is kept.",
+                    "{} already has a server called \"{SERVER_NAME}\" that is not Studlink. A backup of its config is \
+                     kept.",
                     client.title
                 );
                 question(ui, "Replace the other server?", &detail);
                 vec![
                     cancel(),
-                    act(
-                        Button::primary("Replace"),
-                        Action::AddClient {
-                            client,
-                            access: *access,
-                            replace: true,
-                        },
-                    ),
+                    act(Button::primary("Replace"), Action::AddClient { client, access: *access, replace: true }),
                 ]
             }
             Self::Snippet { name, text } => {
@@ -104,10 +95,7 @@ impl Dialog {
                 );
                 ui.add_space(8.0);
                 look::code_block(ui, text.trim_end());
-                vec![
-                    (Button::new("Done"), None),
-                    (Button::primary("Copy"), Some(Intent::Copy(text.clone()))),
-                ]
+                vec![(Button::new("Done"), None), (Button::primary("Copy"), Some(Intent::Copy(text.clone())))]
             }
             Self::Path { purpose, text } => {
                 question(ui, &purpose.title(), "Type or paste the full path.");
@@ -131,25 +119,15 @@ impl Dialog {
                     &format!("Save {}?", words::file_name(file)),
                     "It has changes that are lost if you close it without saving.",
                 );
-                let discard = Action::Command(Command::CloseFile {
-                    file: file.clone(),
-                    discard: true,
-                });
+                let discard = Action::Command(Command::CloseFile { file: file.clone(), discard: true });
                 vec![
                     act(Button::danger("Don't save"), discard),
                     cancel(),
-                    act(
-                        Button::primary("Save and close"),
-                        Action::SaveAndClose(file.clone()),
-                    ),
+                    act(Button::primary("Save and close"), Action::SaveAndClose(file.clone())),
                 ]
             }
             Self::DiscardRecovery(file) => {
-                question(
-                    ui,
-                    "Discard this unsaved work?",
-                    "It cannot be brought back.",
-                );
+                question(ui, "Discard this unsaved work?", "It cannot be brought back.");
                 vec![
                     cancel(),
                     act(
@@ -159,63 +137,40 @@ impl Dialog {
                 ]
             }
             Self::RevertSince { first, plan } => {
-                let title = format!(
-                    "Revert all that {} did?",
-                    KnownClient::title_of(&first.client)
-                );
+                let title = format!("Revert all that {} did?", KnownClient::title_of(&first.client));
                 question(
                     ui,
                     &title,
-                    &format!(
-                        "From {} on, in every place, newest first.",
-                        words::clock(first.started_at)
-                    ),
+                    &format!("From {} on, in every place, newest first.", words::clock(first.started_at)),
                 );
                 if plan.reverted.is_empty() {
                     Text::body("There is nothing that can be reverted.").show(ui);
                 }
                 reverting::report_ui(ui, plan, false);
-                let revert = Button::primary(format!(
-                    "Revert {}",
-                    words::count(plan.reverted.len(), "call")
-                ));
-                vec![
-                    cancel(),
-                    act(
-                        revert.enabled(!plan.reverted.is_empty()),
-                        Action::RevertSince(first.clone()),
-                    ),
-                ]
+                let revert = Button::primary(format!("Revert {}", words::count(plan.reverted.len(), "call")));
+                vec![cancel(), act(revert.enabled(!plan.reverted.is_empty()), Action::RevertSince(first.clone()))]
             }
             Self::PartlyReverted(report) => {
-                question(
-                    ui,
-                    "Some changes remain",
-                    "Studio's own undo may still reach them.",
-                );
+                question(ui, "Some changes remain", "Studio's own undo may still reach them.");
                 reverting::report_ui(ui, report, true);
                 vec![(Button::primary("OK"), None)]
             }
             Self::Quit => {
-                let unsaved: Vec<_> = unsaved(view.status)
-                    .map(|file| words::file_name(file))
-                    .collect();
+                let unsaved: Vec<_> = unsaved(view.status).map(|file| words::file_name(file)).collect();
                 let detail = format!(
                     "Not saved yet: {}. If you quit without saving, Files offers the changes again at the next start.",
                     unsaved.join(", ")
                 );
                 question(ui, "Save before quitting?", &detail);
                 vec![
-                    act(
-                        Button::danger("Quit without saving"),
-                        Action::Command(Command::Quit),
-                    ),
+                    act(Button::danger("Quit without saving"), Action::Command(Command::Quit)),
                     cancel(),
                     act(Button::primary("Save and quit"), Action::SaveAndQuit),
                 ]
             }
             Self::LastWindow => {
-                let detail = "This desktop shows no tray icon. If Studlink keeps running, start it again to get this window back.";
+                let detail = "This desktop shows no tray icon. If Studlink keeps running, start it again to get this \
+                              window back.";
                 question(ui, "Keep Studlink running?", detail);
                 vec![
                     cancel(),

@@ -30,27 +30,15 @@ impl Stamp {
     fn of(status: &Status) -> Self {
         Self {
             latest: status.calls.first().map(|call| call.run_id.clone()),
-            running: status
-                .calls
-                .iter()
-                .filter(|call| call.status == RunStatus::Running)
-                .count(),
-            places: status
-                .places
-                .iter()
-                .map(|place| place.info.studio_id.clone())
-                .collect(),
+            running: status.calls.iter().filter(|call| call.status == RunStatus::Running).count(),
+            places: status.places.iter().map(|place| place.info.studio_id.clone()).collect(),
         }
     }
 }
 
 impl<T> Default for Fetched<T> {
     fn default() -> Self {
-        Self(Arc::new(Mutex::new(Slot {
-            asked: None,
-            waiting: false,
-            answer: None,
-        })))
+        Self(Arc::new(Mutex::new(Slot { asked: None, waiting: false, answer: None })))
     }
 }
 

@@ -1,9 +1,7 @@
 //! What surrounds every page: the sidebar, warnings that concern them all, and passing messages.
 
 use eframe::egui::accesskit::Live;
-use eframe::egui::{
-    self, Align, Align2, Frame, Id, Layout, Margin, Rect, Sense, Stroke, Ui, UiBuilder, vec2,
-};
+use eframe::egui::{self, Align, Align2, Frame, Id, Layout, Margin, Rect, Sense, Stroke, Ui, UiBuilder, vec2};
 use studlink_core::control::Command;
 
 use super::actions::Action;
@@ -15,9 +13,7 @@ const SIDEBAR_WIDTH: f32 = 200.0;
 const WIDEST_PAGE: f32 = 860.0;
 
 pub fn sidebar(ui: &mut Ui, view: &View, current: Page) {
-    let frame = Frame::new()
-        .fill(Palette::of(ui).sidebar)
-        .inner_margin(Margin::symmetric(12, 16));
+    let frame = Frame::new().fill(Palette::of(ui).sidebar).inner_margin(Margin::symmetric(12, 16));
     egui::Panel::left("sidebar")
         .exact_size(SIDEBAR_WIDTH)
         .resizable(false)
@@ -36,20 +32,15 @@ pub fn sidebar(ui: &mut Ui, view: &View, current: Page) {
                     view.send(Intent::Go(page));
                 }
             }
-            let foot = Rect::from_min_max(
-                ui.max_rect().left_bottom() + vec2(8.0, -52.0),
-                ui.max_rect().max - vec2(4.0, 0.0),
-            );
+            let foot =
+                Rect::from_min_max(ui.max_rect().left_bottom() + vec2(8.0, -52.0), ui.max_rect().max - vec2(4.0, 0.0));
             condition_ui(&mut ui.new_child(UiBuilder::new().max_rect(foot)), view);
         });
 }
 
 fn condition_ui(ui: &mut Ui, view: &View) {
     let Condition { state, line } = match view.crashed {
-        true => Condition {
-            state: State::Problem,
-            line: "Stopped".to_owned(),
-        },
+        true => Condition { state: State::Problem, line: "Stopped".to_owned() },
         false => Condition::of(view.status),
     };
     let tone = match state {
@@ -64,8 +55,7 @@ fn condition_ui(ui: &mut Ui, view: &View) {
     }
     ui.horizontal(|ui| {
         let (dot, _) = ui.allocate_exact_size(vec2(8.0, 18.0), Sense::hover());
-        ui.painter()
-            .circle_filled(dot.center(), 4.0, Palette::of(ui).ink(tone));
+        ui.painter().circle_filled(dot.center(), 4.0, Palette::of(ui).ink(tone));
         Text::note(line).one_line().show(ui);
     });
     look::row(
@@ -80,50 +70,27 @@ fn condition_ui(ui: &mut Ui, view: &View) {
 }
 
 pub fn page(ui: &mut Ui, view: &View, page: Page, contents: impl FnOnce(&mut Ui)) {
-    egui::CentralPanel::default()
-        .frame(Frame::new().fill(Palette::of(ui).canvas))
-        .show(ui, |ui| {
-            egui::ScrollArea::vertical()
-                .id_salt(page.sign().1)
-                .auto_shrink(false)
-                .show(ui, |ui| {
-                    let side = ((ui.available_width() - WIDEST_PAGE) / 2.0)
-                        .max(28.0)
-                        .round();
-                    let column = ui.available_rect_before_wrap().shrink2(vec2(side, 0.0));
-                    ui.scope_builder(
-                        UiBuilder::new()
-                            .max_rect(column)
-                            .layout(Layout::top_down(Align::Min)),
-                        |ui| {
-                            ui.add_space(22.0);
-                            ui.push_id("warnings", |ui| warnings(ui, view, page));
-                            ui.push_id(page.sign().1, contents);
-                            ui.add_space(16.0);
-                        },
-                    );
-                });
+    egui::CentralPanel::default().frame(Frame::new().fill(Palette::of(ui).canvas)).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(page.sign().1).auto_shrink(false).show(ui, |ui| {
+            let side = ((ui.available_width() - WIDEST_PAGE) / 2.0).max(28.0).round();
+            let column = ui.available_rect_before_wrap().shrink2(vec2(side, 0.0));
+            ui.scope_builder(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Min)), |ui| {
+                ui.add_space(22.0);
+                ui.push_id("warnings", |ui| warnings(ui, view, page));
+                ui.push_id(page.sign().1, contents);
+                ui.add_space(16.0);
+            });
         });
+    });
 }
 
 fn warnings(ui: &mut Ui, view: &View, page: Page) {
-    if let Some(first) = view
-        .status
-        .approvals
-        .first()
-        .filter(|_| page != Page::Approvals && !view.crashed)
-    {
-        look::banner(
-            ui,
-            Tone::Warning,
-            &condition::request(&first.question),
-            "",
-            |ui| {
-                if Button::primary("Review").clicked(ui) {
-                    view.send(Intent::Go(Page::Approvals));
-                }
-            },
-        );
+    if let Some(first) = view.status.approvals.first().filter(|_| page != Page::Approvals && !view.crashed) {
+        look::banner(ui, Tone::Warning, &condition::request(&first.question), "", |ui| {
+            if Button::primary("Review").clicked(ui) {
+                view.send(Intent::Go(Page::Approvals));
+            }
+        });
     }
     if view.crashed {
         look::banner(
@@ -138,46 +105,33 @@ fn warnings(ui: &mut Ui, view: &View, page: Page) {
             },
         );
     } else if let Some(error) = &view.status.endpoint.error {
-        let detail = "Neither Studio nor your AI clients can connect. A new port reaches the plugin and their configs by itself.";
+        let detail = "Neither Studio nor your AI clients can connect. A new port reaches the plugin and their configs \
+                      by itself.";
         look::banner(ui, Tone::Bad, &error.message, detail, |ui| {
             if Button::primary("Use a free port").clicked(ui) {
                 view.act(Action::FreePort);
             }
         });
     } else if view.status.paused {
-        look::banner(
-            ui,
-            Tone::Warning,
-            "All agents are paused",
-            "Their calls are refused until you resume.",
-            |ui| {
-                if Button::new("Resume").clicked(ui) {
-                    view.command(Command::Pause { paused: false });
-                }
-            },
-        );
+        look::banner(ui, Tone::Warning, "All agents are paused", "Their calls are refused until you resume.", |ui| {
+            if Button::new("Resume").clicked(ui) {
+                view.command(Command::Pause { paused: false });
+            }
+        });
     }
 }
 
 pub fn toast(ui: &Ui, text: &str) {
     let palette = Palette::of(ui);
-    let area = egui::Area::new(Id::unique(("toast", text)))
-        .order(egui::Order::Tooltip)
-        .interactable(false);
-    area.anchor(Align2::CENTER_BOTTOM, vec2(SIDEBAR_WIDTH / 2.0, -20.0))
-        .default_width(480.0)
-        .show(ui.ctx(), |ui| {
-            let frame = Frame::new()
-                .fill(palette.wash(Tone::Accent))
-                .stroke(Stroke::new(1.0, palette.primary));
-            frame
-                .shadow(ui.visuals().popup_shadow)
-                .corner_radius(10)
-                .inner_margin(Margin::symmetric(16, 10))
-                .show(ui, |ui| {
-                    let shown = Text::body(text).show(ui);
-                    ui.ctx()
-                        .accesskit_node_builder(shown.id, |node| node.set_live(Live::Polite));
-                });
-        });
+    let area = egui::Area::new(Id::unique(("toast", text))).order(egui::Order::Tooltip).interactable(false);
+    area.anchor(Align2::CENTER_BOTTOM, vec2(SIDEBAR_WIDTH / 2.0, -20.0)).default_width(480.0).show(ui.ctx(), |ui| {
+        let frame = Frame::new().fill(palette.wash(Tone::Accent)).stroke(Stroke::new(1.0, palette.primary));
+        frame.shadow(ui.visuals().popup_shadow).corner_radius(10).inner_margin(Margin::symmetric(16, 10)).show(
+            ui,
+            |ui| {
+                let shown = Text::body(text).show(ui);
+                ui.ctx().accesskit_node_builder(shown.id, |node| node.set_live(Live::Polite));
+            },
+        );
+    });
 }

@@ -128,12 +128,7 @@ impl Window {
             Intent::Look(appearance) => {
                 self.appearance = appearance;
                 context.set_theme(appearance);
-                self.dialogs.extend(
-                    appearance
-                        .save(self.backend.home())
-                        .err()
-                        .map(Dialog::Failed),
-                );
+                self.dialogs.extend(appearance.save(self.backend.home()).err().map(Dialog::Failed));
             }
             Intent::Raise => {
                 if !self.backend.snapshot().status.approvals.is_empty() {
@@ -153,25 +148,16 @@ impl Window {
     fn read_input(&self, context: &egui::Context) {
         let (dropped, focused, close_requested) = context.input(|input| {
             let focused = input.events.contains(&egui::Event::WindowFocused(true));
-            (
-                input.raw.dropped_files.clone(),
-                focused,
-                input.viewport().close_requested(),
-            )
+            (input.raw.dropped_files.clone(), focused, input.viewport().close_requested())
         });
         for file in dropped {
-            self.backend
-                .perform(Action::Use(Purpose::OpenPlace, file.path().to_owned()));
+            self.backend.perform(Action::Use(Purpose::OpenPlace, file.path().to_owned()));
         }
         // The user may be back from editing a config or from a terminal.
         if focused {
             self.backend.perform(Action::Inspect);
         }
-        if close_requested
-            && !self.closing
-            && !self.backend.snapshot().crashed
-            && !(self.backend.has_tray)()
-        {
+        if close_requested && !self.closing && !self.backend.snapshot().crashed && !(self.backend.has_tray)() {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             if self.dialogs.is_empty() {
                 self.backend.outbox.send(Intent::Ask(Dialog::LastWindow));
@@ -198,22 +184,14 @@ impl Window {
             backend: &self.backend,
         };
         frame::sidebar(ui, &view, self.page);
-        frame::page(ui, &view, self.page, |ui| {
-            self.pages.ui(ui, &view, self.page)
-        });
-        if self
-            .dialogs
-            .front_mut()
-            .is_some_and(|dialog| !dialog.show(ui, &view))
-        {
+        frame::page(ui, &view, self.page, |ui| self.pages.ui(ui, &view, self.page));
+        if self.dialogs.front_mut().is_some_and(|dialog| !dialog.show(ui, &view)) {
             self.dialogs.pop_front();
         }
-        self.toast
-            .take_if(|(_, since)| since.elapsed() > TOAST_TIME);
+        self.toast.take_if(|(_, since)| since.elapsed() > TOAST_TIME);
         if let Some((text, since)) = &self.toast {
             frame::toast(ui, text);
-            ui.ctx()
-                .request_repaint_after(TOAST_TIME.saturating_sub(since.elapsed()));
+            ui.ctx().request_repaint_after(TOAST_TIME.saturating_sub(since.elapsed()));
         }
         ui.ctx().request_repaint_after(CLOCK_TICK);
     }

@@ -26,21 +26,13 @@ struct Preferences {
 
 impl Appearance {
     pub fn load(home: &Home) -> Result<Self> {
-        Ok(storage::read::<Preferences>(&file(home), VERSION)?
-            .map(|saved| saved.appearance)
-            .unwrap_or_default())
+        Ok(storage::read::<Preferences>(&file(home), VERSION)?.map(|saved| saved.appearance).unwrap_or_default())
     }
 
     pub fn save(self, home: &Home) -> Result<()> {
         // A file that cannot be read is not written over.
         Self::load(home)?;
-        storage::write(
-            &file(home),
-            &Preferences {
-                version: VERSION,
-                appearance: self,
-            },
-        )
+        storage::write(&file(home), &Preferences { version: VERSION, appearance: self })
     }
 }
 

@@ -27,20 +27,13 @@ pub enum Opening {
 
 impl Opening {
     fn name(self) -> String {
-        self.to_possible_value()
-            .map(|value| value.get_name().to_owned())
-            .unwrap_or_default()
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 }
 
 pub fn spawn(home: &Home, opening: Opening) -> io::Result<Child> {
-    let log = File::options()
-        .create(true)
-        .append(true)
-        .open(home.log_folder().join("window.log"))?;
-    launch::detached(&["window", &opening.name()])?
-        .stderr(log)
-        .spawn()
+    let log = File::options().create(true).append(true).open(home.log_folder().join("window.log"))?;
+    launch::detached(&["window", &opening.name()])?.stderr(log).spawn()
 }
 
 pub fn run(home: &Home, opening: Opening) -> anyhow::Result<()> {
@@ -60,9 +53,7 @@ pub fn run(home: &Home, opening: Opening) -> anyhow::Result<()> {
         .with_app_id("studlink")
         .with_inner_size([920.0, 660.0])
         .with_min_inner_size([760.0, 440.0])
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!(
-            "../../../icons/png/app-256.png"
-        ))?);
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../../icons/png/app-256.png"))?);
     let options = eframe::NativeOptions {
         viewport,
         centered: true,

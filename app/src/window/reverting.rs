@@ -13,28 +13,14 @@ pub fn report_ui(ui: &mut Ui, report: &RevertReport, done: bool) {
     ui.spacing_mut().scroll.floating = false;
     ScrollArea::vertical().max_height(230.0).show(ui, |ui| {
         if !report.kept.is_empty() {
-            heading(
-                ui,
-                if done {
-                    "Not taken back"
-                } else {
-                    "Cannot be taken back"
-                },
-                report.kept.len(),
-                Tone::Warning,
-            );
+            heading(ui, if done { "Not taken back" } else { "Cannot be taken back" }, report.kept.len(), Tone::Warning);
             for kept in report.kept.iter().take(MOST_LISTED) {
                 Text::body(words::run(&kept.run)).one_line().show(ui);
                 Text::note(&kept.reason).show(ui);
             }
         }
         if !report.reverted.is_empty() {
-            heading(
-                ui,
-                if done { "Reverted" } else { "Will be reverted" },
-                report.reverted.len(),
-                Tone::Good,
-            );
+            heading(ui, if done { "Reverted" } else { "Will be reverted" }, report.reverted.len(), Tone::Good);
             for run in report.reverted.iter().take(MOST_LISTED) {
                 Text::body(words::run(run)).one_line().show(ui);
             }
@@ -44,12 +30,7 @@ pub fn report_ui(ui: &mut Ui, report: &RevertReport, done: bool) {
 
 fn heading(ui: &mut Ui, title: &str, count: usize, tone: Tone) {
     ui.add_space(10.0);
-    let cut = if count > MOST_LISTED {
-        format!(", of which the newest {MOST_LISTED} are listed")
-    } else {
-        String::new()
-    };
-    Text::strong(format!("{title}: {}{cut}", words::count(count, "call")))
-        .tone(tone)
-        .show(ui);
+    let cut =
+        if count > MOST_LISTED { format!(", of which the newest {MOST_LISTED} are listed") } else { String::new() };
+    Text::strong(format!("{title}: {}{cut}", words::count(count, "call"))).tone(tone).show(ui);
 }

@@ -24,8 +24,7 @@ pub fn ago(time: DateTime<Utc>) -> String {
 pub fn clock(time: DateTime<Utc>) -> String {
     let time = time.with_timezone(&Local);
     let today = time.date_naive() == Local::now().date_naive();
-    time.format(if today { "%H:%M:%S" } else { "%b %-d, %H:%M" })
-        .to_string()
+    time.format(if today { "%H:%M:%S" } else { "%b %-d, %H:%M" }).to_string()
 }
 
 pub fn duration(milliseconds: u64) -> String {
@@ -56,23 +55,13 @@ pub fn level_meaning(access: Access) -> &'static str {
     match access {
         Access::ReadOnly => "it can look, and change nothing.",
         Access::Ask => "you approve each change.",
-        Access::Edit => {
-            "it edits freely. You approve code that it runs in Studio, and writing over a file."
-        }
-        Access::Full => {
-            "nothing is asked, not even for code, which can do what no undo takes back."
-        }
+        Access::Edit => "it edits freely. You approve code that it runs in Studio, and writing over a file.",
+        Access::Full => "nothing is asked, not even for code, which can do what no undo takes back.",
     }
 }
 
 pub fn show_error(ui: &mut Ui, error: &Error) {
-    look::banner(
-        ui,
-        Tone::Bad,
-        &error.message,
-        error.hint.as_deref().unwrap_or_default(),
-        |_| {},
-    );
+    look::banner(ui, Tone::Bad, &error.message, error.hint.as_deref().unwrap_or_default(), |_| {});
 }
 
 /// What became of a call, on one line.

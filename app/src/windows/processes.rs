@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::ProcessStatus::K32EnumProcesses;
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, PROCESS_NAME_WIN32, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
-    PROCESS_TERMINATE, QueryFullProcessImageNameW, TerminateProcess, WaitForSingleObject,
+    OpenProcess, PROCESS_NAME_WIN32, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_TERMINATE,
+    QueryFullProcessImageNameW, TerminateProcess, WaitForSingleObject,
 };
 
 const MOST_PROCESSES: usize = 1 << 16;
@@ -22,11 +22,7 @@ const EXIT_TIME_MS: u32 = 10_000;
 /// A child inherits our standard streams even when it is given others. A service that held on to
 /// its starter's pipes would keep whoever reads them waiting for their end.
 pub fn keep_streams_from_children() {
-    for stream in [
-        io::stdin().as_raw_handle(),
-        io::stdout().as_raw_handle(),
-        io::stderr().as_raw_handle(),
-    ] {
+    for stream in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
         // SAFETY: this only clears a flag, and fails harmlessly for a stream that is absent.
         unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
     }
@@ -69,12 +65,7 @@ fn program_of(process: &OwnedHandle) -> Option<PathBuf> {
     let (mut path, mut length) = (vec![0; LONGEST_PATH as usize], LONGEST_PATH);
     // SAFETY: the handle is open, and `length` is the buffer's length.
     let found = unsafe {
-        QueryFullProcessImageNameW(
-            process.as_raw_handle(),
-            PROCESS_NAME_WIN32,
-            path.as_mut_ptr(),
-            &mut length,
-        )
+        QueryFullProcessImageNameW(process.as_raw_handle(), PROCESS_NAME_WIN32, path.as_mut_ptr(), &mut length)
     };
     (found != 0).then(|| OsString::from_wide(&path[..length as usize]).into())
 }

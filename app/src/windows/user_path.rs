@@ -20,8 +20,7 @@ pub fn add(folder: &Path) -> Result<()> {
 }
 
 pub fn remove(folder: &Path) -> Result<()> {
-    edit(|entries| entries.retain(|entry| !names(entry, folder)))
-        .context("Could not take Studlink off your PATH")
+    edit(|entries| entries.retain(|entry| !names(entry, folder))).context("Could not take Studlink off your PATH")
 }
 
 fn names(entry: &str, folder: &Path) -> bool {
@@ -31,9 +30,7 @@ fn names(entry: &str, folder: &Path) -> bool {
 /// Other entries keep their text, with any `%VARIABLE%` unexpanded.
 fn edit(change: impl FnOnce(&mut Vec<String>)) -> Result<()> {
     let key = CURRENT_USER.create(KEY)?;
-    let exists = key
-        .values()?
-        .any(|(name, _)| name.eq_ignore_ascii_case(NAME));
+    let exists = key.values()?.any(|(name, _)| name.eq_ignore_ascii_case(NAME));
     let (kind, old) = match exists {
         true => (key.get_type(NAME)?, key.get_string(NAME)?),
         false => (Type::ExpandString, String::new()),

@@ -24,24 +24,14 @@ impl Delivery {
                 .details(json!({ "delivery": "never_started" }))
                 .retryable(),
             Self::MayHaveRun => Error::platform(code, format!("{cause} The work may have run."))
-                .hint(format!(
-                    "{advice} Look at the place before repeating a write."
-                ))
+                .hint(format!("{advice} Look at the place before repeating a write."))
                 .details(json!({ "delivery": "may_have_run" })),
         }
     }
 }
 
-pub(super) fn timed_out(
-    waited: Duration,
-    delivery: Delivery,
-    link_state: &str,
-    transport: Transport,
-) -> Error {
-    let cause = format!(
-        "Studio did not answer within {:.0} s ({link_state}).",
-        waited.as_secs_f32()
-    );
+pub(super) fn timed_out(waited: Duration, delivery: Delivery, link_state: &str, transport: Transport) -> Error {
+    let cause = format!("Studio did not answer within {:.0} s ({link_state}).", waited.as_secs_f32());
     let advice = match transport {
         Transport::WebSocket => "Studio may be busy, frozen or showing a dialog.",
         Transport::Poll => {
@@ -52,41 +42,25 @@ pub(super) fn timed_out(
 }
 
 pub(super) fn queue_timed_out(waited: Duration) -> Error {
-    let cause = format!(
-        "Earlier writes to this place were still running after {} s.",
-        waited.as_secs()
-    );
+    let cause = format!("Earlier writes to this place were still running after {} s.", waited.as_secs());
     Delivery::NeverStarted.explain("TIMEOUT", &cause, "Writes and code take turns.")
 }
 
 pub(super) fn disconnected(place: &str, delivery: Delivery) -> Error {
     let cause = format!("{place} was closed, or its plugin was reloaded.");
-    delivery.explain(
-        "DISCONNECTED",
-        &cause,
-        "Call list_studios to see what is open.",
-    )
+    delivery.explain("DISCONNECTED", &cause, "Call list_studios to see what is open.")
 }
 
 pub(super) fn too_large(bytes: usize) -> Error {
     let (size, most) = (bytes >> 20, LARGEST_FRAME >> 20);
-    Error::client(
-        "TOO_LARGE",
-        format!("This call needs to send {size} MB to Studio; the limit is {most} MB."),
-    )
-    .hint("Split it into smaller calls.")
+    Error::client("TOO_LARGE", format!("This call needs to send {size} MB to Studio; the limit is {most} MB."))
+        .hint("Split it into smaller calls.")
 }
 
 pub(super) const UPDATE_PLUGIN: &str =
     "Click \"Install plugin\" in Studlink (or run `studlink plugin install`), then restart Studio.";
 
-pub(super) fn raised_by_plugin(
-    Failure {
-        code,
-        message,
-        data,
-    }: Failure,
-) -> Error {
+pub(super) fn raised_by_plugin(Failure { code, message, data }: Failure) -> Error {
     match code.as_str() {
         "EXPIRED" => Delivery::NeverStarted.explain(
             "TIMEOUT",
@@ -94,11 +68,8 @@ pub(super) fn raised_by_plugin(
             "Studio was busy or frozen.",
         ),
         "UNKNOWN_OP" => Error::runtime("UNKNOWN_OP", message).hint(UPDATE_PLUGIN),
-        "PAUSED" => Error::policy("PAUSED", message)
-            .hint("Ask the user to resume in the Studlink panel in Studio."),
-        "HANDLER_ERROR" | "ENCODE_ERROR" => {
-            Error::new(Category::Runtime, code, message).details(data)
-        }
+        "PAUSED" => Error::policy("PAUSED", message).hint("Ask the user to resume in the Studlink panel in Studio."),
+        "HANDLER_ERROR" | "ENCODE_ERROR" => Error::new(Category::Runtime, code, message).details(data),
         _ => Error::new(Category::Client, code, message).details(data),
     }
 }

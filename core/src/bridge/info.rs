@@ -80,22 +80,13 @@ pub struct SessionInfo {
 }
 
 impl SessionInfo {
-    pub(super) fn new(
-        plugin: PluginInfo,
-        place: PlaceInfo,
-        file: Option<PathBuf>,
-        transport: Transport,
-    ) -> Self {
+    pub(super) fn new(plugin: PluginInfo, place: PlaceInfo, file: Option<PathBuf>, transport: Transport) -> Self {
         let file_name = file.as_ref().and_then(|file| file.file_name());
         Self {
             studio_id: plugin.studio_id,
             place_name: file_name.map_or(place.name, |name| name.to_string_lossy().into_owned()),
             place_id: place.place_id,
-            context: if file.is_some() {
-                Context::File
-            } else {
-                place.context
-            },
+            context: if file.is_some() { Context::File } else { place.context },
             file,
             connected_at: Utc::now(),
             transport,
@@ -118,8 +109,7 @@ impl SessionInfo {
 
     /// The lasting key, or for a place that has none, a key that lasts while its plugin is loaded.
     pub fn key(&self) -> String {
-        self.lasting_key()
-            .unwrap_or_else(|| format!("session:{}", self.studio_id))
+        self.lasting_key().unwrap_or_else(|| format!("session:{}", self.studio_id))
     }
 
     /// The cause and the remedy, when the plugin is not the one that this service carries.
@@ -128,12 +118,11 @@ impl SessionInfo {
         let (protocol, our_protocol) = (self.protocol, wire::PROTOCOL);
         let cause = if protocol != our_protocol {
             format!(
-                "The plugin in Studio ({theirs}, protocol {protocol}) cannot work with this Studlink ({ours}, protocol {our_protocol})."
+                "The plugin in Studio ({theirs}, protocol {protocol}) cannot work with this Studlink ({ours}, \
+                 protocol {our_protocol})."
             )
         } else if self.build_id != studlink_plugin::BUILD {
-            format!(
-                "The plugin in Studio ({theirs}) is a different build from the one in this Studlink ({ours})."
-            )
+            format!("The plugin in Studio ({theirs}) is a different build from the one in this Studlink ({ours}).")
         } else {
             return None;
         };

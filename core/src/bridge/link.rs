@@ -29,15 +29,10 @@ pub(super) struct Link {
 }
 
 pub(super) async fn serve(bridge: Arc<Bridge>, mut link: Link) {
-    let Ok(Some(info)) = tokio::time::timeout(HANDSHAKE_TIME, handshake(&bridge, &mut link)).await
-    else {
+    let Ok(Some(info)) = tokio::time::timeout(HANDSHAKE_TIME, handshake(&bridge, &mut link)).await else {
         return;
     };
-    tracing::info!(
-        "{} connected over {}",
-        info.place_name,
-        info.transport.name()
-    );
+    tracing::info!("{} connected over {}", info.place_name, info.transport.name());
     let (session, generation) = admit(&bridge, info, link.outgoing.clone());
 
     let said_bye = relay(&bridge, &session, generation, link).await;
@@ -58,31 +53,18 @@ pub(super) async fn serve(bridge: Arc<Bridge>, mut link: Link) {
 
 /// The service proves itself first, so that the plugin tells a stranger nothing about the place.
 async fn handshake(bridge: &Bridge, link: &mut Link) -> Option<SessionInfo> {
-    let Ok(FromPlugin::Hello { nonce: theirs }) =
-        serde_json::from_str(&link.incoming.recv().await?)
-    else {
+    let Ok(FromPlugin::Hello { nonce: theirs }) = serde_json::from_str(&link.incoming.recv().await?) else {
         return None;
     };
     let ours = secrets::random_hex(16);
     let proof_of = |role| wire::proof(&bridge.secret, role, link.port, &theirs, &ours);
-    let challenge = FromService::Challenge {
-        nonce: ours.clone(),
-        proof: proof_of("service"),
-    };
+    let challenge = FromService::Challenge { nonce: ours.clone(), proof: proof_of("service") };
     let expected = proof_of("plugin");
     link.outgoing.send(challenge.encode()).ok()?;
 
-    let answer = link
-        .incoming
-        .recv()
-        .await
-        .and_then(|frame| serde_json::from_str(&frame).ok());
+    let answer = link.incoming.recv().await.and_then(|frame| serde_json::from_str(&frame).ok());
     let (plugin, place) = match answer {
-        Some(FromPlugin::Proof {
-            proof,
-            plugin,
-            place,
-        }) if secrets::matches(&expected, &proof) => (plugin, place),
+        Some(FromPlugin::Proof { proof, plugin, place }) if secrets::matches(&expected, &proof) => (plugin, place),
         _ => {
             *lock(&bridge.last_refusal) = Some(std::time::Instant::now());
             bridge.changes.announce();
@@ -95,24 +77,14 @@ async fn handshake(bridge: &Bridge, link: &mut Link) -> Option<SessionInfo> {
         None => None,
     };
     let info = SessionInfo::new(plugin, place, file, link.transport);
-    let welcome = FromService::Welcome {
-        version: studlink_plugin::VERSION.into(),
-        warning: info.mismatch(),
-    };
+    let welcome = FromService::Welcome { version: studlink_plugin::VERSION.into(), warning: info.mismatch() };
     link.outgoing.send(welcome.encode()).ok()?;
     Some(info)
 }
 
-fn admit(
-    bridge: &Bridge,
-    info: SessionInfo,
-    outgoing: mpsc::UnboundedSender<String>,
-) -> (Arc<Session>, u64) {
+fn admit(bridge: &Bridge, info: SessionInfo, outgoing: mpsc::UnboundedSender<String>) -> (Arc<Session>, u64) {
     let mut sessions = lock(&bridge.sessions);
-    let known = sessions
-        .iter()
-        .find(|session| session.id() == info.studio_id)
-        .cloned();
+    let known = sessions.iter().find(|session| session.id() == info.studio_id).cloned();
     let session = known.unwrap_or_else(|| {
         let session = Arc::new(Session::new(info.clone()));
         sessions.push(session.clone());
@@ -126,8 +98,7 @@ fn admit(
 
 /// Returns when the link is over, saying whether the plugin took its leave.
 async fn relay(bridge: &Bridge, session: &Session, generation: u64, mut link: Link) -> bool {
-    let mut pings =
-        tokio::time::interval_at(tokio::time::Instant::now() + PING_INTERVAL, PING_INTERVAL);
+    let mut pings = tokio::time::interval_at(tokio::time::Instant::now() + PING_INTERVAL, PING_INTERVAL);
     pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let frame = tokio::select! {

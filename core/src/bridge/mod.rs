@@ -33,13 +33,7 @@ pub struct Bridge {
 
 impl Bridge {
     pub fn new(secret: String, changes: Changes) -> Self {
-        Self {
-            secret,
-            sessions: Mutex::default(),
-            tickets: Mutex::default(),
-            last_refusal: Mutex::default(),
-            changes,
-        }
+        Self { secret, sessions: Mutex::default(), tickets: Mutex::default(), last_refusal: Mutex::default(), changes }
     }
 
     /// Includes those that have lost their link and may still come back.
@@ -48,10 +42,7 @@ impl Bridge {
     }
 
     pub fn session(&self, studio_id: &str) -> Option<Arc<Session>> {
-        lock(&self.sessions)
-            .iter()
-            .find(|session| session.id() == studio_id)
-            .cloned()
+        lock(&self.sessions).iter().find(|session| session.id() == studio_id).cloned()
     }
 
     /// Waits until `probe` finds something. It is asked again whenever a session comes or goes.

@@ -38,39 +38,23 @@ impl Links {
     }
 }
 
-pub(super) async fn open(
-    State(door): State<Door>,
-    headers: HeaderMap,
-) -> Result<String, StatusCode> {
+pub(super) async fn open(State(door): State<Door>, headers: HeaderMap) -> Result<String, StatusCode> {
     let mut links = lock(&door.polls.0);
     links.retain(|_, link| !link.from_plugin.is_closed());
     if links.len() >= MOST_LINKS {
         return Err(StatusCode::TOO_MANY_REQUESTS);
     }
-    let Ends {
-        from_plugin,
-        to_plugin,
-    } = door.open(Transport::Poll, &headers);
+    let Ends { from_plugin, to_plugin } = door.open(Transport::Poll, &headers);
     let name = crate::secrets::random_hex(16);
-    let link = PollLink {
-        from_plugin,
-        to_plugin: to_plugin.into(),
-        unfinished: Mutex::default(),
-    };
+    let link = PollLink { from_plugin, to_plugin: to_plugin.into(), unfinished: Mutex::default() };
     links.insert(name.clone(), Arc::new(link));
     Ok(name)
 }
 
 /// Held until there is a frame, which the pings ensure.
-pub(super) async fn receive(
-    State(door): State<Door>,
-    Path(name): Path<String>,
-) -> Result<String, StatusCode> {
+pub(super) async fn receive(State(door): State<Door>, Path(name): Path<String>) -> Result<String, StatusCode> {
     let link = door.polls.get(&name)?;
-    let mut closer = CloseOnDrop {
-        links: &door.polls,
-        name: Some(&name),
-    };
+    let mut closer = CloseOnDrop { links: &door.polls, name: Some(&name) };
     let mut frames = Vec::new();
     if link.to_plugin.lock().await.recv_many(&mut frames, 64).await == 0 {
         return Err(StatusCode::GONE);
@@ -79,11 +63,7 @@ pub(super) async fn receive(
     Ok(frames.join("\n"))
 }
 
-pub(super) async fn send(
-    State(door): State<Door>,
-    Path(name): Path<String>,
-    piece: Bytes,
-) -> Result<(), StatusCode> {
+pub(super) async fn send(State(door): State<Door>, Path(name): Path<String>, piece: Bytes) -> Result<(), StatusCode> {
     let link = door.polls.get(&name)?;
     let finished = {
         let mut unfinished = lock(&link.unfinished);
@@ -92,20 +72,13 @@ pub(super) async fn send(
         }
         let end = piece.iter().rposition(|byte| *byte == b'\n');
         let (lines, rest) = piece.split_at(end.map_or(0, |end| end + 1));
-        let mut finished = if lines.is_empty() {
-            Vec::new()
-        } else {
-            std::mem::take(&mut *unfinished)
-        };
+        let mut finished = if lines.is_empty() { Vec::new() } else { std::mem::take(&mut *unfinished) };
         finished.extend_from_slice(lines);
         unfinished.extend_from_slice(rest);
         finished
     };
     for frame in String::from_utf8_lossy(&finished).lines() {
-        link.from_plugin
-            .send(frame.to_owned())
-            .await
-            .map_err(|_| door.polls.close(&name))?;
+        link.from_plugin.send(frame.to_owned()).await.map_err(|_| door.polls.close(&name))?;
     }
     Ok(())
 }

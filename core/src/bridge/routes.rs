@@ -32,21 +32,11 @@ impl Door {
     pub fn open(&self, transport: Transport, headers: &HeaderMap) -> Ends {
         let (from_plugin, incoming) = mpsc::channel(16);
         let (outgoing, to_plugin) = mpsc::unbounded_channel();
-        let ticket = headers
-            .get(wire::HOST_HEADER)
-            .map(|ticket| String::from_utf8_lossy(ticket.as_bytes()).into_owned());
-        let link = Link {
-            incoming,
-            outgoing,
-            transport,
-            port: self.port,
-            ticket,
-        };
+        let ticket =
+            headers.get(wire::HOST_HEADER).map(|ticket| String::from_utf8_lossy(ticket.as_bytes()).into_owned());
+        let link = Link { incoming, outgoing, transport, port: self.port, ticket };
         tokio::spawn(link::serve(self.bridge.clone(), link));
-        Ends {
-            from_plugin,
-            to_plugin,
-        }
+        Ends { from_plugin, to_plugin }
     }
 }
 
@@ -57,31 +47,17 @@ pub fn router(bridge: Arc<Bridge>, port: u16) -> Router {
         .route("/bridge/poll", post(poll::open))
         .route("/bridge/poll/{link}", get(poll::receive).post(poll::send))
         .layer(DefaultBodyLimit::max(poll::LARGEST_PIECE))
-        .with_state(Door {
-            bridge,
-            port,
-            polls: Arc::default(),
-        })
+        .with_state(Door { bridge, port, polls: Arc::default() })
 }
 
-async fn upgrade(
-    State(door): State<Door>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
-) -> Response {
+async fn upgrade(State(door): State<Door>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
     upgrade
         .max_message_size(wire::LARGEST_FRAME)
         .max_frame_size(wire::LARGEST_FRAME)
         .on_upgrade(move |socket| carry(socket, door.open(Transport::WebSocket, &headers)))
 }
 
-async fn carry(
-    socket: WebSocket,
-    Ends {
-        from_plugin,
-        mut to_plugin,
-    }: Ends,
-) {
+async fn carry(socket: WebSocket, Ends { from_plugin, mut to_plugin }: Ends) {
     let (mut sink, mut stream) = socket.split();
     let read = async {
         while let Some(Ok(message)) = stream.next().await {

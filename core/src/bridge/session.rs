@@ -92,41 +92,20 @@ impl Session {
 
     /// Has the plugin run `op` exactly once, even if the link drops meanwhile.
     /// Dropping the future cancels the command.
-    pub async fn request<T: DeserializeOwned>(
-        &self,
-        op: &str,
-        params: impl Serialize,
-        timeout: Duration,
-    ) -> Result<T> {
+    pub async fn request<T: DeserializeOwned>(&self, op: &str, params: impl Serialize, timeout: Duration) -> Result<T> {
         let id = next_command_id();
         let reply = self.submit(&id, op, params, timeout)?;
-        let _cancel_unless_answered = Withdrawal {
-            session: self,
-            id: &id,
-        };
+        let _cancel_unless_answered = Withdrawal { session: self, id: &id };
         let Ok(Ok(frame)) = tokio::time::timeout(timeout, reply).await else {
             return Err(self.timed_out(&id, timeout));
         };
         let unreadable = |cause| {
-            Error::runtime(
-                "PLUGIN_ERROR",
-                format!("The plugin's answer to `{op}` could not be read: {cause}."),
-            )
-            .hint(
-                self.info()
-                    .mismatch()
-                    .unwrap_or_else(|| "This is a fault in Studlink. Please report it.".into()),
-            )
+            Error::runtime("PLUGIN_ERROR", format!("The plugin's answer to `{op}` could not be read: {cause}."))
+                .hint(self.info().mismatch().unwrap_or_else(|| "This is a fault in Studlink. Please report it.".into()))
         };
         match serde_json::from_str::<Reply<T>>(&frame?).map_err(unreadable)? {
-            Reply {
-                error: Some(raised),
-                ..
-            } => Err(failure::raised_by_plugin(raised)),
-            Reply {
-                result: Some(result),
-                ..
-            } => Ok(result),
+            Reply { error: Some(raised), .. } => Err(failure::raised_by_plugin(raised)),
+            Reply { result: Some(result), .. } => Ok(result),
             Reply { .. } => serde_json::from_value(serde_json::Value::Null).map_err(unreadable),
         }
     }
@@ -153,30 +132,17 @@ impl Session {
 
         let mut inner = lock(&self.inner);
         if inner.ended {
-            return Err(failure::disconnected(
-                &inner.info.place_name,
-                Delivery::NeverStarted,
-            ));
+            return Err(failure::disconnected(&inner.info.place_name, Delivery::NeverStarted));
         }
         if inner.info.protocol != wire::PROTOCOL {
-            return Err(Error::platform(
-                "PLUGIN_MISMATCH",
-                inner.info.mismatch().unwrap_or_default(),
-            ));
+            return Err(Error::platform("PLUGIN_MISMATCH", inner.info.mismatch().unwrap_or_default()));
         }
         let delivery = match inner.send(frame.clone()) {
             true => Delivery::MayHaveRun,
             false => Delivery::NeverStarted,
         };
         let (reply, receiver) = oneshot::channel();
-        inner.pending.insert(
-            id.to_owned(),
-            Pending {
-                frame,
-                delivery,
-                reply,
-            },
-        );
+        inner.pending.insert(id.to_owned(), Pending { frame, delivery, reply });
         Ok(receiver)
     }
 
@@ -201,10 +167,7 @@ impl Session {
                 pending.delivery = Delivery::MayHaveRun;
             }
         }
-        inner.info = SessionInfo {
-            connected_at: inner.info.connected_at,
-            ..info
-        };
+        inner.info = SessionInfo { connected_at: inner.info.connected_at, ..info };
         inner.link = Some(link);
         inner.last_heard = Instant::now();
         inner.generation += 1;
@@ -230,10 +193,7 @@ impl Session {
         inner.link = None;
         inner.info.connected = false;
         for pending in std::mem::take(&mut inner.pending).into_values() {
-            let _ = pending.reply.send(Err(failure::disconnected(
-                &inner.info.place_name,
-                pending.delivery,
-            )));
+            let _ = pending.reply.send(Err(failure::disconnected(&inner.info.place_name, pending.delivery)));
         }
     }
 
@@ -244,11 +204,7 @@ impl Session {
     /// How long the plugin has been silent with nothing to work on.
     pub(super) fn idle_silence(&self) -> Duration {
         let inner = lock(&self.inner);
-        if inner.pending.is_empty() {
-            inner.last_heard.elapsed()
-        } else {
-            Duration::ZERO
-        }
+        if inner.pending.is_empty() { inner.last_heard.elapsed() } else { Duration::ZERO }
     }
 
     pub(super) fn deliver(&self, id: String, frame: String) {
@@ -271,9 +227,7 @@ impl Session {
 
 impl Inner {
     fn send(&self, frame: String) -> bool {
-        self.link
-            .as_ref()
-            .is_some_and(|link| link.send(frame).is_ok())
+        self.link.as_ref().is_some_and(|link| link.send(frame).is_ok())
     }
 
     /// Gives up on a command that is still unanswered, and says how far it had got.

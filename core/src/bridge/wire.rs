@@ -119,13 +119,7 @@ pub struct Failure {
 
 /// What `role` (`service` or `plugin`) sends to show that it knows the secret. The port stops a
 /// program on another port from relaying the exchange.
-pub fn proof(
-    secret: &str,
-    role: &str,
-    port: u16,
-    plugin_nonce: &str,
-    service_nonce: &str,
-) -> String {
+pub fn proof(secret: &str, role: &str, port: u16, plugin_nonce: &str, service_nonce: &str) -> String {
     let mut mac = Hmac::<Sha256>::new_from_slice(secret.as_bytes()).expect("HMAC takes any key");
     mac.update(format!("{role}\n{port}\n{plugin_nonce}\n{service_nonce}").as_bytes());
     hex::encode(mac.finalize().into_bytes())

@@ -4,10 +4,7 @@ use crate::Error;
 
 pub(crate) fn agent() -> ureq::Agent {
     // A proxy from the environment must never be shown a token.
-    let config = ureq::Agent::config_builder()
-        .proxy(None)
-        .max_redirects(0)
-        .http_status_as_error(false);
+    let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
     config.build().new_agent()
 }
 

@@ -58,30 +58,19 @@ impl Client {
     /// Connects to this user's running service as the client `name`, which is made if it is new.
     pub fn local(home: &Home, name: &str) -> Result<Self> {
         let url = Remote::find(home)?.status()?.endpoint.url()?;
-        Ok(Self::new(
-            url,
-            SettingsStore::new(home.clone())
-                .ensure_client(name, None)?
-                .token,
-        ))
+        Ok(Self::new(url, SettingsStore::new(home.clone()).ensure_client(name, None)?.token))
     }
 
     /// Names the caller, so that another process with the same name finds the same target.
     #[must_use]
     pub fn as_caller(&self, caller: Option<&str>) -> Self {
-        Self {
-            caller: caller.map(str::to_owned),
-            ..self.clone()
-        }
+        Self { caller: caller.map(str::to_owned), ..self.clone() }
     }
 
     /// A client that sends these options with every call.
     #[must_use]
     pub fn with(&self, meta: Meta) -> Self {
-        Self {
-            meta,
-            ..self.clone()
-        }
+        Self { meta, ..self.clone() }
     }
 
     /// The entries of `tools/list`.
@@ -96,8 +85,7 @@ impl Client {
 
     pub fn read(&self, uri: &str) -> Result<Json> {
         let result = self.request("resources/read", json!({ "uri": uri }), &mut |_| {})?;
-        serde_json::from_str(result["contents"][0]["text"].as_str().unwrap_or_default())
-            .map_err(rpc::unreadable)
+        serde_json::from_str(result["contents"][0]["text"].as_str().unwrap_or_default()).map_err(rpc::unreadable)
     }
 
     /// Calls a tool or one of gox's actions. The tool's failure is the `Err`.
@@ -112,36 +100,21 @@ impl Client {
         arguments: impl Serialize,
         mut on_progress: impl FnMut(&str),
     ) -> Result<Reply> {
-        let arguments = serde_json::to_value(arguments)
-            .map_err(|cause| Error::bad_params("", "type", cause.to_string()))?;
-        let meta = Meta {
-            structured: true,
-            ..self.meta.clone()
-        };
+        let arguments =
+            serde_json::to_value(arguments).map_err(|cause| Error::bad_params("", "type", cause.to_string()))?;
+        let meta = Meta { structured: true, ..self.meta.clone() };
         let params = json!({ "name": tool, "arguments": arguments, "_meta": meta });
         let mut result = self.request("tools/call", params, &mut on_progress)?;
         if result["isError"] == true {
-            return Err(serde_json::from_value(result["_meta"]["error"].take())
-                .unwrap_or_else(rpc::unreadable));
+            return Err(serde_json::from_value(result["_meta"]["error"].take()).unwrap_or_else(rpc::unreadable));
         }
         let output = result["structuredContent"].take();
-        let content = |field| {
-            result["content"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .find_map(|block| block[field].as_str())
-        };
+        let content =
+            |field| result["content"].as_array().into_iter().flatten().find_map(|block| block[field].as_str());
         Ok(Reply {
-            run_id: result["_meta"]["runId"]
-                .as_str()
-                .unwrap_or_default()
-                .to_owned(),
+            run_id: result["_meta"]["runId"].as_str().unwrap_or_default().to_owned(),
             text: content("text").unwrap_or_default().to_owned(),
-            png: content("data")
-                .map(|png| STANDARD.decode(png))
-                .transpose()
-                .map_err(rpc::unreadable)?,
+            png: content("data").map(|png| STANDARD.decode(png)).transpose().map_err(rpc::unreadable)?,
             output,
         })
     }

@@ -14,12 +14,7 @@ use crate::{Error, Result};
 const REVISION: &str = "2026-07-28";
 
 impl Client {
-    pub(super) fn request(
-        &self,
-        method: &str,
-        mut params: Json,
-        on_progress: &mut dyn FnMut(&str),
-    ) -> Result<Json> {
+    pub(super) fn request(&self, method: &str, mut params: Json, on_progress: &mut dyn FnMut(&str)) -> Result<Json> {
         static REQUESTS: AtomicU64 = AtomicU64::new(1);
         let id = REQUESTS.fetch_add(1, Ordering::Relaxed);
         params["_meta"]["io.modelcontextprotocol/protocolVersion"] = REVISION.into();
@@ -49,18 +44,14 @@ impl Client {
         for line in BufReader::new(response.into_body().into_reader()).lines() {
             let line = line.map_err(http::unreachable)?;
             match serde_json::from_str::<Json>(line.strip_prefix("data:").unwrap_or(&line)) {
-                Ok(Json::Object(mut message)) => match (
-                    message.remove("result"),
-                    message.remove("error"),
-                    message.get("params"),
-                ) {
-                    (Some(result), ..) => outcome = Some(Ok(result)),
-                    (_, Some(error), _) => outcome = Some(Err(rpc_failure(error))),
-                    (.., Some(notice)) => {
-                        on_progress(notice["message"].as_str().unwrap_or_default())
+                Ok(Json::Object(mut message)) => {
+                    match (message.remove("result"), message.remove("error"), message.get("params")) {
+                        (Some(result), ..) => outcome = Some(Ok(result)),
+                        (_, Some(error), _) => outcome = Some(Err(rpc_failure(error))),
+                        (.., Some(notice)) => on_progress(notice["message"].as_str().unwrap_or_default()),
+                        _ => {}
                     }
-                    _ => {}
-                },
+                }
                 _ => refusal += &line,
             }
         }
@@ -76,14 +67,10 @@ impl Client {
 }
 
 fn rpc_failure(mut error: Json) -> Error {
-    serde_json::from_value(error["data"].take()).unwrap_or_else(|_| {
-        Error::client("BAD_REQUEST", error["message"].as_str().unwrap_or_default())
-    })
+    serde_json::from_value(error["data"].take())
+        .unwrap_or_else(|_| Error::client("BAD_REQUEST", error["message"].as_str().unwrap_or_default()))
 }
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::platform(
-        "BAD_RESPONSE",
-        format!("The answer could not be read: {cause}."),
-    )
+    Error::platform("BAD_RESPONSE", format!("The answer could not be read: {cause}."))
 }

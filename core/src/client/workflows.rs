@@ -17,26 +17,16 @@ pub struct RunOptions {
 }
 
 impl Client {
-    pub fn run_workflow(
-        &self,
-        definition: &Definition,
-        RunOptions { atomic, wait }: RunOptions,
-    ) -> Result<Snapshot> {
-        self.call(
-            "workflow",
-            json!({ "op": "run", "definition": definition, "atomic": atomic, "wait": wait }),
-        )?
-        .parse()
+    pub fn run_workflow(&self, definition: &Definition, RunOptions { atomic, wait }: RunOptions) -> Result<Snapshot> {
+        self.call("workflow", json!({ "op": "run", "definition": definition, "atomic": atomic, "wait": wait }))?.parse()
     }
 
     pub fn workflow_status(&self, run_id: &str) -> Result<Snapshot> {
-        self.call("workflow", json!({ "op": "status", "runId": run_id }))?
-            .parse()
+        self.call("workflow", json!({ "op": "status", "runId": run_id }))?.parse()
     }
 
     pub fn cancel_workflow(&self, run_id: &str) -> Result<Canceled> {
-        self.call("workflow", json!({ "op": "cancel", "runId": run_id }))?
-            .parse()
+        self.call("workflow", json!({ "op": "cancel", "runId": run_id }))?.parse()
     }
 
     /// All of this client's runs, newest first.

@@ -19,11 +19,7 @@ const UNSAVED_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Paths are absolute. A command gives `null` unless it says otherwise.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(
-    tag = "command",
-    rename_all = "camelCase",
-    rename_all_fields = "camelCase"
-)]
+#[serde(tag = "command", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command {
     Pause {
         paused: bool,
@@ -119,9 +115,7 @@ impl Service {
             Command::MovePort { port } => json(self.move_to(port).await),
             Command::OpenFile { file } => json(self.open(&file).await),
             Command::SaveFile { file, copy } => {
-                let copy = copy
-                    .map(|copy| real_path(&copy, FileKind::Place))
-                    .transpose()?;
+                let copy = copy.map(|copy| real_path(&copy, FileKind::Place)).transpose()?;
                 let _turn = self.turn_on(&file).await?;
                 json(hosts.save(&file, copy.as_deref(), true).await)
             }
@@ -131,16 +125,11 @@ impl Service {
             }
             Command::Recover { file } => json(self.open(&recovery::restore(home, &file)?).await),
             Command::DiscardRecovery { file } => json(recovery::discard(home, &file)),
-            Command::GrantFolder { folder, lasting } => {
-                json(services.folders.grant(&folder, lasting))
-            }
+            Command::GrantFolder { folder, lasting } => json(services.folders.grant(&folder, lasting)),
             Command::RevokeFolder { folder } => json(services.folders.revoke(&folder)),
             Command::Approve { id, remember } => json(runtime.approvals.approve(&id, remember)),
             Command::Deny { id } => json(runtime.approvals.deny(&id)),
-            Command::SetReadOnly {
-                studio_id,
-                read_only,
-            } => {
+            Command::SetReadOnly { studio_id, read_only } => {
                 let place = services.named(&studio_id).await?.info();
                 json(runtime.policy.set_read_only(&place, read_only))
             }
@@ -157,21 +146,14 @@ impl Service {
             Command::ShowRun { run_id } => return json(runtime.run_detail(&run_id).await),
             Command::Revert { run_id } => {
                 let revert = runtime.revert(&run_id, false).await;
-                json(
-                    revert
-                        .result
-                        .and_then(|_| runtime.history.detail(&revert.run.run_id)),
-                )
+                json(revert.result.and_then(|_| runtime.history.detail(&revert.run.run_id)))
             }
-            Command::RevertSince {
-                client,
-                run_id,
-                dry_run,
-            } => json(runtime.revert_since(&client, &run_id, dry_run).await),
-            Command::Selftest {
-                studio_id,
-                playtest,
-            } => json(crate::selftest::run(runtime.clone(), studio_id, playtest).await),
+            Command::RevertSince { client, run_id, dry_run } => {
+                json(runtime.revert_since(&client, &run_id, dry_run).await)
+            }
+            Command::Selftest { studio_id, playtest } => {
+                json(crate::selftest::run(runtime.clone(), studio_id, playtest).await)
+            }
             Command::Quit => {
                 let unsaved = self.unsaved_files().await;
                 self.quit.cancel();
@@ -186,19 +168,14 @@ impl Service {
     pub async fn unsaved_files(&self) -> Vec<PathBuf> {
         let hosts = &self.services().hosts;
         let mut files = hosts.files();
-        let checks =
-            futures_util::future::join_all(files.iter().map(|file| hosts.check_unsaved(file)));
+        let checks = futures_util::future::join_all(files.iter().map(|file| hosts.check_unsaved(file)));
         let _ = tokio::time::timeout(UNSAVED_PATIENCE, checks).await;
         files.retain(|file| hosts.has_unsaved(file));
         files
     }
 
     async fn open(&self, file: &Path) -> Result<Opened> {
-        let opened = self
-            .services()
-            .hosts
-            .open(real_path(file, FileKind::Place)?)
-            .await?;
+        let opened = self.services().hosts.open(real_path(file, FileKind::Place)?).await?;
         if let Some(folder) = opened.file.parent() {
             self.services().folders.grant(folder, false)?;
         }
@@ -206,11 +183,7 @@ impl Service {
     }
 
     async fn turn_on(&self, file: &Path) -> Result<WriteTurn> {
-        self.services()
-            .hosts
-            .session(file)?
-            .write_turn(TURN_PATIENCE)
-            .await
+        self.services().hosts.session(file)?.write_turn(TURN_PATIENCE).await
     }
 }
 

@@ -32,29 +32,15 @@ impl Instance {
         for _ in 0..10 {
             if lock.try_lock().is_ok() {
                 let _ = fs::remove_file(home.control_file());
-                return Ok(Self {
-                    _lock: lock,
-                    control_file: home.control_file(),
-                });
+                return Ok(Self { _lock: lock, control_file: home.control_file() });
             }
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
-        Err(
-            Error::platform("ALREADY_RUNNING", "Studlink is already running.")
-                .hint("`studlink quit` stops it."),
-        )
+        Err(Error::platform("ALREADY_RUNNING", "Studlink is already running.").hint("`studlink quit` stops it."))
     }
 
     pub fn publish(&self, port: u16, token: String) -> Result<()> {
-        storage::write(
-            &self.control_file,
-            &Address {
-                version: VERSION,
-                port,
-                token,
-                pid: std::process::id(),
-            },
-        )
+        storage::write(&self.control_file, &Address { version: VERSION, port, token, pid: std::process::id() })
     }
 }
 

@@ -26,15 +26,11 @@ impl Remote {
         let asked = Instant::now();
         while instance::is_running(home) && asked.elapsed() < START_TIME {
             if let Some(address) = storage::read(&home.control_file(), instance::VERSION)? {
-                return Ok(Self {
-                    agent: http::agent(),
-                    address,
-                });
+                return Ok(Self { agent: http::agent(), address });
             }
             std::thread::sleep(Duration::from_millis(10));
         }
-        Err(Error::platform("NO_SERVICE", "Studlink is not running.")
-            .hint("Start the app, or run `studlink serve`."))
+        Err(Error::platform("NO_SERVICE", "Studlink is not running.").hint("Start the app, or run `studlink serve`."))
     }
 
     pub fn status(&self) -> Result<Status> {
@@ -48,22 +44,13 @@ impl Remote {
 
     /// `T` is what the command says that it gives.
     pub fn execute<T: DeserializeOwned>(&self, command: &Command) -> Result<T> {
-        let body = serde_json::to_vec(command)
-            .map_err(|cause| Error::client("BAD_FILE", format!("{cause}.")))?;
-        let request = self
-            .agent
-            .post(self.url("command"))
-            .header("authorization", self.authorization());
+        let body = serde_json::to_vec(command).map_err(|cause| Error::client("BAD_FILE", format!("{cause}.")))?;
+        let request = self.agent.post(self.url("command")).header("authorization", self.authorization());
         decode(request.content_type("application/json").send(body))
     }
 
     fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        decode(
-            self.agent
-                .get(self.url(path))
-                .header("authorization", self.authorization())
-                .call(),
-        )
+        decode(self.agent.get(self.url(path)).header("authorization", self.authorization()).call())
     }
 
     fn url(&self, path: &str) -> String {
@@ -78,14 +65,11 @@ impl Remote {
 fn decode<T: DeserializeOwned>(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<T> {
     let response = response.map_err(http::unreachable)?;
     let status = response.status();
-    let body =
-        std::io::read_to_string(response.into_body().into_reader()).map_err(http::unreachable)?;
+    let body = std::io::read_to_string(response.into_body().into_reader()).map_err(http::unreachable)?;
     let not_understood = |_| {
         Error::platform(
             "VERSION_MISMATCH",
-            format!(
-                "The running Studlink gave an answer that this one cannot read (HTTP {status})."
-            ),
+            format!("The running Studlink gave an answer that this one cannot read (HTTP {status})."),
         )
         .hint("It may be another version. Quit it and start it again.")
     };

@@ -25,8 +25,7 @@ pub(super) fn router(service: Arc<Service>, token: String) -> Router {
 }
 
 async fn admit(State(token): State<String>, request: Request, next: Next) -> Response {
-    if loopback::bearer(request.headers()).is_some_and(|offered| secrets::matches(&token, offered))
-    {
+    if loopback::bearer(request.headers()).is_some_and(|offered| secrets::matches(&token, offered)) {
         next.run(request).await
     } else {
         StatusCode::UNAUTHORIZED.into_response()

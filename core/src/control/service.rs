@@ -44,56 +44,26 @@ impl Service {
     /// cannot be bound, so that the user can choose another: see [`Endpoint::error`].
     pub async fn start(options: Options) -> Result<Arc<Self>> {
         let instance = Instance::claim(&options.home).await?;
-        let runtime = Runtime::new(
-            Services::new(options.home, options.host_command, options.limits)?,
-            options.policy,
-        );
+        let runtime = Runtime::new(Services::new(options.home, options.host_command, options.limits)?, options.policy);
         let recalling = runtime.clone();
         tokio::task::spawn_blocking(move || recalling.recall());
 
-        let saved = (
-            runtime.services.settings.load()?.port(),
-            PortSource::Settings,
-        );
+        let saved = (runtime.services.settings.load()?.port(), PortSource::Settings);
         let (port, source) = options.port.unwrap_or(saved);
         let (main, endpoint) = match listen(&runtime, port).await {
             Ok(main) => {
-                let endpoint = Endpoint {
-                    port: main.port,
-                    source,
-                    error: None,
-                };
+                let endpoint = Endpoint { port: main.port, source, error: None };
                 refresh_installs(&runtime, main.port);
                 (Some(main), endpoint)
             }
-            Err(error) => (
-                None,
-                Endpoint {
-                    port,
-                    source,
-                    error: Some(error),
-                },
-            ),
+            Err(error) => (None, Endpoint { port, source, error: Some(error) }),
         };
-        tracing::info!(
-            "Studlink {} started: {endpoint:?}",
-            env!("CARGO_PKG_VERSION")
-        );
-        let held = Held {
-            endpoint,
-            main,
-            control: None,
-            instance: None,
-        };
-        let service = Arc::new(Self {
-            runtime,
-            held: Mutex::new(held),
-            quit: CancellationToken::new(),
-        });
+        tracing::info!("Studlink {} started: {endpoint:?}", env!("CARGO_PKG_VERSION"));
+        let held = Held { endpoint, main, control: None, instance: None };
+        let service = Arc::new(Self { runtime, held: Mutex::new(held), quit: CancellationToken::new() });
 
         let token = secrets::random_hex(32);
-        let control =
-            loopback::listen(0, |_| routes::router(service.clone(), token.clone())).await?;
+        let control = loopback::listen(0, |_| routes::router(service.clone(), token.clone())).await?;
         instance.publish(control.port, token)?;
         let mut held = lock(&service.held);
         (held.control, held.instance) = (Some(control), Some(instance));
@@ -118,19 +88,13 @@ impl Service {
             false => Some(listen(&self.runtime, port).await?),
         };
         let port = main.as_ref().map_or(port, |main| main.port);
-        self.services()
-            .settings
-            .update(|settings| settings.port = Some(port))?;
+        self.services().settings.update(|settings| settings.port = Some(port))?;
 
         refresh_installs(&self.runtime, port);
 
         let mut held = lock(&self.held);
         held.main = main.or(held.main.take());
-        held.endpoint = Endpoint {
-            port,
-            source: PortSource::Settings,
-            error: None,
-        };
+        held.endpoint = Endpoint { port, source: PortSource::Settings, error: None };
         drop(held);
         self.services().changes.announce();
         Ok(self.endpoint())
@@ -155,18 +119,14 @@ impl Service {
 /// Carries the port, and this build of the plugin, to all that we installed. Doctor shows what is left behind.
 fn refresh_installs(runtime: &Runtime, port: u16) {
     let home = runtime.services.settings.home().clone();
-    let faults = System::current().map_or_else(
-        |fault| vec![fault],
-        |system| Installer::new(system, home).refresh(port),
-    );
+    let faults =
+        System::current().map_or_else(|fault| vec![fault], |system| Installer::new(system, home).refresh(port));
     for fault in faults {
         tracing::warn!("{fault}");
     }
 }
 
 async fn listen(runtime: &Arc<Runtime>, port: u16) -> Result<Listening> {
-    let routes = |port| {
-        mcp::router(runtime.clone()).merge(bridge::router(runtime.services.bridge.clone(), port))
-    };
+    let routes = |port| mcp::router(runtime.clone()).merge(bridge::router(runtime.services.bridge.clone(), port));
     loopback::listen(port, routes).await
 }

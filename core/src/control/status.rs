@@ -71,9 +71,7 @@ pub struct OpenPlace {
 impl Endpoint {
     /// The MCP URL, or why there is none.
     pub fn url(&self) -> Result<String> {
-        self.error
-            .clone()
-            .map_or_else(|| Ok(mcp::url(self.port)), Err)
+        self.error.clone().map_or_else(|| Ok(mcp::url(self.port)), Err)
     }
 }
 
@@ -88,32 +86,25 @@ impl Service {
             BTreeSet::new()
         });
         let policy = self.runtime.policy.status();
-        problems.extend(policy.iter().filter_map(|pack| {
-            Some(
-                pack.error
-                    .clone()?
-                    .hint("Until it is mended, every call is refused."),
-            )
-        }));
+        problems.extend(
+            policy
+                .iter()
+                .filter_map(|pack| Some(pack.error.clone()?.hint("Until it is mended, every call is refused."))),
+        );
         problems.extend(self.runtime.history.problem());
         problems.extend(services.choices.problem.clone());
         problems.extend(services.hosts.lost().into_values());
 
         let calls = self.runtime.activity.recent();
         let clients_on = |studio_id: &String| {
-            let callers = calls
-                .iter()
-                .filter(|call| call.studio_id.as_ref() == Some(studio_id) && call.client != USER);
+            let callers = calls.iter().filter(|call| call.studio_id.as_ref() == Some(studio_id) && call.client != USER);
             let mut clients = services.choices.clients_on(studio_id);
             clients.extend(callers.map(|call| call.client.clone()));
             clients
         };
         let place = |info: SessionInfo| OpenPlace {
             clients: clients_on(&info.studio_id),
-            unsaved: info
-                .file
-                .as_ref()
-                .is_some_and(|file| services.hosts.has_unsaved(file)),
+            unsaved: info.file.as_ref().is_some_and(|file| services.hosts.has_unsaved(file)),
             read_only: self.runtime.policy.is_read_only(&info),
             // Settings that do not load are among the problems already.
             sourcemap: services.sourcemap_file(&info).unwrap_or_default(),
@@ -124,12 +115,7 @@ impl Service {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             endpoint: self.endpoint(),
             paused: self.runtime.is_paused(),
-            places: services
-                .bridge
-                .sessions()
-                .iter()
-                .map(|session| place(session.info()))
-                .collect(),
+            places: services.bridge.sessions().iter().map(|session| place(session.info())).collect(),
             calls,
             approvals: self.runtime.approvals.waiting(),
             policy,
@@ -144,8 +130,6 @@ impl Service {
     /// Sleeps until the status is newer than `revision`.
     pub async fn changed_since(&self, revision: u64) {
         let changes = &self.services().changes;
-        changes
-            .until(|| (changes.revision() != revision).then_some(()))
-            .await;
+        changes.until(|| (changes.revision() != revision).then_some(())).await;
     }
 }

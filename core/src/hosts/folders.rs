@@ -24,11 +24,8 @@ impl FileKind {
         if extension.eq_ignore_ascii_case(binary) || extension.eq_ignore_ascii_case(xml) {
             return Ok(());
         }
-        Err(Error::client(
-            "BAD_FILE",
-            format!("{} is not named like a {noun} file.", file.display()),
-        )
-        .hint(format!("Its name must end in .{binary} or .{xml}.")))
+        Err(Error::client("BAD_FILE", format!("{} is not named like a {noun} file.", file.display()))
+            .hint(format!("Its name must end in .{binary} or .{xml}.")))
     }
 }
 
@@ -40,10 +37,7 @@ pub struct Folders {
 
 impl Folders {
     pub fn new(settings: Arc<SettingsStore>) -> Self {
-        Self {
-            settings,
-            for_this_run: Mutex::default(),
-        }
+        Self { settings, for_this_run: Mutex::default() }
     }
 
     pub fn granted(&self) -> Result<BTreeSet<PathBuf>> {
@@ -52,24 +46,17 @@ impl Folders {
             .granted_folders
             .iter()
             .map(|folder| dunce::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
-        Ok(lasting
-            .chain(lock(&self.for_this_run).iter().cloned())
-            .collect())
+        Ok(lasting.chain(lock(&self.for_this_run).iter().cloned()).collect())
     }
 
     /// Lets agents use `folder` and the folders inside it.
     pub fn grant(&self, folder: &Path, lasting: bool) -> Result<()> {
-        let folder =
-            dunce::canonicalize(folder).map_err(|cause| storage::failed("find", folder, cause))?;
+        let folder = dunce::canonicalize(folder).map_err(|cause| storage::failed("find", folder, cause))?;
         if !folder.is_dir() {
-            return Err(Error::client(
-                "BAD_FILE",
-                format!("{} is not a folder.", folder.display()),
-            ));
+            return Err(Error::client("BAD_FILE", format!("{} is not a folder.", folder.display())));
         }
         if lasting {
-            self.settings
-                .update(|settings| settings.granted_folders.insert(folder))?;
+            self.settings.update(|settings| settings.granted_folders.insert(folder))?;
         } else {
             lock(&self.for_this_run).insert(folder);
         }
@@ -78,11 +65,9 @@ impl Folders {
 
     pub fn revoke(&self, folder: &Path) -> Result<()> {
         lock(&self.for_this_run).remove(folder);
-        let is_other = |granted: &PathBuf| {
-            granted != folder && !dunce::canonicalize(granted).is_ok_and(|real| real == folder)
-        };
-        self.settings
-            .update(|settings| settings.granted_folders.retain(is_other))
+        let is_other =
+            |granted: &PathBuf| granted != folder && !dunce::canonicalize(granted).is_ok_and(|real| real == folder);
+        self.settings.update(|settings| settings.granted_folders.retain(is_other))
     }
 
     /// The real path of a file that an agent names, if it may use it. The file need not exist.
@@ -108,17 +93,12 @@ pub fn real_path(file: &Path, kind: FileKind) -> Result<PathBuf> {
     kind.check(file)?;
     let file = std::path::absolute(file).map_err(|cause| storage::failed("find", file, cause))?;
     let real = match (file.symlink_metadata(), file.parent(), file.file_name()) {
-        (Err(_), Some(folder), Some(name)) => {
-            dunce::canonicalize(folder).map(|folder| folder.join(name))
-        }
+        (Err(_), Some(folder), Some(name)) => dunce::canonicalize(folder).map(|folder| folder.join(name)),
         _ => dunce::canonicalize(&file),
     };
     let real = real.map_err(|cause| {
-        Error::client(
-            "FILE_NOT_FOUND",
-            format!("{} cannot be reached: {cause}.", file.display()),
-        )
-        .hint("Its folder must exist; Studlink makes none.")
+        Error::client("FILE_NOT_FOUND", format!("{} cannot be reached: {cause}.", file.display()))
+            .hint("Its folder must exist; Studlink makes none.")
     })?;
     kind.check(&real)?;
     Ok(real)
@@ -135,14 +115,8 @@ fn anchor(file: &Path, granted: &BTreeSet<PathBuf>) -> Result<PathBuf> {
     match <[PathBuf; 1]>::try_from(candidates) {
         Ok([only]) => Ok(only),
         Err(_) if granted.is_empty() => Err(not_granted(file, granted)),
-        Err(_) => Err(Error::client(
-            "BAD_FILE",
-            format!("It is not clear which folder {} is in.", file.display()),
-        )
-        .hint(format!(
-            "Give its full path. Granted folders: {}.",
-            listed(granted)
-        ))),
+        Err(_) => Err(Error::client("BAD_FILE", format!("It is not clear which folder {} is in.", file.display()))
+            .hint(format!("Give its full path. Granted folders: {}.", listed(granted)))),
     }
 }
 
@@ -152,20 +126,14 @@ fn is_on_network(file: &Path) -> bool {
 }
 
 fn not_granted(file: &Path, granted: &BTreeSet<PathBuf>) -> Error {
-    Error::policy("ACCESS_DENIED", format!("{} is outside the folders that the user has granted.", file.display())).hint(format!(
-        "Granted: {}. The user can add one in Studlink's settings or with --allow-dir, or open a file there.",
-        listed(granted)
-    ))
+    Error::policy("ACCESS_DENIED", format!("{} is outside the folders that the user has granted.", file.display()))
+        .hint(format!(
+            "Granted: {}. The user can add one in Studlink's settings or with --allow-dir, or open a file there.",
+            listed(granted)
+        ))
 }
 
 fn listed(folders: &BTreeSet<PathBuf>) -> String {
-    let names: Vec<_> = folders
-        .iter()
-        .map(|folder| folder.to_string_lossy())
-        .collect();
-    if names.is_empty() {
-        "none".into()
-    } else {
-        names.join(", ")
-    }
+    let names: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }

@@ -104,9 +104,7 @@ impl Hosts {
     pub async fn open(self: &Arc<Self>, file: PathBuf) -> Result<Opened> {
         // In a task of its own, so that a cancelled call cannot leave a host half started.
         let hosts = self.clone();
-        tokio::spawn(async move { hosts.open_alone(file).await })
-            .await
-            .map_err(Error::internal)?
+        tokio::spawn(async move { hosts.open_alone(file).await }).await.map_err(Error::internal)?
     }
 
     async fn open_alone(self: Arc<Self>, file: PathBuf) -> Result<Opened> {
@@ -124,33 +122,18 @@ impl Hosts {
                 return Err(Error::internal(format!("The plugin did not start in {}.", file.display())));
             }
         };
-        Ok(Opened {
-            studio_id: session.id().to_owned(),
-            file,
-            already_open,
-            loaded: host.loaded.clone(),
-        })
+        Ok(Opened { studio_id: session.id().to_owned(), file, already_open, loaded: host.loaded.clone() })
     }
 
     async fn start(self: &Arc<Self>, file: &Path) -> Result<Arc<Host>> {
         let routes = |port| bridge::router(self.bridge.clone(), port);
-        let port = self
-            .door
-            .get_or_try_init(|| loopback::listen(0, routes))
-            .await?
-            .port;
+        let port = self.door.get_or_try_init(|| loopback::listen(0, routes)).await?.port;
         let plugin = studlink_plugin::Config::new(port, self.bridge.secret()).model();
         let home = self.settings.home();
         let (process, child) = Process::spawn(&self.command, &home.log_folder())?;
 
-        let limits = [
-            ("scriptSeconds", self.limits.host_script_seconds),
-            ("memoryMb", self.limits.host_memory_mb),
-        ];
-        let limits: BTreeMap<_, _> = limits
-            .into_iter()
-            .filter_map(|(name, limit)| Some((name, limit?)))
-            .collect();
+        let limits = [("scriptSeconds", self.limits.host_script_seconds), ("memoryMb", self.limits.host_memory_mb)];
+        let limits: BTreeMap<_, _> = limits.into_iter().filter_map(|(name, limit)| Some((name, limit?))).collect();
         let ticket = self.bridge.issue_ticket(file.to_owned());
         let request = json!({
             "op": "open",
@@ -161,46 +144,24 @@ impl Hosts {
             "recoveryDir": home.recovery_folder().to_string_lossy(),
             "limits": limits,
         });
-        let loaded = process
-            .ask(request)
-            .await
-            .inspect_err(|_| self.bridge.revoke_ticket(&ticket))?;
+        let loaded = process.ask(request).await.inspect_err(|_| self.bridge.revoke_ticket(&ticket))?;
 
         let exited = CancellationToken::new();
-        let host = Arc::new(Host {
-            process,
-            ticket,
-            loaded,
-            unsaved: AtomicBool::new(false),
-            exited: exited.clone(),
-        });
+        let host = Arc::new(Host { process, ticket, loaded, unsaved: AtomicBool::new(false), exited: exited.clone() });
         lock(&self.open).insert(file.to_owned(), host.clone());
         lock(&self.lost).remove(file);
-        tokio::spawn(
-            self.clone()
-                .watch(file.to_owned(), host.ticket.clone(), child, exited),
-        );
+        tokio::spawn(self.clone().watch(file.to_owned(), host.ticket.clone(), child, exited));
         Ok(host)
     }
 
-    async fn watch(
-        self: Arc<Self>,
-        file: PathBuf,
-        ticket: String,
-        mut child: Child,
-        exited: CancellationToken,
-    ) {
+    async fn watch(self: Arc<Self>, file: PathBuf, ticket: String, mut child: Child, exited: CancellationToken) {
         let status = child.wait().await;
         if let Some(host) = self.host(&file).ok().filter(|host| host.ticket == ticket) {
             // A host that was told to close may be gone before `close` has forgotten it.
             if !status.as_ref().is_ok_and(|status| status.success()) {
-                let status =
-                    status.map_or_else(|cause| cause.to_string(), |status| status.to_string());
+                let status = status.map_or_else(|cause| cause.to_string(), |status| status.to_string());
                 let mut error = process::died();
-                error.message = format!(
-                    "The process that held {} stopped unexpectedly ({status}).",
-                    file.display()
-                );
+                error.message = format!("The process that held {} stopped unexpectedly ({status}).", file.display());
                 tracing::error!("{}", error.message);
                 lock(&self.lost).insert(file.clone(), error);
             }
@@ -209,12 +170,7 @@ impl Hosts {
         exited.cancel();
     }
 
-    pub async fn save(
-        &self,
-        file: &Path,
-        destination: Option<&Path>,
-        overwrite: bool,
-    ) -> Result<Saved> {
+    pub async fn save(&self, file: &Path, destination: Option<&Path>, overwrite: bool) -> Result<Saved> {
         let host = self.host(file)?;
         let request = json!({ "op": "save", "file": destination.map(Path::to_string_lossy), "overwrite": overwrite });
         let saved = host.process.ask(request).await;
@@ -224,9 +180,7 @@ impl Hosts {
 
     pub async fn close(&self, file: &Path, discard: bool) -> Result<()> {
         let host = self.host(file)?;
-        host.process
-            .ask::<Json>(json!({ "op": "close", "discard": discard }))
-            .await?;
+        host.process.ask::<Json>(json!({ "op": "close", "discard": discard })).await?;
         self.forget(file, &host);
         Ok(())
     }
@@ -246,15 +200,13 @@ impl Hosts {
         if let Ok(host) = self.host(file)
             && let Ok(status) = host.process.ask::<Json>(json!({ "op": "status" })).await
         {
-            host.unsaved
-                .store(status["dirty"] == true, Ordering::Relaxed);
+            host.unsaved.store(status["dirty"] == true, Ordering::Relaxed);
             self.changes.announce();
         }
     }
 
     pub fn has_unsaved(&self, file: &Path) -> bool {
-        self.host(file)
-            .is_ok_and(|host| host.unsaved.load(Ordering::Relaxed))
+        self.host(file).is_ok_and(|host| host.unsaved.load(Ordering::Relaxed))
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
@@ -268,16 +220,11 @@ impl Hosts {
 
     pub fn session(&self, file: &Path) -> Result<Arc<Session>> {
         let mut sessions = self.bridge.sessions().into_iter();
-        sessions
-            .find(|session| session.info().file.as_deref() == Some(file))
-            .ok_or_else(|| not_open(file))
+        sessions.find(|session| session.info().file.as_deref() == Some(file)).ok_or_else(|| not_open(file))
     }
 
     fn host(&self, file: &Path) -> Result<Arc<Host>> {
-        lock(&self.open)
-            .get(file)
-            .cloned()
-            .ok_or_else(|| not_open(file))
+        lock(&self.open).get(file).cloned().ok_or_else(|| not_open(file))
     }
 
     fn forget(&self, file: &Path, host: &Host) {

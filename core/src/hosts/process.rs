@@ -54,26 +54,16 @@ impl Process {
         let log = log.map_err(|cause| storage::failed("write", &log_path, cause))?;
 
         let mut command = Command::new(&host.program);
-        command
-            .args(&host.arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(log);
+        command.args(&host.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
         // Out of reach of the terminal's Ctrl+C, which would end it before it could save.
         #[cfg(unix)]
         command.process_group(0);
         #[cfg(windows)]
         command.creation_flags(0x0800_0000); // CREATE_NO_WINDOW
-        let mut child = command
-            .spawn()
-            .map_err(|cause| storage::failed("start", &host.program, cause))?;
+        let mut child = command.spawn().map_err(|cause| storage::failed("start", &host.program, cause))?;
 
         let output = child.stdout.take().ok_or_else(died)?;
-        let pipes = Pipes {
-            input: child.stdin.take(),
-            output: BufReader::new(output).lines(),
-            requests: 0,
-        };
+        let pipes = Pipes { input: child.stdin.take(), output: BufReader::new(output).lines(), requests: 0 };
         Ok((Self(Mutex::new(pipes)), child))
     }
 
@@ -82,20 +72,14 @@ impl Process {
         pipes.requests += 1;
         request["id"] = pipes.requests.into();
         let input = pipes.input.as_mut().ok_or_else(died)?;
-        input
-            .write_all(format!("{request}\n").as_bytes())
-            .await
-            .map_err(|_| died())?;
+        input.write_all(format!("{request}\n").as_bytes()).await.map_err(|_| died())?;
         input.flush().await.map_err(|_| died())?;
 
         // Replies to requests that were given up on are passed over.
         while let Ok(Some(line)) = pipes.output.next_line().await {
             match serde_json::from_str::<Reply>(&line) {
                 Ok(reply) if reply.id != pipes.requests => {}
-                Ok(Reply {
-                    error: Some(refusal),
-                    ..
-                }) => return Err(refusal.into()),
+                Ok(Reply { error: Some(refusal), .. }) => return Err(refusal.into()),
                 Ok(reply) => return serde_json::from_value(reply.result).map_err(Error::internal),
                 Err(cause) => return Err(Error::internal(cause)),
             }
@@ -109,18 +93,8 @@ impl Process {
 }
 
 impl From<Refusal> for Error {
-    fn from(
-        Refusal {
-            code,
-            message,
-            hint,
-        }: Refusal,
-    ) -> Self {
-        let category = if code == "SAVE_FAILED" {
-            Category::Platform
-        } else {
-            Category::Client
-        };
+    fn from(Refusal { code, message, hint }: Refusal) -> Self {
+        let category = if code == "SAVE_FAILED" { Category::Platform } else { Category::Client };
         let mut error = Error::new(category, code, message);
         error.hint = hint;
         error

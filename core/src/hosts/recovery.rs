@@ -26,20 +26,10 @@ pub struct Recoverable {
 pub fn list(home: &Home) -> (Vec<Recoverable>, Vec<Error>) {
     let folder = home.recovery_folder();
     let (mut found, mut problems) = (Vec::new(), Vec::new());
-    let paths = fs::read_dir(&folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    for note in paths.filter(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "json")
-    }) {
+    let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for note in paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
         match storage::read::<Recoverable>(&note, VERSION) {
-            Ok(work) => found.extend(work.map(|work| Recoverable {
-                file: folder.join(work.file),
-                ..work
-            })),
+            Ok(work) => found.extend(work.map(|work| Recoverable { file: folder.join(work.file), ..work })),
             Err(problem) => problems.push(problem),
         }
     }
@@ -57,15 +47,9 @@ fn is_still_open(file: &Path) -> bool {
 /// Moves recovered work to a new file beside its original, which is left alone, and names that file.
 pub fn restore(home: &Home, file: &Path) -> Result<PathBuf> {
     let work = find(home, file)?;
-    let stem = work
-        .original
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let stem = work.original.file_stem().unwrap_or_default().to_string_lossy();
     let extension = file.extension().unwrap_or_default().to_string_lossy();
-    let mut copy = work
-        .original
-        .with_file_name(format!("{stem} (recovered).{extension}"));
+    let mut copy = work.original.with_file_name(format!("{stem} (recovered).{extension}"));
     for number in 2.. {
         if !copy.exists() {
             break;
@@ -84,17 +68,10 @@ pub fn discard(home: &Home, file: &Path) -> Result<()> {
     let _ = fs::remove_file(work.file.with_extension("lock"));
     [work.file.with_extension("json"), work.file]
         .iter()
-        .try_for_each(|path| {
-            fs::remove_file(path).map_err(|cause| storage::failed("remove", path, cause))
-        })
+        .try_for_each(|path| fs::remove_file(path).map_err(|cause| storage::failed("remove", path, cause)))
 }
 
 fn find(home: &Home, file: &Path) -> Result<Recoverable> {
     let work = list(home).0.into_iter().find(|work| work.file == file);
-    work.ok_or_else(|| {
-        Error::client(
-            "FILE_NOT_FOUND",
-            format!("{} is not a recovery file.", file.display()),
-        )
-    })
+    work.ok_or_else(|| Error::client("FILE_NOT_FOUND", format!("{} is not a recovery file.", file.display())))
 }

@@ -26,7 +26,8 @@ const SESSION_HEADER: &str = "mcp-session-id";
 const LONGEST_LABEL: usize = 128;
 
 const NO_TOKEN: &str = "Studlink does not know this client's token. Add the client in Studlink's window, or run \
-    `studlink token --client NAME` and send the result as the header `Authorization: Bearer TOKEN`.";
+                        `studlink token --client NAME` and send the result as the header `Authorization: Bearer \
+                        TOKEN`.";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,44 +42,26 @@ struct Params {
     request_id: Option<RequestId>,
 }
 
-pub(super) async fn admit(
-    State(handler): State<Handler>,
-    request: Request,
-    next: Next,
-) -> Response {
+pub(super) async fn admit(State(handler): State<Handler>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
     let settings = match handler.runtime.services.settings.load() {
         Ok(settings) => settings,
         Err(error) => return (StatusCode::SERVICE_UNAVAILABLE, error.to_string()).into_response(),
     };
-    let Some((name, _)) =
-        loopback::bearer(&parts.headers).and_then(|token| settings.client_with_token(token))
-    else {
-        return (
-            StatusCode::UNAUTHORIZED,
-            [(header::WWW_AUTHENTICATE, "Bearer")],
-            NO_TOKEN,
-        )
-            .into_response();
+    let Some((name, _)) = loopback::bearer(&parts.headers).and_then(|token| settings.client_with_token(token)) else {
+        return (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], NO_TOKEN).into_response();
     };
-    let caller = Caller {
-        client: name.to_owned(),
-        conversation: conversation(&parts.headers),
-    };
+    let caller = Caller { client: name.to_owned(), conversation: conversation(&parts.headers) };
     handler.runtime.activity.saw(name);
 
     let Some(body) = read_within_limit(body).await else {
-        let advice = format!(
-            "A request may hold at most {} MB. Split the work into smaller calls.",
-            LARGEST_BODY >> 20
-        );
+        let advice =
+            format!("A request may hold at most {} MB. Split the work into smaller calls.", LARGEST_BODY >> 20);
         return (StatusCode::PAYLOAD_TOO_LARGE, advice).into_response();
     };
     let message: Message = serde_json::from_slice(&body).unwrap_or_default();
     // Without sessions rmcp drops notifications, so this one is delivered here.
-    if let ("notifications/cancelled", Some(id)) =
-        (message.method.as_str(), &message.params.request_id)
-    {
+    if let ("notifications/cancelled", Some(id)) = (message.method.as_str(), &message.params.request_id) {
         handler.running.cancel(&caller, id);
     }
 
@@ -109,9 +92,7 @@ async fn read_within_limit(body: Body) -> Option<Vec<u8>> {
 }
 
 fn conversation(headers: &HeaderMap) -> Option<String> {
-    [CALLER_HEADER, SESSION_HEADER]
-        .into_iter()
-        .find_map(|name| label(headers.get(name)?.to_str().ok()?))
+    [CALLER_HEADER, SESSION_HEADER].into_iter().find_map(|name| label(headers.get(name)?.to_str().ok()?))
 }
 
 pub(super) fn label(text: &str) -> Option<String> {
@@ -131,26 +112,15 @@ struct InFlight {
 pub(super) struct Registration<'a>(&'a Running, Arc<InFlight>);
 
 impl Running {
-    pub fn register(
-        &self,
-        caller: &Caller,
-        id: RequestId,
-        cancel: CancellationToken,
-    ) -> Registration<'_> {
-        let call = Arc::new(InFlight {
-            caller: caller.key(),
-            id,
-            cancel,
-        });
+    pub fn register(&self, caller: &Caller, id: RequestId, cancel: CancellationToken) -> Registration<'_> {
+        let call = Arc::new(InFlight { caller: caller.key(), id, cancel });
         lock(&self.0).push(call.clone());
         Registration(self, call)
     }
 
     fn cancel(&self, caller: &Caller, id: &RequestId) {
         let (key, calls) = (caller.key(), lock(&self.0));
-        let mut meant = calls
-            .iter()
-            .filter(|call| call.caller == key && call.id == *id);
+        let mut meant = calls.iter().filter(|call| call.caller == key && call.id == *id);
         // Two windows that cannot be told apart may use the same id; then neither is cancelled.
         if let (Some(only), None) = (meant.next(), meant.next()) {
             only.cancel.cancel();

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use axum::http::request::Parts;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListResourceTemplatesResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, Implementation, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams,
+    ReadResourceResponse, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -23,8 +23,9 @@ use crate::{Error, Result};
 
 /// Short, because Codex repeats it in every tool's description.
 const INSTRUCTIONS: &str = "Works in Roblox Studio and on place files. Begin with studio_status. Paths are dotted and \
-    case-sensitive: Workspace.Map.Door. If several places are open, list_studios, ask the user, then set_active_studio. \
-    Batch edits: each call is one undo step. Use execute_luau only when no other tool fits.";
+                            case-sensitive: Workspace.Map.Door. If several places are open, list_studios, ask the \
+                            user, then set_active_studio. Batch edits: each call is one undo step. Use execute_luau \
+                            only when no other tool fits.";
 
 /// Quick calls are spared the extra message.
 const FIRST_PROGRESS: Duration = Duration::from_millis(100);
@@ -42,42 +43,24 @@ pub(super) struct Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_tools()
-                .enable_resources()
-                .build(),
-        )
-        .with_server_info(Implementation::new("studlink", env!("CARGO_PKG_VERSION")))
-        .with_instructions(INSTRUCTIONS)
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+            .with_server_info(Implementation::new("studlink", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: Context,
-    ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            runtime::listed().map(render::tool).collect(),
-        ))
+    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(runtime::listed().map(render::tool).collect()))
     }
 
-    async fn call_tool(
-        &self,
-        params: CallToolRequestParams,
-        context: Context,
-    ) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(&self, params: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
         let cancel = context.ct.child_token();
-        let _registration =
-            self.running
-                .register(sender(&context)?, context.id.clone(), cancel.clone());
+        let _registration = self.running.register(sender(&context)?, context.id.clone(), cancel.clone());
         let arguments = params.arguments.unwrap_or_default().into();
         let mut request = Request::new(caller(&context)?, &params.name, arguments);
         match meta(&context) {
             Ok(meta) => request.meta = meta,
             Err(error) => {
-                return render::finished(self.runtime.refuse(request, error), None, false)
-                    .map(Into::into);
+                return render::finished(self.runtime.refuse(request, error), None, false).map(Into::into);
             }
         }
         let listing = Runtime::tool(&params.name).map(|tool| tool.listing).ok();
@@ -103,9 +86,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        Ok(ListResourceTemplatesResult::with_all_items(
-            resources::templates(),
-        ))
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
     }
 
     async fn read_resource(
@@ -113,58 +94,39 @@ impl ServerHandler for Handler {
         params: ReadResourceRequestParams,
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        resources::read(&self.runtime, caller(&context)?, &params.uri)
-            .await
-            .map(Into::into)
+        resources::read(&self.runtime, caller(&context)?, &params.uri).await.map(Into::into)
     }
 }
 
 /// The caller as far as the request's headers tell.
 fn sender(context: &Context) -> Result<&Caller, ErrorData> {
-    let caller = context
-        .extensions
-        .get::<Parts>()
-        .and_then(|parts| parts.extensions.get());
-    caller
-        .ok_or_else(|| ErrorData::internal_error("The request did not pass authentication.", None))
+    let caller = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+    caller.ok_or_else(|| ErrorData::internal_error("The request did not pass authentication.", None))
 }
 
 fn caller(context: &Context) -> Result<Caller, ErrorData> {
     let sender = sender(context)?.clone();
     // Codex names the conversation in each call.
-    let thread = context
-        .meta
-        .get("threadId")
-        .and_then(Json::as_str)
-        .and_then(door::label);
-    Ok(Caller {
-        conversation: thread.or(sender.conversation),
-        ..sender
-    })
+    let thread = context.meta.get("threadId").and_then(Json::as_str).and_then(door::label);
+    Ok(Caller { conversation: thread.or(sender.conversation), ..sender })
 }
 
 /// A `dryRun` that we cannot read must not be taken for a real run, so a bad value is an error.
 fn meta(context: &Context) -> Result<Meta> {
-    let bad = |name: &str, expected: &str| {
-        Error::client("BAD_PARAMS", format!("`_meta.{name}` must be {expected}."))
-    };
+    let bad = |name: &str, expected: &str| Error::client("BAD_PARAMS", format!("`_meta.{name}` must be {expected}."));
     let flag = |name| match context.meta.get(name) {
         None | Some(Json::Null) => Ok(false),
         Some(Json::Bool(flag)) => Ok(*flag),
-        Some(other) => other
-            .as_str()
-            .and_then(|text| text.to_lowercase().parse().ok())
-            .ok_or_else(|| bad(name, "true or false")),
+        Some(other) => {
+            other.as_str().and_then(|text| text.to_lowercase().parse().ok()).ok_or_else(|| bad(name, "true or false"))
+        }
     };
     let text = |name| match context.meta.get(name) {
         None | Some(Json::Null) => Ok(None),
         Some(Json::String(text)) if text.len() <= LONGEST_META_TEXT => {
             Ok(Some(text.clone()).filter(|text| !text.is_empty()))
         }
-        Some(_) => Err(bad(
-            name,
-            &format!("a string of at most {LONGEST_META_TEXT} bytes"),
-        )),
+        Some(_) => Err(bad(name, &format!("a string of at most {LONGEST_META_TEXT} bytes"))),
     };
     Ok(Meta {
         structured: flag("structured")?,
@@ -182,14 +144,11 @@ async fn report_progress(context: &Context, mut doing: watch::Receiver<String>) 
         tokio::time::sleep(FIRST_PROGRESS).await;
         for count in 1u32.. {
             let message = doing.borrow_and_update().clone();
-            let notice =
-                ProgressNotificationParam::new(token.clone(), count.into()).with_message(message);
+            let notice = ProgressNotificationParam::new(token.clone(), count.into()).with_message(message);
             if context.peer.notify_progress(notice).await.is_err() {
                 break;
             }
-            if let Ok(Err(_call_ended)) =
-                tokio::time::timeout(PROGRESS_INTERVAL, doing.changed()).await
-            {
+            if let Ok(Err(_call_ended)) = tokio::time::timeout(PROGRESS_INTERVAL, doing.changed()).await {
                 break;
             }
         }

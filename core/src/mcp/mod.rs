@@ -23,20 +23,11 @@ pub fn url(port: u16) -> String {
 }
 
 pub fn router(runtime: Arc<Runtime>) -> Router {
-    let handler = handler::Handler {
-        runtime,
-        running: Arc::default(),
-    };
-    let config = StreamableHttpServerConfig::default()
-        .with_legacy_session_mode(false)
-        .with_max_request_body_bytes(LARGEST_BODY);
+    let handler = handler::Handler { runtime, running: Arc::default() };
+    let config =
+        StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_max_request_body_bytes(LARGEST_BODY);
     let door = middleware::from_fn_with_state(handler.clone(), door::admit);
-    let service = StreamableHttpService::new(
-        move || Ok(handler.clone()),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
-    Router::new()
-        .route_service("/mcp", service)
-        .route_layer(door)
+    let service =
+        StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(NeverSessionManager::default()), config);
+    Router::new().route_service("/mcp", service).route_layer(door)
 }

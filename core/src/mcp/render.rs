@@ -21,15 +21,12 @@ pub(super) fn tool(entry: &Entry) -> Tool {
         hints.idempotent.then_some(true),
         Some(hints.open_world),
     );
-    Tool::new(entry.name, entry.description, entry.schema().published())
-        .with_annotations(annotations)
+    Tool::new(entry.name, entry.description, entry.schema().published()).with_annotations(annotations)
 }
 
 /// `listing` is `None` when the request itself is at fault, as when there is no such tool.
 pub(super) fn finished(
-    Finished {
-        run, result, diff, ..
-    }: Finished,
+    Finished { run, result, diff, .. }: Finished,
     listing: Option<Listing>,
     structured: bool,
 ) -> Result<CallToolResult, ErrorData> {
@@ -43,28 +40,15 @@ pub(super) fn finished(
     let meta = rendered.meta.get_or_insert_default();
     meta.insert("runId".into(), run.run_id.into());
     meta.insert("correlationId".into(), run.correlation_id.into());
-    meta.extend(MetaObject(
-        run.studio_id
-            .map(|id| ("studioId".to_owned(), id.into()))
-            .into_iter()
-            .collect(),
-    ));
+    meta.extend(MetaObject(run.studio_id.map(|id| ("studioId".to_owned(), id.into())).into_iter().collect()));
     Ok(rendered)
 }
 
 fn success(answer: Answer, structured: bool) -> CallToolResult {
-    let image = answer
-        .png
-        .map(|png| ContentBlock::image(STANDARD.encode(png), "image/png"));
-    let mut result = CallToolResult::success(
-        image
-            .into_iter()
-            .chain([ContentBlock::text(answer.text)])
-            .collect(),
-    );
+    let image = answer.png.map(|png| ContentBlock::image(STANDARD.encode(png), "image/png"));
+    let mut result = CallToolResult::success(image.into_iter().chain([ContentBlock::text(answer.text)]).collect());
     // Only on request: given both, several clients show the model nothing but this.
-    result.structured_content =
-        Some(answer.output).filter(|output| structured && !output.is_null());
+    result.structured_content = Some(answer.output).filter(|output| structured && !output.is_null());
     result
 }
 
@@ -83,8 +67,7 @@ fn as_json(output: Json) -> CallToolResult {
 
 fn gox_result(run: &Run, answer: Answer, diff: Option<Diff>) -> Json {
     let entries = diff.unwrap_or_default().entries;
-    let diff = (run.effect == Some(Effect::Write))
-        .then(|| json!({ "summary": answer.summary, "entries": entries }));
+    let diff = (run.effect == Some(Effect::Write)).then(|| json!({ "summary": answer.summary, "entries": entries }));
     json!({ "runId": run.run_id, "output": answer.output, "diff": diff })
 }
 

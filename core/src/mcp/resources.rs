@@ -13,73 +13,44 @@ const JSON: &str = "application/json";
 
 pub(super) fn list() -> Vec<Resource> {
     [
-        (
-            "status",
-            "The target place: its name, selection and open scripts.",
-        ),
+        ("status", "The target place: its name, selection and open scripts."),
         ("tree", "The top two levels of the target place."),
-        (
-            "console",
-            "The newest 100 entries of the target place's log.",
-        ),
+        ("console", "The newest 100 entries of the target place's log."),
         ("runs", "The newest 100 calls in the history."),
     ]
-    .map(|(name, about)| {
-        Resource::new(format!("studio://{name}"), name)
-            .with_description(about)
-            .with_mime_type(JSON)
-    })
+    .map(|(name, about)| Resource::new(format!("studio://{name}"), name).with_description(about).with_mime_type(JSON))
     .into()
 }
 
 pub(super) fn templates() -> Vec<ResourceTemplate> {
     let run = ResourceTemplate::new("studio://runs/{runId}", "run");
-    vec![
-        run.with_description("One call from the history, with its arguments and diff.")
-            .with_mime_type(JSON),
-    ]
+    vec![run.with_description("One call from the history, with its arguments and diff.").with_mime_type(JSON)]
 }
 
-pub(super) async fn read(
-    runtime: &Arc<Runtime>,
-    caller: Caller,
-    uri: &str,
-) -> Result<ReadResourceResult, ErrorData> {
-    let not_found = || {
-        ErrorData::resource_not_found(
-            format!("There is no resource {uri}."),
-            Some(json!({ "uri": uri })),
-        )
-    };
-    let answer = |content: String| {
-        ReadResourceResult::new(vec![
-            ResourceContents::text(content, uri).with_mime_type(JSON),
-        ])
-    };
+pub(super) async fn read(runtime: &Arc<Runtime>, caller: Caller, uri: &str) -> Result<ReadResourceResult, ErrorData> {
+    let not_found =
+        || ErrorData::resource_not_found(format!("There is no resource {uri}."), Some(json!({ "uri": uri })));
+    let answer =
+        |content: String| ReadResourceResult::new(vec![ResourceContents::text(content, uri).with_mime_type(JSON)]);
     let (tool, arguments) = match uri.split_once("://").ok_or_else(not_found)? {
         ("studio", "status") => ("studio_status", json!({})),
         ("studio", "tree") => ("tree", json!({ "depth": 2, "limit": 150 })),
         ("studio", "console") => ("console", json!({ "limit": 100 })),
         ("studio" | "gox", "runs") => ("history", json!({ "limit": 100 })),
-        ("studio" | "gox", path) if path.starts_with("runs/") => (
-            "history",
-            json!({ "op": "show", "runId": path.strip_prefix("runs/") }),
-        ),
+        ("studio" | "gox", path) if path.starts_with("runs/") => {
+            ("history", json!({ "op": "show", "runId": path.strip_prefix("runs/") }))
+        }
         ("gox", "status") => {
             let (version, actions) = (env!("CARGO_PKG_VERSION"), runtime::catalogue().len());
-            return Ok(answer(json!({ "version": version, "actionsCount": actions, "serverTime": chrono::Utc::now() }).to_string()));
+            return Ok(answer(
+                json!({ "version": version, "actionsCount": actions, "serverTime": chrono::Utc::now() }).to_string(),
+            ));
         }
         _ => return Err(not_found()),
     };
-    match runtime
-        .call(Request::new(caller, tool, arguments))
-        .await
-        .result
-    {
+    match runtime.call(Request::new(caller, tool, arguments)).await.result {
         Ok(found) => Ok(answer(found.output.to_string())),
         Err(error) if error.code == "UNKNOWN_RUN" => Err(not_found()),
-        Err(error) => Ok(answer(
-            json!({ "unavailable": error.to_string() }).to_string(),
-        )),
+        Err(error) => Ok(answer(json!({ "unavailable": error.to_string() }).to_string())),
     }
 }

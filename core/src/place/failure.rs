@@ -19,13 +19,7 @@ pub struct Reported {
 }
 
 impl From<Reported> for Error {
-    fn from(
-        Reported {
-            code,
-            message,
-            data,
-        }: Reported,
-    ) -> Self {
+    fn from(Reported { code, message, data }: Reported) -> Self {
         explain(Error::new(crate::error::Category::Client, code, message).details(data))
     }
 }
@@ -48,7 +42,12 @@ pub fn explain(mut error: Error) -> Error {
             format!(
                 "{subject} fits {} instances: {}.",
                 facts["count"],
-                list(&facts["candidates"], |it| format!("{} ({}, {})", text(&it["path"]), text(&it["className"]), text(&it["handle"])))
+                list(&facts["candidates"], |it| format!(
+                    "{} ({}, {})",
+                    text(&it["path"]),
+                    text(&it["className"]),
+                    text(&it["handle"])
+                ))
             ),
             "Use one of those paths or handles.".to_owned(),
         ),
@@ -57,7 +56,10 @@ pub fn explain(mut error: Error) -> Error {
             "Give one an `id`. A parent must come before what goes into it.".to_owned(),
         ),
         "STALE_HANDLE" => (
-            format!("{subject} is no instance of this place: it was deleted, or the handle is from another place or from before the plugin reloaded."),
+            format!(
+                "{subject} is no instance of this place: it was deleted, or the handle is from another place or from \
+                 before the plugin reloaded."
+            ),
             "Look it up again with find or tree.".to_owned(),
         ),
         "NOT_A_SCRIPT" if facts["className"].is_string() => (
@@ -86,11 +88,21 @@ pub fn explain(mut error: Error) -> Error {
             "Only parts, and what holds them, have a position.".to_owned(),
         ),
         "SYNCED_FROM_FILE" => {
-// Studio tells plugins which instances it syncs, but not where to.
-let ending = match fact("className") { "ModuleScript" => ".luau", "Folder" => "/", _ => ".*.luau" };
-(format!("Studio's Script Sync makes {subject} from {}{ending} in its synced folder, and would undo the change.", fact("name")),
-"Edit the file instead, or pass force. Nothing was changed.".to_owned())
-}
+            // Studio tells plugins which instances it syncs, but not where to.
+            let ending = match fact("className") {
+                "ModuleScript" => ".luau",
+                "Folder" => "/",
+                _ => ".*.luau",
+            };
+            (
+                format!(
+                    "Studio's Script Sync makes {subject} from {}{ending} in its synced folder, and would undo the \
+                     change.",
+                    fact("name")
+                ),
+                "Edit the file instead, or pass force. Nothing was changed.".to_owned(),
+            )
+        }
         "TOO_BROAD" => (subject, "Give a `path` further down.".to_owned()),
         "ROLLBACK_FAILED" => {
             let stuck = list(&facts["stuck"], |it| text(it).to_owned());
@@ -109,7 +121,8 @@ let ending = match fact("className") { "ModuleScript" => ".luau", "Folder" => "/
             "Revert the later changes first, or make the change by hand.".to_owned(),
         ),
         "REVERT_EXPIRED" => (
-            "That edit can no longer be reverted: the plugin has reloaded, or has dropped it for newer ones.".to_owned(),
+            "That edit can no longer be reverted: the plugin has reloaded, or has dropped it for newer ones."
+                .to_owned(),
             "Its diff in the history shows the values to put back.".to_owned(),
         ),
         _ => return error,
@@ -139,8 +152,7 @@ pub fn some_of(mut items: Vec<String>) -> String {
 
 fn not_found(path: &str, facts: &Json) -> (String, String) {
     let (parent, name) = (text(&facts["parent"]), text(&facts["name"]));
-    let mut children: Vec<(String, u64)> =
-        Deserialize::deserialize(&facts["children"]).unwrap_or_default();
+    let mut children: Vec<(String, u64)> = Deserialize::deserialize(&facts["children"]).unwrap_or_default();
     children.sort_by(|a, b| natural(&a.0, &b.0));
     let message = match facts["namesakes"].as_u64().unwrap_or(0) {
         0 => format!(
@@ -148,9 +160,7 @@ fn not_found(path: &str, facts: &Json) -> (String, String) {
             excerpt(name),
             suggest::did_you_mean(name, children.iter().map(|(name, _)| name.as_str()))
         ),
-        namesakes => format!(
-            "{path} was not found: {parent} has {namesakes} named \"{name}\", counted from 1."
-        ),
+        namesakes => format!("{path} was not found: {parent} has {namesakes} named \"{name}\", counted from 1."),
     };
     let names: Vec<String> = children
         .iter()

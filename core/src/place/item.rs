@@ -23,16 +23,10 @@ pub struct Item {
 
 impl Item {
     pub fn property(&self, name: &str) -> Option<&Value> {
-        self.properties
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
+        self.properties.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Value> {
-        self.attributes
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 }

@@ -69,11 +69,8 @@ impl Entry {
 /// The lines after the serial number `since`, oldest first. A repeat stands where it last occurred.
 pub fn fold(lines: &[Line], since: u64) -> Vec<Entry> {
     // The two events for an error share no id and come in either order, so they are paired by text.
-    let traces: HashMap<&str, &Line> = lines
-        .iter()
-        .filter(|line| line.level == "trace")
-        .map(|line| (&*line.text, line))
-        .collect();
+    let traces: HashMap<&str, &Line> =
+        lines.iter().filter(|line| line.level == "trace").map(|line| (&*line.text, line)).collect();
 
     let mut entries: Vec<Entry> = Vec::new();
     let mut in_stack_of: Option<usize> = None;
@@ -94,36 +91,21 @@ pub fn fold(lines: &[Line], since: u64) -> Vec<Entry> {
                     _ => format!("{frame} (x{count})"),
                 });
             }
-            _ => entries.push(Entry {
-                level,
-                message: line.text.clone(),
-                count,
-                script: None,
-                stack: Vec::new(),
-            }),
+            _ => entries.push(Entry { level, message: line.text.clone(), count, script: None, stack: Vec::new() }),
         }
     }
 
     let mut folded: Vec<Entry> = Vec::new();
     let mut positions: HashMap<(Level, String, Vec<String>), usize> = HashMap::new();
     for mut entry in entries.into_iter().rev() {
-        if let Some(traced) = traces
-            .get(&*entry.message)
-            .filter(|_| entry.level == Level::Error)
-        {
+        if let Some(traced) = traces.get(&*entry.message).filter(|_| entry.level == Level::Error) {
             entry.script.clone_from(&traced.script);
             if entry.stack.is_empty() {
-                entry.stack = traced
-                    .trace
-                    .iter()
-                    .flat_map(|trace| trace.lines())
-                    .map(str::to_owned)
-                    .collect();
+                entry.stack = traced.trace.iter().flat_map(|trace| trace.lines()).map(str::to_owned).collect();
             }
         }
-        let position = *positions
-            .entry((entry.level, entry.message.clone(), entry.stack.clone()))
-            .or_insert(folded.len());
+        let position =
+            *positions.entry((entry.level, entry.message.clone(), entry.stack.clone())).or_insert(folded.len());
         match folded.get_mut(position) {
             Some(later) => later.count += entry.count,
             None => folded.push(entry),

@@ -30,8 +30,7 @@ fn rank(byte: u8) -> u8 {
 
 /// The leading digits, as something that compares like their value.
 fn take_number<'a>(text: &mut &'a [u8]) -> (usize, &'a [u8]) {
-    let (digits, rest) =
-        text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     *text = rest;
     let digits = &digits[digits.iter().take_while(|digit| **digit == b'0').count()..];
     (digits.len(), digits)

@@ -110,10 +110,7 @@ impl Change {
         match (&self.asked, &self.after) {
             (Some(Value::Number(asked)), Value::Number(stored)) => differs(asked, stored),
             (Some(Value::Numbers(_, asked)), Value::Numbers(_, stored)) if self.key == "Size" => {
-                asked
-                    .iter()
-                    .zip(stored)
-                    .any(|(asked, stored)| differs(asked, stored))
+                asked.iter().zip(stored).any(|(asked, stored)| differs(asked, stored))
             }
             (Some(Value::Text(_)), _) => self.key == "Name",
             _ => false,
@@ -128,10 +125,7 @@ impl Touched {
 
     /// The script's text before and after, if that changed.
     pub fn texts(&self) -> Option<(&[u8], &[u8])> {
-        let mut edits = self
-            .changes
-            .iter()
-            .filter(|change| change.kind == Kind::Source);
+        let mut edits = self.changes.iter().filter(|change| change.kind == Kind::Source);
         let first = edits.next()?;
         match (&first.before, &edits.next_back().unwrap_or(first).after) {
             (Value::Text(before), Value::Text(after)) => Some((&before.0, &after.0)),
@@ -154,19 +148,13 @@ impl Touched {
                 after: print(&change.after),
             }
         };
-        self.changes
-            .iter()
-            .filter(|change| change.kind != Kind::Source)
-            .map(describe)
-            .collect()
+        self.changes.iter().filter(|change| change.kind != Kind::Source).map(describe).collect()
     }
 }
 
 impl Outcome {
     pub fn changed(&self) -> impl Iterator<Item = &Touched> {
-        self.touched
-            .iter()
-            .filter(|touched| touched.changes_anything())
+        self.touched.iter().filter(|touched| touched.changes_anything())
     }
 
     pub fn diff(&self) -> Diff {
@@ -174,20 +162,12 @@ impl Outcome {
             action: touched.action,
             path: touched.path.clone(),
             class_name: touched.class_name.clone(),
-            from: touched
-                .path_before
-                .clone()
-                .filter(|before| *before != touched.path),
+            from: touched.path_before.clone().filter(|before| *before != touched.path),
             descendants: touched.descendants,
             changes: touched.value_changes(),
-            text: touched
-                .texts()
-                .map(|(before, after)| script::unified_diff(before, after)),
+            text: touched.texts().map(|(before, after)| script::unified_diff(before, after)),
         };
-        Diff {
-            summary: self.summary(),
-            entries: self.changed().map(entry).collect(),
-        }
+        Diff { summary: self.summary(), entries: self.changed().map(entry).collect() }
     }
 
     /// In plain words: "Created 12 parts in Workspace.Map".
@@ -200,35 +180,20 @@ impl Outcome {
             (Action::Deleted, "deleted"),
         ];
         let clause = |(action, verb): (Action, &str)| {
-            let touched: Vec<&Touched> = self
-                .changed()
-                .filter(|touched| touched.action == action)
-                .collect();
+            let touched: Vec<&Touched> = self.changed().filter(|touched| touched.action == action).collect();
             let is_copy = matches!(action, Action::Cloned | Action::Moved);
             match touched[..] {
                 [] => None,
-                [only] if is_copy => Some(format!(
-                    "{verb} {} to {}",
-                    only.path_before.as_deref()?,
-                    only.path
-                )),
+                [only] if is_copy => Some(format!("{verb} {} to {}", only.path_before.as_deref()?, only.path)),
                 [only] => Some(format!("{verb} {}", only.path)),
                 _ => {
                     let place = common_parent(&touched)
                         .map(|parent| format!(" {} {parent}", if is_copy { "to" } else { "in" }));
-                    Some(format!(
-                        "{verb} {}{}",
-                        count(touched.len(), noun(&touched)),
-                        place.unwrap_or_default()
-                    ))
+                    Some(format!("{verb} {}{}", count(touched.len(), noun(&touched)), place.unwrap_or_default()))
                 }
             }
         };
-        let mut summary = verbs
-            .into_iter()
-            .filter_map(clause)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let mut summary = verbs.into_iter().filter_map(clause).collect::<Vec<_>>().join(", ");
         match summary.get_mut(..1) {
             Some(first) => first.make_ascii_uppercase(),
             None => summary.push_str("Changed nothing"),
@@ -238,21 +203,9 @@ impl Outcome {
 }
 
 fn noun(touched: &[&Touched]) -> &'static str {
-    let nouns = [
-        ("BasePart", "part"),
-        ("LuaSourceContainer", "script"),
-        ("Model", "model"),
-        ("Folder", "folder"),
-    ];
-    let all_are = |class: &str| {
-        touched
-            .iter()
-            .all(|touched| super::reflection::is_a(&touched.class_name, class))
-    };
-    nouns
-        .into_iter()
-        .find(|(class, _)| all_are(class))
-        .map_or("instance", |(_, noun)| noun)
+    let nouns = [("BasePart", "part"), ("LuaSourceContainer", "script"), ("Model", "model"), ("Folder", "folder")];
+    let all_are = |class: &str| touched.iter().all(|touched| super::reflection::is_a(&touched.class_name, class));
+    nouns.into_iter().find(|(class, _)| all_are(class)).map_or("instance", |(_, noun)| noun)
 }
 
 fn common_parent<'a>(touched: &[&'a Touched]) -> Option<&'a str> {
@@ -260,10 +213,6 @@ fn common_parent<'a>(touched: &[&'a Touched]) -> Option<&'a str> {
     // A dot within a quoted name ends no segment.
     let plain = &first[..first.find('"').unwrap_or(first.len())];
     let mut cuts = plain.rmatch_indices('.').map(|(at, _)| at);
-    let cut = cuts.find(|at| {
-        touched
-            .iter()
-            .all(|other| other.path.starts_with(&first[..=*at]))
-    })?;
+    let cut = cuts.find(|at| touched.iter().all(|other| other.path.starts_with(&first[..=*at])))?;
     Some(&first[..cut])
 }

@@ -79,19 +79,12 @@ pub struct Edits {
 
 impl Patch {
     pub fn new(label: impl Into<String>, steps: Vec<Step>) -> Self {
-        Self {
-            label: label.into(),
-            steps,
-            ..Self::default()
-        }
+        Self { label: label.into(), steps, ..Self::default() }
     }
 
     /// Takes back the patch whose outcome had this id, unless what it touched has changed since.
     pub fn reverting(id: &str) -> Self {
-        Self {
-            revert: Some(id.to_owned()),
-            ..Self::new("Revert", Vec::new())
-        }
+        Self { revert: Some(id.to_owned()), ..Self::new("Revert", Vec::new()) }
     }
 
     pub fn all_edits(&self) -> Vec<&Edits> {
@@ -128,12 +121,7 @@ impl Patch {
                     json!({ "op": "set", "targets": targets, "edits": edits.to_wire(catalog, None)? })
                 }
                 Step::Delete { target } => json!({ "op": "delete", "target": target }),
-                Step::Move {
-                    target,
-                    to,
-                    name,
-                    clone,
-                } => {
+                Step::Move { target, to, name, clone } => {
                     json!({ "op": "move", "target": target, "to": to, "name": name, "clone": clone })
                 }
             })
@@ -145,30 +133,17 @@ impl Patch {
 impl Node {
     fn to_wire(&self, catalog: &Catalog) -> Result<Json> {
         // Named before any value is set, so that paths in those values can find it.
-        let name = self
-            .edits
-            .properties
-            .get("Name")
-            .and_then(Json::as_str)
-            .or(self.name.as_deref());
+        let name = self.edits.properties.get("Name").and_then(Json::as_str).or(self.name.as_deref());
         let mut wire = json!({ "className": self.class_name, "name": name, "id": self.id.as_ref().map(|id| format!("{NEW}{id}")) });
         wire["edits"] = self.edits.to_wire(catalog, Some(&self.class_name))?;
-        wire["children"] = self
-            .children
-            .iter()
-            .map(|child| child.to_wire(catalog))
-            .collect::<Result<_>>()?;
+        wire["children"] = self.children.iter().map(|child| child.to_wire(catalog)).collect::<Result<_>>()?;
         Ok(wire)
     }
 }
 
 impl Edits {
     pub fn of_source(origin: String, text: &Bytes) -> Self {
-        Self {
-            origin,
-            properties: Map::from_iter([("Source".to_owned(), text.to_output())]),
-            ..Self::default()
-        }
+        Self { origin, properties: Map::from_iter([("Source".to_owned(), text.to_output())]), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -184,23 +159,15 @@ impl Edits {
         let mut properties = Vec::new();
         for (name, input) in &self.properties {
             if name == "Parent" {
-                return Err(
-                    Error::client("BAD_PROPERTY", "Parent cannot be set as a property.")
-                        .at(
-                            &format!("{}.properties.Parent", self.origin),
-                            "propertyNames",
-                        )
-                        .hint("Use `parent` in create, or the move tool."),
-                );
+                return Err(Error::client("BAD_PROPERTY", "Parent cannot be set as a property.")
+                    .at(&format!("{}.properties.Parent", self.origin), "propertyNames")
+                    .hint("Use `parent` in create, or the move tool."));
             }
             let declarations = match class {
                 Some(class) => Vec::from_iter(catalog.property(class, name)),
                 None => catalog.declarations(name),
             };
-            let options: Vec<Json> = declarations
-                .iter()
-                .map(|property| option(property, input))
-                .collect();
+            let options: Vec<Json> = declarations.iter().map(|property| option(property, input)).collect();
             properties.push(json!({ "name": name, "options": options }));
         }
 
@@ -208,49 +175,39 @@ impl Edits {
         for (name, input) in &self.attributes {
             let value = Value::parse_attribute(input).map_err(|cause| {
                 let (given, stop) = (excerpt(&input.to_string()), if cause.ends_with('?') { "" } else { "." });
-                Error::client("BAD_ATTRIBUTE", format!("The attribute {} cannot be {given}: {cause}{stop}", excerpt(name)))
-                    .at(&format!("{}.attributes.{name}", self.origin), "type")
-                    .hint(r#"Give text, a number, a boolean, or a typed value like {"type": "Vector3", "value": "1, 2, 3"}."#)
+                Error::client(
+                    "BAD_ATTRIBUTE",
+                    format!("The attribute {} cannot be {given}: {cause}{stop}", excerpt(name)),
+                )
+                .at(&format!("{}.attributes.{name}", self.origin), "type")
+                .hint(
+                    r#"Give text, a number, a boolean, or a typed value like {"type": "Vector3", "value": "1, 2, 3"}."#,
+                )
             })?;
             attributes.push(json!({ "name": name, "value": value }));
         }
 
-        if self
-            .add_tags
-            .iter()
-            .any(|tag| tag.is_empty() || tag.contains('\0'))
-        {
+        if self.add_tags.iter().any(|tag| tag.is_empty() || tag.contains('\0')) {
             let message = "A tag cannot be empty or contain a null character.";
-            return Err(
-                Error::bad_params(&format!("{}.tags", self.origin), "pattern", message)
-                    .hint("Leave it out."),
-            );
+            return Err(Error::bad_params(&format!("{}.tags", self.origin), "pattern", message).hint("Leave it out."));
         }
         // Adding comes first, so a tag in both lists ends up removed.
         let mut tags = BTreeMap::new();
         tags.extend(self.add_tags.iter().map(|tag| (tag, true)));
         tags.extend(self.remove_tags.iter().map(|tag| (tag, false)));
-        let tags: Vec<Json> = tags
-            .into_iter()
-            .map(|(name, present)| json!({ "name": name, "present": present }))
-            .collect();
-        Ok(
-            json!({ "origin": self.origin, "properties": properties, "attributes": attributes, "tags": tags }),
-        )
+        let tags: Vec<Json> =
+            tags.into_iter().map(|(name, present)| json!({ "name": name, "present": present })).collect();
+        Ok(json!({ "origin": self.origin, "properties": properties, "attributes": attributes, "tags": tags }))
     }
 }
 
 /// With no `value` if the property cannot take the input; the plugin then says which class it met.
 fn option(property: &Property, input: &Json) -> Json {
-    let value = Value::parse(&property.declared, input)
-        .ok()
-        .filter(|_| property.access == Access::Write);
+    let value = Value::parse(&property.declared, input).ok().filter(|_| property.access == Access::Write);
     let Some(mut value) = value else {
         return json!({ "owner": property.owner });
     };
-    if let ("BasePart", Value::Numbers(Shape::Color3, channels)) =
-        (property.owner.as_str(), &mut value)
-    {
+    if let ("BasePart", Value::Numbers(Shape::Color3, channels)) = (property.owner.as_str(), &mut value) {
         channels.iter_mut().for_each(snap_to_byte);
     }
     json!({ "owner": property.owner, "value": value, "backing": property.backing(), "late": property.is_set_late(), "probed": property.is_probed() })

@@ -33,12 +33,7 @@ pub struct Segment {
 
 impl Path {
     pub fn root() -> Self {
-        Self {
-            text: "game".to_owned(),
-            start: None,
-            segments: Vec::new(),
-            loose: None,
-        }
+        Self { text: "game".to_owned(), start: None, segments: Vec::new(), loose: None }
     }
 
     /// The root if there is no path.
@@ -47,17 +42,13 @@ impl Path {
     }
 
     pub fn parse_all<T: AsRef<str>>(texts: &[T]) -> Result<Vec<Self>> {
-        texts
-            .iter()
-            .map(|text| Self::parse(text.as_ref()))
-            .collect()
+        texts.iter().map(|text| Self::parse(text.as_ref())).collect()
     }
 
     pub fn parse(text: &str) -> Result<Self> {
         let bad = |cause: &str| {
-            Error::client("BAD_PATH", format!("The path `{}` {cause}.", excerpt(text))).hint(
-                r#"Paths look like Workspace.Map.Part, Workspace.Part[2] or Workspace["v1.2"]."#,
-            )
+            Error::client("BAD_PATH", format!("The path `{}` {cause}.", excerpt(text)))
+                .hint(r#"Paths look like Workspace.Map.Part, Workspace.Part[2] or Workspace["v1.2"]."#)
         };
         if text.bytes().all(|byte| byte == b'.') {
             return Err(bad("is empty"));
@@ -68,8 +59,7 @@ impl Path {
 
         let (first, after_first) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
         let start = (first.starts_with(HANDLE) || first.starts_with(NEW)).then(|| first.to_owned());
-        let is_root =
-            first == "game" && (!after_first.starts_with('[') || opens_quote(after_first));
+        let is_root = first == "game" && (!after_first.starts_with('[') || opens_quote(after_first));
         let body = match start.is_some() || is_root {
             true => after_first.strip_prefix('.').unwrap_or(after_first),
             false => text,
@@ -83,21 +73,13 @@ impl Path {
                 rest = after;
             } else if opens_quote(rest) {
                 any_quoted = true;
-                segments.push(
-                    take_quoted(&mut rest)
-                        .map_err(|cause| bad(&format!("cannot be read: {cause}")))?,
-                );
+                segments.push(take_quoted(&mut rest).map_err(|cause| bad(&format!("cannot be read: {cause}")))?);
             } else {
                 segments.push(take_plain(&mut rest));
             }
         }
         let loose = (!any_quoted && body.contains(['.', '['])).then(|| body.to_owned());
-        Ok(Self {
-            text: text.to_owned(),
-            start,
-            segments,
-            loose,
-        })
+        Ok(Self { text: text.to_owned(), start, segments, loose })
     }
 
     pub fn text(&self) -> &str {
@@ -115,16 +97,9 @@ impl Path {
         self.start.is_none()
             && ancestor.start.is_none()
             && self.segments.len() >= ancestor.segments.len()
-            && self
-                .segments
-                .iter()
-                .zip(&ancestor.segments)
-                .all(|(own, theirs)| {
-                    own.name == theirs.name
-                        && theirs
-                            .index
-                            .is_none_or(|index| own.index.unwrap_or(1) == index)
-                })
+            && self.segments.iter().zip(&ancestor.segments).all(|(own, theirs)| {
+                own.name == theirs.name && theirs.index.is_none_or(|index| own.index.unwrap_or(1) == index)
+            })
     }
 }
 
@@ -134,27 +109,16 @@ fn opens_quote(text: &str) -> bool {
 
 fn take_plain(rest: &mut &str) -> Segment {
     let ends_here = |at: &usize| rest[*at..].starts_with('.') || opens_quote(&rest[*at..]);
-    let end = rest
-        .match_indices(['.', '['])
-        .map(|(at, _)| at)
-        .find(ends_here);
+    let end = rest.match_indices(['.', '[']).map(|(at, _)| at).find(ends_here);
     let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));
     *rest = after;
-    let indexed = piece
-        .rfind('[')
-        .and_then(|at| match take_index(&piece[at..])? {
-            (index, "") => Some((&piece[..at], index)),
-            _ => None,
-        });
+    let indexed = piece.rfind('[').and_then(|at| match take_index(&piece[at..])? {
+        (index, "") => Some((&piece[..at], index)),
+        _ => None,
+    });
     match indexed {
-        Some((name, index)) => Segment {
-            name: name.into(),
-            index: Some(index),
-        },
-        None => Segment {
-            name: piece.into(),
-            index: None,
-        },
+        Some((name, index)) => Segment { name: name.into(), index: Some(index) },
+        None => Segment { name: piece.into(), index: None },
     }
 }
 
@@ -167,19 +131,13 @@ fn take_quoted(rest: &mut &str) -> Result<Segment, String> {
         closes
     });
     let end = end.ok_or("a quote is not closed")?;
-    let after = inside[end + 1..]
-        .strip_prefix(']')
-        .ok_or("a quoted name must end in ]")?;
-    let (index, after) =
-        take_index(after).map_or((None, after), |(index, after)| (Some(index), after));
+    let after = inside[end + 1..].strip_prefix(']').ok_or("a quoted name must end in ]")?;
+    let (index, after) = take_index(after).map_or((None, after), |(index, after)| (Some(index), after));
     if !(after.is_empty() || after.starts_with('.') || opens_quote(after)) {
         return Err("a dot must follow ]".to_owned());
     }
     *rest = after;
-    Ok(Segment {
-        name: Bytes(unescape(&inside[..end])?),
-        index,
-    })
+    Ok(Segment { name: Bytes(unescape(&inside[..end])?), index })
 }
 
 fn take_index(text: &str) -> Option<(u32, &str)> {

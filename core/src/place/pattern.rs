@@ -10,11 +10,7 @@ type Set = [bool; 256];
 
 #[derive(Debug, Clone)]
 enum Item {
-    Bytes {
-        set: Box<Set>,
-        optional: bool,
-        repeats: bool,
-    },
+    Bytes { set: Box<Set>, optional: bool, repeats: bool },
     Open(usize),
     Close(usize),
     BackReference(usize),
@@ -57,9 +53,7 @@ fn class(letter: u8) -> Option<Set> {
 fn range(low: u8, high: u8, ignore_case: bool) -> Set {
     let within = |byte: u8| (low..=high).contains(&byte);
     set_of(|byte| {
-        within(byte)
-            || (ignore_case
-                && (within(byte.to_ascii_lowercase()) || within(byte.to_ascii_uppercase())))
+        within(byte) || (ignore_case && (within(byte.to_ascii_lowercase()) || within(byte.to_ascii_uppercase())))
     })
 }
 
@@ -75,13 +69,10 @@ fn bracket(rest: &mut &[u8], ignore_case: bool) -> Result<Set, &'static str> {
                 *rest = after;
                 return Ok(members.map(|member| member != negated));
             }
-            [b'%', letter, after @ ..] => (
-                class(*letter).unwrap_or_else(|| range(*letter, *letter, ignore_case)),
-                after,
-            ),
-            [low, b'-', high, after @ ..] if *high != b']' => {
-                (range(*low, *high, ignore_case), after)
+            [b'%', letter, after @ ..] => {
+                (class(*letter).unwrap_or_else(|| range(*letter, *letter, ignore_case)), after)
             }
+            [low, b'-', high, after @ ..] if *high != b']' => (range(*low, *high, ignore_case), after),
             [byte, after @ ..] => (range(*byte, *byte, ignore_case), after),
             [] => return Err("a [ is not closed"),
         };
@@ -127,19 +118,15 @@ fn compile(mut rest: &[u8], ignore_case: bool) -> Result<Vec<Item>, &'static str
             }
             (b'%', [] | [b'b' | b'f', ..]) => return Err("a % lacks what must follow it"),
             (b'%', [digit @ b'0'..=b'9', after @ ..]) => {
-                let capture = usize::from(digit - b'0')
-                    .checked_sub(1)
-                    .filter(|it| *it < captures && !open.contains(it));
+                let capture =
+                    usize::from(digit - b'0').checked_sub(1).filter(|it| *it < captures && !open.contains(it));
                 let capture = capture.ok_or("it refers to a capture that is not there")?;
                 (referenced[capture], rest) = (true, after);
                 Item::BackReference(capture)
             }
             (b'%', [letter, after @ ..]) => {
                 rest = after;
-                repeated(
-                    class(*letter).unwrap_or_else(|| range(*letter, *letter, ignore_case)),
-                    &mut rest,
-                )
+                repeated(class(*letter).unwrap_or_else(|| range(*letter, *letter, ignore_case)), &mut rest)
             }
             _ => repeated(range(byte, byte, ignore_case), &mut rest),
         };
@@ -148,9 +135,7 @@ fn compile(mut rest: &[u8], ignore_case: bool) -> Result<Vec<Item>, &'static str
     if !open.is_empty() {
         return Err("a ( is not closed");
     }
-    items.retain(
-        |item| !matches!(item, Item::Open(capture) | Item::Close(capture) if !referenced[*capture]),
-    );
+    items.retain(|item| !matches!(item, Item::Open(capture) | Item::Close(capture) if !referenced[*capture]));
     Ok(items)
 }
 
@@ -158,38 +143,20 @@ impl LuaPattern {
     pub fn new(pattern: &str, ignore_case: bool) -> Result<Self> {
         let body = pattern.strip_prefix('^');
         let items = compile(body.unwrap_or(pattern).as_bytes(), ignore_case).map_err(|cause| {
-            Error::client(
-                "BAD_PATTERN",
-                format!(
-                    "`{}` is not a Lua pattern: {cause}.",
-                    super::excerpt(pattern)
-                ),
-            )
-            .at("pattern", "format")
-            .hint("Put % before any of ^$()%.[]*+-? to match it as it is.")
+            Error::client("BAD_PATTERN", format!("`{}` is not a Lua pattern: {cause}.", super::excerpt(pattern)))
+                .at("pattern", "format")
+                .hint("Put % before any of ^$()%.[]*+-? to match it as it is.")
         })?;
-        Ok(Self {
-            anchored: body.is_some(),
-            ignore_case,
-            items,
-        })
+        Ok(Self { anchored: body.is_some(), ignore_case, items })
     }
 
     pub fn is_match(&self, line: &[u8]) -> Result<bool> {
         let starts = (0..=if self.anchored { 0 } else { line.len() }).collect();
         let steps_left = STEPS_PER_LINE + 2 * (line.len() + 1) * self.items.len();
-        let mut search = Search {
-            line,
-            ignore_case: self.ignore_case,
-            captures: [(0, 0); MOST_CAPTURES],
-            steps_left,
-        };
+        let mut search = Search { line, ignore_case: self.ignore_case, captures: [(0, 0); MOST_CAPTURES], steps_left };
         search.reaches_end(&self.items, starts).ok_or_else(|| {
-            Error::client(
-                "BAD_PATTERN",
-                "The pattern's back-references take too long on a long line.",
-            )
-            .hint("Make the captures more specific, or search without them.")
+            Error::client("BAD_PATTERN", "The pattern's back-references take too long on a long line.")
+                .hint("Make the captures more specific, or search without them.")
         })
     }
 }
@@ -207,19 +174,14 @@ impl Search<'_> {
         let line = self.line;
         for (at, item) in items.iter().enumerate() {
             match item {
-                Item::Bytes {
-                    set,
-                    optional,
-                    repeats,
-                } => positions = self.advance(&positions, set, *optional, *repeats),
+                Item::Bytes { set, optional, repeats } => {
+                    positions = self.advance(&positions, set, *optional, *repeats)
+                }
                 Item::End => positions.retain(|position| *position == line.len()),
                 Item::Frontier(set) => {
-                    let inside = |at: Option<usize>| {
-                        set[usize::from(at.and_then(|at| line.get(at)).copied().unwrap_or(0))]
-                    };
-                    positions.retain(|position| {
-                        !inside(position.checked_sub(1)) && inside(Some(*position))
-                    });
+                    let inside =
+                        |at: Option<usize>| set[usize::from(at.and_then(|at| line.get(at)).copied().unwrap_or(0))];
+                    positions.retain(|position| !inside(position.checked_sub(1)) && inside(Some(*position)));
                 }
                 Item::Balanced(opener, closer) => {
                     self.steps_left = self.steps_left.checked_sub(line.len())?;
@@ -227,30 +189,16 @@ impl Search<'_> {
                 }
                 Item::BackReference(capture) => {
                     let wanted = &line[self.captures[*capture].0..self.captures[*capture].1];
-                    let same = |text: &[u8]| {
-                        text == wanted || (self.ignore_case && text.eq_ignore_ascii_case(wanted))
-                    };
-                    positions.retain(|position| {
-                        line.get(*position..position + wanted.len())
-                            .is_some_and(same)
-                    });
-                    positions
-                        .iter_mut()
-                        .for_each(|position| *position += wanted.len());
+                    let same = |text: &[u8]| text == wanted || (self.ignore_case && text.eq_ignore_ascii_case(wanted));
+                    positions.retain(|position| line.get(*position..position + wanted.len()).is_some_and(same));
+                    positions.iter_mut().for_each(|position| *position += wanted.len());
                 }
                 // What a back-reference will want differs for each position, so each goes on alone.
                 Item::Open(capture) | Item::Close(capture) => {
                     for position in positions {
                         self.steps_left = self.steps_left.checked_sub(1)?;
                         let span = &mut self.captures[*capture];
-                        *span = (
-                            if matches!(item, Item::Open(_)) {
-                                position
-                            } else {
-                                span.0
-                            },
-                            position,
-                        );
+                        *span = (if matches!(item, Item::Open(_)) { position } else { span.0 }, position);
                         if self.reaches_end(&items[at + 1..], vec![position])? {
                             return Some(true);
                         }
@@ -275,12 +223,7 @@ impl Search<'_> {
             }
             // A run that an earlier start has covered ends where that one did.
             let mut at = start.max(furthest.unwrap_or(0));
-            while (repeats || at == start)
-                && self
-                    .line
-                    .get(at)
-                    .is_some_and(|byte| set[usize::from(*byte)])
-            {
+            while (repeats || at == start) && self.line.get(at).is_some_and(|byte| set[usize::from(*byte)]) {
                 at += 1;
                 reached.push(at);
             }
@@ -291,11 +234,7 @@ impl Search<'_> {
     fn balanced(&self, positions: &[usize], opener: u8, closer: u8) -> Vec<usize> {
         let (mut open, mut reached) = (Vec::new(), Vec::new());
         for (at, byte) in self.line.iter().enumerate() {
-            if *byte == closer
-                && open
-                    .pop()
-                    .is_some_and(|start| positions.binary_search(&start).is_ok())
-            {
+            if *byte == closer && open.pop().is_some_and(|start| positions.binary_search(&start).is_ok()) {
                 reached.push(at + 1);
             }
             if *byte == opener {

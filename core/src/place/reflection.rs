@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use rbx_reflection::{
-    ClassDescriptor, ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertySerialization,
-    PropertyTag, ReflectionDatabase, Scriptability,
+    ClassDescriptor, ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertySerialization, PropertyTag,
+    ReflectionDatabase, Scriptability,
 };
 
 use super::value::{Shape, Type};
@@ -15,11 +15,7 @@ fn database() -> &'static ReflectionDatabase<'static> {
 }
 
 fn lineage(class: &str) -> impl Iterator<Item = &'static ClassDescriptor<'static>> + use<> {
-    database()
-        .classes
-        .get(class)
-        .into_iter()
-        .flat_map(|class| database().superclasses_iter(class))
+    database().classes.get(class).into_iter().flat_map(|class| database().superclasses_iter(class))
 }
 
 pub fn class_names() -> impl Iterator<Item = &'static str> {
@@ -39,18 +35,12 @@ pub fn superclass(class: &str) -> Option<&'static str> {
 }
 
 pub fn is_service(class: &str) -> bool {
-    lineage(class)
-        .next()
-        .is_some_and(|class| class.tags.contains(&ClassTag::Service))
+    lineage(class).next().is_some_and(|class| class.tags.contains(&ClassTag::Service))
 }
 
 /// Names and values, by name. Empty for an enum that the database lacks.
 pub fn enum_items(kind: &str) -> Vec<(&'static str, u32)> {
-    let items = database()
-        .enums
-        .get(kind)
-        .into_iter()
-        .flat_map(|kind| &kind.items);
+    let items = database().enums.get(kind).into_iter().flat_map(|kind| &kind.items);
     let mut items: Vec<_> = items.map(|(name, value)| (*name, *value)).collect();
     items.sort_unstable();
     items
@@ -109,8 +99,7 @@ impl Property {
             stored: matches!(
                 descriptor.kind,
                 PropertyKind::Canonical {
-                    serialization: PropertySerialization::Serializes
-                        | PropertySerialization::SerializesAs(_)
+                    serialization: PropertySerialization::Serializes | PropertySerialization::SerializesAs(_)
                 }
             ),
         }
@@ -127,12 +116,9 @@ impl Property {
             ("Model", "PrimaryPart" | PIVOT) => &["WorldPivot"],
             ("Camera", "DiagonalFieldOfView" | "MaxAxisFieldOfView") => &["FieldOfView"],
             ("Lighting", "TimeOfDay") => &["ClockTime"],
-            ("UICorner", "CornerRadius") => &[
-                "TopLeftRadius",
-                "TopRightRadius",
-                "BottomLeftRadius",
-                "BottomRightRadius",
-            ],
+            ("UICorner", "CornerRadius") => {
+                &["TopLeftRadius", "TopRightRadius", "BottomLeftRadius", "BottomRightRadius"]
+            }
             ("ScreenGui", "IgnoreGuiInset") => &["ScreenInsets"],
             ("TextLabel" | "TextButton" | "TextBox", "Font") => &["FontFace"],
             ("TextLabel" | "TextButton" | "TextBox", "FontSize") => &["TextSize"],
@@ -149,20 +135,10 @@ impl Property {
     /// first. Without that, making the same call twice would look like a change the second time too.
     pub fn is_probed(&self) -> bool {
         match (self.owner.as_str(), self.name.as_str()) {
-            ("BasePart", name) => matches!(
-                name,
-                "BrickColor"
-                    | "CFrame"
-                    | "Color"
-                    | "Orientation"
-                    | "Position"
-                    | "Rotation"
-                    | "Size"
-            ),
-            ("Attachment", name) => matches!(
-                name,
-                "Axis" | "CFrame" | "Orientation" | "Position" | "SecondaryAxis"
-            ),
+            ("BasePart", name) => {
+                matches!(name, "BrickColor" | "CFrame" | "Color" | "Orientation" | "Position" | "Rotation" | "Size")
+            }
+            ("Attachment", name) => matches!(name, "Axis" | "CFrame" | "Orientation" | "Position" | "SecondaryAxis"),
             _ => false,
         }
     }
@@ -176,20 +152,17 @@ impl Property {
 }
 
 /// The classes that declare each property name, subclasses first.
-static OWNERS: LazyLock<HashMap<&'static str, Vec<&'static ClassDescriptor<'static>>>> =
-    LazyLock::new(|| {
-        let mut classes: Vec<_> = database().classes.values().collect();
-        classes.sort_by_cached_key(|class| {
-            (std::cmp::Reverse(lineage(class.name).count()), class.name)
-        });
-        let mut owners: HashMap<_, Vec<_>> = HashMap::new();
-        for class in classes {
-            for name in class.properties.keys() {
-                owners.entry(*name).or_default().push(class);
-            }
+static OWNERS: LazyLock<HashMap<&'static str, Vec<&'static ClassDescriptor<'static>>>> = LazyLock::new(|| {
+    let mut classes: Vec<_> = database().classes.values().collect();
+    classes.sort_by_cached_key(|class| (std::cmp::Reverse(lineage(class.name).count()), class.name));
+    let mut owners: HashMap<_, Vec<_>> = HashMap::new();
+    for class in classes {
+        for name in class.properties.keys() {
+            owners.entry(*name).or_default().push(class);
         }
-        owners
-    });
+    }
+    owners
+});
 
 /// The database, with what one Studio has said of the classes that it was asked about.
 #[derive(Debug, Clone, Default)]
@@ -204,22 +177,13 @@ impl Catalog {
 
     /// Where the database knows a property, its finer account of type and access is kept.
     pub fn learn(&mut self, class: &str, properties: Vec<Property>) {
-        let added = properties
-            .into_iter()
-            .filter(|property| bundled(class, &property.name).is_none());
-        let added =
-            added.map(|property| bundled(&property.owner, &property.name).unwrap_or(property));
+        let added = properties.into_iter().filter(|property| bundled(class, &property.name).is_none());
+        let added = added.map(|property| bundled(&property.owner, &property.name).unwrap_or(property));
         self.learnt.insert(class.to_owned(), added.collect());
     }
 
     pub fn property(&self, class: &str, name: &str) -> Option<Property> {
-        bundled(class, name).or_else(|| {
-            self.learnt
-                .get(class)?
-                .iter()
-                .find(|property| property.name == name)
-                .cloned()
-        })
+        bundled(class, name).or_else(|| self.learnt.get(class)?.iter().find(|property| property.name == name).cloned())
     }
 
     /// The class's own first, then each superclass's, each by name.
@@ -227,11 +191,7 @@ impl Catalog {
         let mut all = self.learnt.get(class).cloned().unwrap_or_default();
         all.extend(bundled(class, PIVOT));
         for class in lineage(class) {
-            let mut own: Vec<_> = class
-                .properties
-                .values()
-                .map(|it| Property::bundled(class.name, it))
-                .collect();
+            let mut own: Vec<_> = class.properties.values().map(|it| Property::bundled(class.name, it)).collect();
             own.retain(|property| all.iter().all(|nearer| nearer.name != property.name));
             own.sort_by(|a, b| a.name.cmp(&b.name));
             all.extend(own);
@@ -244,16 +204,9 @@ impl Catalog {
         if name == PIVOT {
             return vec![Property::pivot()];
         }
-        let learnt = self
-            .learnt
-            .values()
-            .flatten()
-            .filter(|property| property.name == name)
-            .cloned();
+        let learnt = self.learnt.values().flatten().filter(|property| property.name == name).cloned();
         let owners = OWNERS.get(name).into_iter().flatten();
-        learnt
-            .chain(owners.map(|class| Property::bundled(class.name, &class.properties[name])))
-            .collect()
+        learnt.chain(owners.map(|class| Property::bundled(class.name, &class.properties[name]))).collect()
     }
 }
 
@@ -265,6 +218,5 @@ fn bundled(class: &str, name: &str) -> Option<Property> {
     if name == PIVOT && is_a(class, "Model") {
         return Some(Property::pivot());
     }
-    lineage(class)
-        .find_map(|class| Some(Property::bundled(class.name, class.properties.get(name)?)))
+    lineage(class).find_map(|class| Some(Property::bundled(class.name, class.properties.get(name)?)))
 }

@@ -20,11 +20,7 @@ pub struct Activity {
 
 impl Activity {
     pub(super) fn new(changes: Changes) -> Self {
-        Self {
-            runs: Mutex::default(),
-            last_seen: Mutex::default(),
-            changes,
-        }
+        Self { runs: Mutex::default(), last_seen: Mutex::default(), changes }
     }
 
     /// Newest first. A call that is still running is never left out.
@@ -44,17 +40,11 @@ impl Activity {
 
     /// Takes over from the last run of the service what this one has not seen itself.
     pub(super) fn recall(&self, last_seen: Vec<(String, DateTime<Utc>)>, earlier: Vec<Run>) {
-        for (client, time) in last_seen
-            .into_iter()
-            .filter(|(client, _)| client != super::history::USER)
-        {
+        for (client, time) in last_seen.into_iter().filter(|(client, _)| client != super::history::USER) {
             lock(&self.last_seen).entry(client).or_insert(time);
         }
         let mut runs = lock(&self.runs);
-        for run in earlier
-            .into_iter()
-            .take(MOST_ENDED.saturating_sub(runs.len()))
-        {
+        for run in earlier.into_iter().take(MOST_ENDED.saturating_sub(runs.len())) {
             if runs.iter().all(|known| known.run_id != run.run_id) {
                 runs.push_back(run);
             }
@@ -70,9 +60,7 @@ impl Activity {
             None => runs.push_front(run.clone()),
         }
         if runs.len() > MOST_ENDED
-            && let Some(oldest) = runs
-                .iter()
-                .rposition(|run| run.status != RunStatus::Running)
+            && let Some(oldest) = runs.iter().rposition(|run| run.status != RunStatus::Running)
         {
             runs.remove(oldest);
         }

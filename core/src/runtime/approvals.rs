@@ -80,10 +80,7 @@ impl Approvals {
 
     /// Oldest first.
     pub fn waiting(&self) -> Vec<Approval> {
-        lock(&self.waiting)
-            .iter()
-            .map(|(approval, _)| approval.clone())
-            .collect()
+        lock(&self.waiting).iter().map(|(approval, _)| approval.clone()).collect()
     }
 
     /// With `remember`, the client is not asked about this place again until the service stops,
@@ -96,9 +93,7 @@ impl Approvals {
                 (&question.client, &question.place_key) == (&permission.0, &permission.1)
             };
             lock(&self.standing).insert(permission.clone());
-            for (_, answer) in
-                lock(&self.waiting).extract_if(.., |(approval, _)| is_covered(approval))
-            {
+            for (_, answer) in lock(&self.waiting).extract_if(.., |(approval, _)| is_covered(approval)) {
                 let _ = answer.send(true);
             }
         }
@@ -114,40 +109,20 @@ impl Approvals {
     }
 
     pub(super) fn holds_up(&self, correlation_id: &str) -> bool {
-        lock(&self.waiting)
-            .iter()
-            .any(|(approval, _)| approval.question.correlation_id == correlation_id)
+        lock(&self.waiting).iter().any(|(approval, _)| approval.question.correlation_id == correlation_id)
     }
 
     /// Succeeds once a person says yes. Dropping the future withdraws the question.
     pub(super) async fn ask(&self, question: Question) -> Result<()> {
-        let id = format!(
-            "{}{}",
-            self.id_prefix,
-            self.asked.fetch_add(1, Ordering::Relaxed) + 1
-        );
+        let id = format!("{}{}", self.id_prefix, self.asked.fetch_add(1, Ordering::Relaxed) + 1);
         let (sender, answer) = oneshot::channel();
         {
             let mut waiting = lock(&self.waiting);
-            if waiting
-                .iter()
-                .filter(|(other, _)| other.question.client == question.client)
-                .count()
-                >= MOST_WAITING
-            {
-                return Err(denied(format!(
-                    "{MOST_WAITING} calls of this client are waiting for approval already."
-                ))
-                .retryable());
+            if waiting.iter().filter(|(other, _)| other.question.client == question.client).count() >= MOST_WAITING {
+                return Err(denied(format!("{MOST_WAITING} calls of this client are waiting for approval already."))
+                    .retryable());
             }
-            waiting.push((
-                Approval {
-                    id: id.clone(),
-                    expires_at: Utc::now() + self.patience,
-                    question,
-                },
-                sender,
-            ));
+            waiting.push((Approval { id: id.clone(), expires_at: Utc::now() + self.patience, question }, sender));
         }
         let _withdraw = Withdrawal(self, &id);
         self.changes.announce();
@@ -165,15 +140,10 @@ impl Approvals {
     }
 
     fn answer(&self, id: &str, yes: bool) -> Result<Question> {
-        let taken = lock(&self.waiting)
-            .extract_if(.., |(approval, _)| approval.id == id)
-            .next();
+        let taken = lock(&self.waiting).extract_if(.., |(approval, _)| approval.id == id).next();
         let (approval, answer) = taken.ok_or_else(|| {
-            Error::client(
-                "UNKNOWN_APPROVAL",
-                format!("Nothing waits for approval under the id {id:?}."),
-            )
-            .hint("It may have been answered, cancelled or have run out of time.")
+            Error::client("UNKNOWN_APPROVAL", format!("Nothing waits for approval under the id {id:?}."))
+                .hint("It may have been answered, cancelled or have run out of time.")
         })?;
         let _ = answer.send(yes);
         Ok(approval.question)

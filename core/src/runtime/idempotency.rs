@@ -20,9 +20,7 @@ impl KeyTurns {
     fn of(&self, client: &str, key: &str) -> Arc<Turn> {
         let mut turns = lock(&self.0);
         turns.retain(|_, turn| turn.strong_count() > 0);
-        let known = turns
-            .entry((client.to_owned(), key.to_owned()))
-            .or_default();
+        let known = turns.entry((client.to_owned(), key.to_owned())).or_default();
         let turn = known.upgrade().unwrap_or_default();
         *known = Arc::downgrade(&turn);
         turn
@@ -35,11 +33,7 @@ impl Runtime {
     pub(super) async fn call_once(self: &Arc<Self>, key: String, request: Request) -> Finished {
         let (runtime, run) = (self.clone(), request.begin_run());
         let task = tokio::spawn(async move {
-            let _turn = runtime
-                .key_turns
-                .of(&request.caller.client, &key)
-                .lock_owned()
-                .await;
+            let _turn = runtime.key_turns.of(&request.caller.client, &key).lock_owned().await;
             runtime.first_or_replay(&key, request).await
         });
         task.await.unwrap_or_else(|cause| Finished {
@@ -54,10 +48,7 @@ impl Runtime {
         let client = request.caller.client.clone();
         let mut asked = json!([request.tool, request.arguments, request.meta.dry_run]);
         asked.sort_all_objects();
-        let mut kept = Kept {
-            fingerprint: digest(&asked.to_string()),
-            reply: None,
-        };
+        let mut kept = Kept { fingerprint: digest(&asked.to_string()), reply: None };
         match self.replay(&client, key, &kept) {
             Ok(None) => {}
             Ok(Some(first)) => {
@@ -71,14 +62,12 @@ impl Runtime {
 
         let finished = self.call_now(request).await;
         // A call that did nothing leaves its key free, so that trying again really tries.
-        let did_nothing = finished.result.as_ref().is_err_and(|error| {
-            !finished.reached_tool || error.retryable || error.code == "ACCESS_DENIED"
-        });
+        let did_nothing = finished
+            .result
+            .as_ref()
+            .is_err_and(|error| !finished.reached_tool || error.retryable || error.code == "ACCESS_DENIED");
         kept.reply = Some(self.history.scrubbed(&finished));
-        if let Err(error) = self
-            .history
-            .keep(&client, key, Some(&kept).filter(|_| !did_nothing))
-        {
+        if let Err(error) = self.history.keep(&client, key, Some(&kept).filter(|_| !did_nothing)) {
             tracing::error!("{error}");
         }
         finished
@@ -89,12 +78,16 @@ impl Runtime {
         match self.history.kept(client, key)? {
             None => self.history.keep(client, key, Some(claim)).map(|()| None),
             Some(first) if first.fingerprint != claim.fingerprint => {
-                Err(Error::client("IDEMPOTENCY_CONFLICT", "This idempotencyKey was used for a different call.").hint("Give each call a key of its own."))
+                Err(Error::client("IDEMPOTENCY_CONFLICT", "This idempotencyKey was used for a different call.")
+                    .hint("Give each call a key of its own."))
             }
             Some(Kept { reply: Some(reply), .. }) => serde_json::from_str(&reply).map_err(Error::internal),
-            Some(_) => Err(Error::platform("INTERRUPTED", "Studlink stopped during the first call with this idempotencyKey. The work may have run.")
-                .hint("Look at the place, then use a new key if it is still to be done.")
-                .details(Json::from_iter([("delivery", "may_have_run")]))),
+            Some(_) => Err(Error::platform(
+                "INTERRUPTED",
+                "Studlink stopped during the first call with this idempotencyKey. The work may have run.",
+            )
+            .hint("Look at the place, then use a new key if it is still to be done.")
+            .details(Json::from_iter([("delivery", "may_have_run")]))),
         }
     }
 }

@@ -70,20 +70,14 @@ pub struct Finished {
 /// Every tool and action, in the order of `tools/list`.
 pub fn catalogue() -> &'static [Entry] {
     static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        tools::all()
-            .into_iter()
-            .chain([Entry::of::<history::HistoryTool>()])
-            .chain(workflow::tools())
-            .collect()
+        tools::all().into_iter().chain([Entry::of::<history::HistoryTool>()]).chain(workflow::tools()).collect()
     });
     &ALL
 }
 
 /// The tools of `tools/list`.
 pub fn listed() -> impl Iterator<Item = &'static Entry> {
-    catalogue()
-        .iter()
-        .filter(|tool| tool.listing == Listing::Listed)
+    catalogue().iter().filter(|tool| tool.listing == Listing::Listed)
 }
 
 /// How the runtime's own tools find it from their `Call`.
@@ -104,24 +98,14 @@ impl Runtime {
             paused: AtomicBool::new(false),
             services: Arc::new(services),
         });
-        let _ = runtime
-            .services
-            .state::<Owner>()
-            .0
-            .set(Arc::downgrade(&runtime));
+        let _ = runtime.services.state::<Owner>().0.set(Arc::downgrade(&runtime));
         runtime
     }
 
     /// Opens the history, and takes the latest activity from it. It blocks.
     pub fn recall(&self) {
-        let latest = history::Filter {
-            limit: Some(100),
-            ..Default::default()
-        };
-        self.activity.recall(
-            self.history.last_calls(),
-            self.history.list(&latest).unwrap_or_default(),
-        );
+        let latest = history::Filter { limit: Some(100), ..Default::default() };
+        self.activity.recall(self.history.last_calls(), self.history.list(&latest).unwrap_or_default());
     }
 
     fn of(services: &Services) -> Result<Arc<Self>> {
@@ -130,13 +114,10 @@ impl Runtime {
     }
 
     pub fn tool(name: &str) -> Result<&'static Entry> {
-        catalogue()
-            .iter()
-            .find(|tool| tool.name == name)
-            .ok_or_else(|| {
-                let advice = suggest::did_you_mean(name, catalogue().iter().map(|tool| tool.name));
-                Error::client("UNKNOWN_TOOL", format!("There is no tool {name:?}{advice}"))
-            })
+        catalogue().iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let advice = suggest::did_you_mean(name, catalogue().iter().map(|tool| tool.name));
+            Error::client("UNKNOWN_TOOL", format!("There is no tool {name:?}{advice}"))
+        })
     }
 
     pub fn is_paused(&self) -> bool {
@@ -169,15 +150,7 @@ impl Request {
     }
 
     fn begin_run(&self) -> Run {
-        let run = Run::begin(
-            &self.tool,
-            &self.caller.client,
-            self.meta.correlation_id.clone(),
-        );
-        Run {
-            actor: self.meta.actor.clone(),
-            dry_run: self.meta.dry_run,
-            ..run
-        }
+        let run = Run::begin(&self.tool, &self.caller.client, self.meta.correlation_id.clone());
+        Run { actor: self.meta.actor.clone(), dry_run: self.meta.dry_run, ..run }
     }
 }

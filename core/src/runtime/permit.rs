@@ -52,10 +52,7 @@ impl Permit {
     /// user may have changed their mind meanwhile.
     pub fn foresee(&self) -> Result<Option<Conditions>> {
         self.runtime.refuse_if_paused()?;
-        self.runtime
-            .policy
-            .packs_for(&self.facts)?
-            .foresee(&self.facts)
+        self.runtime.policy.packs_for(&self.facts)?.foresee(&self.facts)
     }
 
     async fn meet(&self, conditions: Conditions, call: &Call, diff: Option<&Diff>) -> Result<()> {
@@ -64,8 +61,7 @@ impl Permit {
             Some(reason) => Some(self.ask(reason, call, diff).await?),
             None => None,
         };
-        *lock(&self.approved_by) =
-            by_person.or(conditions.callers_word.map(|_| ApprovedBy::Caller));
+        *lock(&self.approved_by) = by_person.or(conditions.callers_word.map(|_| ApprovedBy::Caller));
         Ok(())
     }
 
@@ -104,11 +100,7 @@ impl Reviewer for Permit {
             if diff.entries.is_empty() {
                 return Ok(());
             }
-            let conditions = self
-                .runtime
-                .policy
-                .packs_for(&self.facts)?
-                .judge(&self.facts, &Reach::of(diff)?)?;
+            let conditions = self.runtime.policy.packs_for(&self.facts)?.judge(&self.facts, &Reach::of(diff)?)?;
             self.meet(conditions, call, Some(diff)).await
         })
     }
@@ -116,8 +108,9 @@ impl Reviewer for Permit {
 
 pub(super) fn require_callers_word(conditions: &Conditions, meta: &Meta) -> Result<()> {
     match &conditions.callers_word {
-        Some(reason) if !meta.approved => Err(denied(reason)
-            .hint("Once the user agrees, repeat the call with `_meta.approved` set to true.")),
+        Some(reason) if !meta.approved => {
+            Err(denied(reason).hint("Once the user agrees, repeat the call with `_meta.approved` set to true."))
+        }
         _ => Ok(()),
     }
 }

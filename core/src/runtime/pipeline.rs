@@ -28,10 +28,7 @@ impl Runtime {
         let mut recorder = self.recorder_for(&request);
         let label = format!("{}: {}", request.caller.client, recorder.run.name);
         let steps = AssertUnwindSafe(bridge::labelled(label, self.steps(request, &mut recorder)));
-        let result = steps
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Err(Error::internal("The tool crashed.")));
+        let result = steps.catch_unwind().await.unwrap_or_else(|_| Err(Error::internal("The tool crashed.")));
         finish(recorder, result)
     }
 
@@ -41,20 +38,12 @@ impl Runtime {
     }
 
     pub(super) fn recorder_for(self: &Arc<Self>, request: &Request) -> Recorder {
-        let mut recorder = Recorder::begin(
-            self.clone(),
-            request.begin_run(),
-            request.arguments.clone().into(),
-        );
+        let mut recorder = Recorder::begin(self.clone(), request.begin_run(), request.arguments.clone().into());
         recorder.silent = request.authority == Authority::User && request.meta.dry_run;
         recorder
     }
 
-    async fn steps(
-        self: &Arc<Self>,
-        mut request: Request,
-        recorder: &mut Recorder,
-    ) -> Result<Answer> {
+    async fn steps(self: &Arc<Self>, mut request: Request, recorder: &mut Recorder) -> Result<Answer> {
         let entry = Self::tool(&request.tool)?;
         let prepared = entry.prepare(std::mem::take(&mut request.arguments))?;
         request.meta.dry_run |= prepared.dry_run;
@@ -70,34 +59,18 @@ impl Runtime {
         recorder.show();
 
         let editor = match &target {
-            Ok(Some(session)) if session.info().context.is_playtest() => self
-                .services
-                .editor_of(session)
-                .await
-                .ok()
-                .map(|editor| editor.info()),
+            Ok(Some(session)) if session.info().context.is_playtest() => {
+                self.services.editor_of(session).await.ok().map(|editor| editor.info())
+            }
             _ => None,
         };
         if editor.as_ref().is_some_and(|editor| editor.paused) {
-            return Err(Error::policy(
-                "PAUSED",
-                "The user has paused Studlink in this playtest's Studio window.",
-            )
-            .hint("Ask the user to resume in the Studlink panel in Studio."));
+            return Err(Error::policy("PAUSED", "The user has paused Studlink in this playtest's Studio window.")
+                .hint("Ask the user to resume in the Studlink panel in Studio."));
         }
         let permit = (request.authority == Authority::Client).then(|| {
-            let facts = Facts::of(
-                &request.caller.client,
-                entry,
-                &prepared,
-                dry_run,
-                place.clone(),
-            );
-            Arc::new(Permit::new(
-                self.clone(),
-                Facts { editor, ..facts },
-                recorder,
-            ))
+            let facts = Facts::of(&request.caller.client, entry, &prepared, dry_run, place.clone());
+            Arc::new(Permit::new(self.clone(), Facts { editor, ..facts }, recorder))
         });
         // A caller that is refused anywhere is told that, not which places are open.
         if let (Err(_), Some(permit)) = (&target, &permit) {
@@ -125,10 +98,7 @@ impl Runtime {
         // Only a patch can say what it would do, so in a dry run any other write is not made at all.
         if dry_run && plan.effect == Effect::Write && !plan.patches {
             let summary = "Dry run: the call fits its schema and policy, and was not made. It may still fail.";
-            return Ok(Answer::said(
-                summary,
-                json!({ "dryRun": true, "diffSummary": summary }),
-            ));
+            return Ok(Answer::said(summary, json!({ "dryRun": true, "diffSummary": summary })));
         }
         if plan.queues && call.session.is_some() {
             call.take_turn().await?;
@@ -138,10 +108,7 @@ impl Runtime {
         let names_place = prepared.studio_id.is_none() && self.services.places().len() > 1;
         let answer = self.run_tool(prepared, &call, recorder).await?;
         Ok(match place.filter(|_| names_place) {
-            Some(place) => answer.note(format!(
-                "In {}, studioId {}",
-                place.place_name, place.studio_id
-            )),
+            Some(place) => answer.note(format!("In {}, studioId {}", place.place_name, place.studio_id)),
             None => answer,
         })
     }
@@ -157,21 +124,11 @@ impl Runtime {
                 format!("This call can only be for the place with the studioId {own}."),
             ));
         }
-        let studio_id = own
-            .as_deref()
-            .or(prepared.studio_id.as_deref())
-            .or(request.default_studio.as_deref());
-        self.services
-            .target(&request.caller, studio_id, &prepared.plan)
-            .await
+        let studio_id = own.as_deref().or(prepared.studio_id.as_deref()).or(request.default_studio.as_deref());
+        self.services.target(&request.caller, studio_id, &prepared.plan).await
     }
 
-    async fn run_tool(
-        &self,
-        prepared: Prepared,
-        call: &Call,
-        recorder: &mut Recorder,
-    ) -> Result<Answer> {
+    async fn run_tool(&self, prepared: Prepared, call: &Call, recorder: &mut Recorder) -> Result<Answer> {
         let plan = prepared.plan;
         recorder.reached_tool = true;
         if plan.effect != Effect::Write || call.meta.dry_run {
@@ -182,11 +139,7 @@ impl Runtime {
         }
         recorder.save();
         let result = prepared.run(call).await;
-        if let Some(file) = call
-            .session
-            .as_ref()
-            .and_then(|session| session.info().file)
-        {
+        if let Some(file) = call.session.as_ref().and_then(|session| session.info().file) {
             let hosts = self.services.hosts.clone();
             tokio::spawn(async move { hosts.check_unsaved(&file).await });
         }
@@ -216,10 +169,5 @@ fn finish(mut recorder: Recorder, mut result: Result<Answer>) -> Finished {
             recorder.fail(error);
         }
     }
-    Finished {
-        run: recorder.run.clone(),
-        diff: recorder.diff(),
-        reached_tool: recorder.reached_tool,
-        result,
-    }
+    Finished { run: recorder.run.clone(), diff: recorder.diff(), reached_tool: recorder.reached_tool, result }
 }

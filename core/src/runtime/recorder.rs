@@ -54,11 +54,7 @@ impl Recorder {
     /// Writes the run as it stands, so that a kill cannot hide it.
     pub fn save(&self) {
         if !self.silent {
-            self.runtime.history.save(
-                &self.run,
-                &self.arguments,
-                lock(&self.patched).diff.as_ref(),
-            );
+            self.runtime.history.save(&self.run, &self.arguments, lock(&self.patched).diff.as_ref());
         }
     }
 
@@ -83,8 +79,7 @@ impl Recorder {
             match patched.ids.as_slice() {
                 [] if !patched.in_doubt => {}
                 [only] if !patched.in_doubt => {
-                    (run.revert, run.patch_id) =
-                        (Some(Revertibility::Available), Some(only.clone()))
+                    (run.revert, run.patch_id) = (Some(Revertibility::Available), Some(only.clone()))
                 }
                 _ => run.revert = Some(Revertibility::Impossible),
             }

@@ -131,12 +131,7 @@ impl Run {
             (RunStatus::Canceled, _) => "canceled".into(),
             (_, Some(code)) => format!(
                 "[{code}] {}",
-                self.error_message
-                    .as_deref()
-                    .unwrap_or_default()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
+                self.error_message.as_deref().unwrap_or_default().lines().next().unwrap_or_default()
             ),
             (_, None) => self.summary.clone(),
         }

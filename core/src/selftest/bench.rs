@@ -42,9 +42,7 @@ pub fn expect(what: &str, seen: &Json, expected: impl Serialize) -> Finding {
     let expected = json!(expected);
     match *seen == expected {
         true => Ok(String::new()),
-        false => Err(Trouble::Failed(format!(
-            "{what}: expected {expected}, got {seen}"
-        ))),
+        false => Err(Trouble::Failed(format!("{what}: expected {expected}, got {seen}"))),
     }
 }
 
@@ -64,49 +62,25 @@ impl Bench {
     pub async fn new(runtime: Arc<Runtime>, studio_id: Option<&str>) -> Result<Self> {
         let id = uuid::Uuid::new_v4().simple().to_string();
         // A caller of its own, so that `undo` takes back this run's steps and no others.
-        let caller = Caller {
-            client: "self-test".into(),
-            conversation: Some(id.clone()),
-        };
-        let session = runtime
-            .services
-            .target(&caller, studio_id, &Plan::READ)
-            .await?;
+        let caller = Caller { client: "self-test".into(), conversation: Some(id.clone()) };
+        let session = runtime.services.target(&caller, studio_id, &Plan::READ).await?;
         let session = session.ok_or_else(|| Error::internal("A read has a target."))?;
         let scratch = format!("StudlinkSelftest{}", &id[..8]);
-        Ok(Self {
-            session,
-            caller,
-            scratch,
-            runtime,
-            checks: Mutex::default(),
-        })
+        Ok(Self { session, caller, scratch, runtime, checks: Mutex::default() })
     }
 
     pub fn claim(&self) -> Result<OwnedMutexGuard<()>> {
         let running = self.session.state::<Running>().0.clone();
-        running
-            .try_lock_owned()
-            .map_err(|_| Error::client("ALREADY_RUNNING", "A self-test of this place is running."))
+        running.try_lock_owned().map_err(|_| Error::client("ALREADY_RUNNING", "A self-test of this place is running."))
     }
 
-    pub async fn check(
-        &self,
-        name: &str,
-        claim: &str,
-        work: impl Future<Output = Finding>,
-    ) -> bool {
+    pub async fn check(&self, name: &str, claim: &str, work: impl Future<Output = Finding>) -> bool {
         let (verdict, detail) = match Box::pin(work).await {
             Ok(measured) => (Verdict::Passed, measured),
             Err(Trouble::Failed(cause)) => (Verdict::Failed, cause),
             Err(Trouble::Skipped(reason)) => (Verdict::Skipped, reason),
         };
-        lock(&self.checks).push(Check {
-            name: name.into(),
-            claim: claim.into(),
-            verdict,
-            detail,
-        });
+        lock(&self.checks).push(Check { name: name.into(), claim: claim.into(), verdict, detail });
         verdict == Verdict::Passed
     }
 
@@ -121,10 +95,7 @@ impl Bench {
         if arguments.get("studioId").is_none() {
             arguments["studioId"] = self.session.id().into();
         }
-        let request = Request {
-            authority: Authority::User,
-            ..Request::new(self.caller.clone(), tool, arguments)
-        };
+        let request = Request { authority: Authority::User, ..Request::new(self.caller.clone(), tool, arguments) };
         Box::pin(self.runtime.call(request)).await.result
     }
 
@@ -134,13 +105,7 @@ impl Bench {
     }
 
     pub async fn probe(&self, name: &str, given: impl Serialize) -> Result<Json> {
-        self.session
-            .request(
-                "probe",
-                json!({ "name": name, "given": given }),
-                PROBE_TIMEOUT,
-            )
-            .await
+        self.session.request("probe", json!({ "name": name, "given": given }), PROBE_TIMEOUT).await
     }
 
     pub fn into_checks(self) -> Vec<Check> {

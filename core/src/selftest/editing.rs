@@ -36,97 +36,40 @@ impl Bench {
 
     async fn write(&self, source: &str) -> Result<Json> {
         let path = self.own("Module");
-        self.tool("script_read", json!({ "paths": [path], "endLine": 1 }))
-            .await?;
-        self.tool(
-            "script_edit",
-            json!({ "edits": [{ "path": path, "source": source }] }),
-        )
-        .await
+        self.tool("script_read", json!({ "paths": [path], "endLine": 1 })).await?;
+        self.tool("script_edit", json!({ "edits": [{ "path": path, "source": source }] })).await
     }
 }
 
 pub async fn run(bench: &Bench) {
-    bench
-        .check(
-            "undo",
-            "One undo takes back a batch, and one redo repeats it",
-            batch(bench),
-        )
-        .await;
-    bench
-        .check(
-            "undo-delete",
-            "Undo brings back what was deleted",
-            deletion(bench),
-        )
-        .await;
-    bench
-        .check(
-            "rollback",
-            "A batch that fails leaves nothing, even after a redo",
-            rollback(bench),
-        )
-        .await;
-    bench
-        .check(
-            "undo-text",
-            "An edit to script text alone makes a step that undo takes back",
-            text(bench),
-        )
-        .await;
-    bench
-        .check(
-            "ctrl-z-text",
-            "So does the user's own Ctrl+Z",
-            users_undo(bench),
-        )
-        .await;
-    bench
-        .check("drafts", "An edit reaches the editor's text", drafts(bench))
-        .await;
-    bench
-        .check(
-            "long-script",
-            "A script can be longer than Source allows",
-            long_script(bench),
-        )
-        .await;
+    bench.check("undo", "One undo takes back a batch, and one redo repeats it", batch(bench)).await;
+    bench.check("undo-delete", "Undo brings back what was deleted", deletion(bench)).await;
+    bench.check("rollback", "A batch that fails leaves nothing, even after a redo", rollback(bench)).await;
+    bench.check("undo-text", "An edit to script text alone makes a step that undo takes back", text(bench)).await;
+    bench.check("ctrl-z-text", "So does the user's own Ctrl+Z", users_undo(bench)).await;
+    bench.check("drafts", "An edit reaches the editor's text", drafts(bench)).await;
+    bench.check("long-script", "A script can be longer than Source allows", long_script(bench)).await;
 }
 
 async fn batch(bench: &Bench) -> Finding {
-    let part = |name, x| json!({ "className": "Part", "name": name, "properties": { "Position": format!("{x}, 0, 0") } });
+    let part =
+        |name, x| json!({ "className": "Part", "name": name, "properties": { "Position": format!("{x}, 0, 0") } });
     let module = json!({ "className": "ModuleScript", "name": "Module", "properties": { "Source": FIRST_TEXT } });
     let children = [part("Left", 0), part("Right", 1), module];
-    let folder = json!({ "parent": "ServerStorage", "className": "Folder", "name": bench.scratch, "children": children });
-    let created = bench
-        .tool("create", json!({ "instances": [folder] }))
-        .await?;
+    let folder =
+        json!({ "parent": "ServerStorage", "className": "Folder", "name": bench.scratch, "children": children });
+    let created = bench.tool("create", json!({ "instances": [folder] })).await?;
     expect("a recording opened", &created["recorded"], true)?;
     bench.step("undo").await?;
-    expect(
-        "still there after undo",
-        &json!(bench.exists(&bench.own("Left")).await?),
-        false,
-    )?;
+    expect("still there after undo", &json!(bench.exists(&bench.own("Left")).await?), false)?;
     bench.step("redo").await?;
-    expect(
-        "back after redo",
-        &json!(bench.exists(&bench.own("Right")).await?),
-        true,
-    )
+    expect("back after redo", &json!(bench.exists(&bench.own("Right")).await?), true)
 }
 
 async fn deletion(bench: &Bench) -> Finding {
-    bench
-        .tool("delete", json!({ "paths": [bench.own("Left")] }))
-        .await?;
+    bench.tool("delete", json!({ "paths": [bench.own("Left")] })).await?;
     bench.step("undo").await?;
-    expect(
-        "back after undo",
-        &json!(bench.exists(&bench.own("Left")).await?),
-        true,
-    )
+    expect("back after undo", &json!(bench.exists(&bench.own("Left")).await?), true)
 }
 
 async fn rollback(bench: &Bench) -> Finding {
@@ -135,48 +78,29 @@ async fn rollback(bench: &Bench) -> Finding {
         { "paths": [bench.own("Left")], "properties": { "Name": "Renamed" } },
         { "paths": [bench.own("Value")], "properties": { "Value": "x".repeat(200_001) } },
     ]);
-    let value = json!({ "parent": format!("ServerStorage.{}", bench.scratch), "className": "StringValue", "name": "Value" });
-    bench
-        .tool("create", json!({ "instances": [value] }))
-        .await?;
+    let value =
+        json!({ "parent": format!("ServerStorage.{}", bench.scratch), "className": "StringValue", "name": "Value" });
+    bench.tool("create", json!({ "instances": [value] })).await?;
     match bench.tool("modify", json!({ "targets": targets })).await {
         Ok(_) => {
             bench.step("undo").await?;
-            return Err(Trouble::Skipped(
-                "the engine took the value that was meant to fail".into(),
-            ));
+            return Err(Trouble::Skipped("the engine took the value that was meant to fail".into()));
         }
         Err(error) if error.code != "BAD_PROPERTY" => return Err(error.into()),
         Err(_) => bench.step("redo").await?,
     };
-    expect(
-        "the first change was taken back",
-        &json!(bench.exists(&bench.own("Left")).await?),
-        true,
-    )
+    expect("the first change was taken back", &json!(bench.exists(&bench.own("Left")).await?), true)
 }
 
 async fn text(bench: &Bench) -> Finding {
-    expect(
-        "a recording opened",
-        &bench.write("return 2\n").await?["recorded"],
-        true,
-    )?;
+    expect("a recording opened", &bench.write("return 2\n").await?["recorded"], true)?;
     bench.step("undo").await?;
-    expect(
-        "the text after undo",
-        &bench.texts().await?["editor"],
-        FIRST_TEXT,
-    )
+    expect("the text after undo", &bench.texts().await?["editor"], FIRST_TEXT)
 }
 
 async fn users_undo(bench: &Bench) -> Finding {
     bench.write("return 3\n").await?;
-    expect(
-        "the edit is the newest step",
-        &bench.probe("userUndo", bench.caller.key()).await?,
-        true,
-    )?;
+    expect("the edit is the newest step", &bench.probe("userUndo", bench.caller.key()).await?, true)?;
     // The text goes back on an event, some frames later.
     for _ in 0..50 {
         if bench.texts().await?["editor"] == FIRST_TEXT {
@@ -200,19 +124,13 @@ async fn drafts(bench: &Bench) -> Finding {
 async fn long_script(bench: &Bench) -> Finding {
     let source = "-- One of many lines\n".repeat(12_000);
     bench.write(&source).await?;
-    expect(
-        "the text came back whole",
-        &json!(bench.texts().await?["editor"] == source),
-        true,
-    )
+    expect("the text came back whole", &json!(bench.texts().await?["editor"] == source), true)
 }
 
 /// `before` is the place's status at the start.
 pub async fn tidy(bench: &Bench, before: &Json) {
     let work = async {
-        bench
-            .tool("undo", json!({ "action": "undo", "steps": MOST_STEPS }))
-            .await?;
+        bench.tool("undo", json!({ "action": "undo", "steps": MOST_STEPS })).await?;
         let mut left = false;
         for service in ["ServerStorage", "Workspace"] {
             let path = format!("{service}.{}", bench.scratch);
@@ -223,19 +141,13 @@ pub async fn tidy(bench: &Bench, before: &Json) {
         }
         let cleared = bench.probe("clearRedo", bench.caller.key()).await?;
         if left {
-            return Err(Trouble::Failed("undo left the test's instances, so they were deleted; was the place edited meanwhile?".into()));
+            return Err(Trouble::Failed(
+                "undo left the test's instances, so they were deleted; was the place edited meanwhile?".into(),
+            ));
         }
-        expect(
-            "an empty recording",
-            &cleared,
-            json!({ "madeStep": false, "canRedo": false }),
-        )?;
+        expect("an empty recording", &cleared, json!({ "madeStep": false, "canRedo": false }))?;
         let after = bench.tool("studio_status", json!({})).await?;
-        expect(
-            "as many instances as before",
-            &json!(after["descendantCount"] == before["descendantCount"]),
-            true,
-        )
+        expect("as many instances as before", &json!(after["descendantCount"] == before["descendantCount"]), true)
     };
     bench.check("tidy", "The place is as it was", work).await;
 }

@@ -22,16 +22,10 @@ use crate::{Error, Result};
 use bench::Bench;
 
 /// Starts a playtest only if `playtest` is set.
-pub async fn run(
-    runtime: Arc<Runtime>,
-    studio_id: Option<String>,
-    playtest: bool,
-) -> Result<Report> {
+pub async fn run(runtime: Arc<Runtime>, studio_id: Option<String>, playtest: bool) -> Result<Report> {
     let bench = Bench::new(runtime, studio_id.as_deref()).await?;
     // A task of its own, which goes on to clean up even if whoever asked has gone.
-    tokio::spawn(run_checks(bench, playtest))
-        .await
-        .map_err(Error::internal)?
+    tokio::spawn(run_checks(bench, playtest)).await.map_err(Error::internal)?
 }
 
 async fn run_checks(bench: Bench, playtest: bool) -> Result<Report> {
@@ -39,10 +33,8 @@ async fn run_checks(bench: Bench, playtest: bool) -> Result<Report> {
     let _alone = bench.claim()?;
     let test = bench.tool("playtest", json!({ "op": "state" })).await;
     if test.is_ok_and(|test| test["isRunning"] == true) {
-        return Err(
-            Error::client("ALREADY_RUNNING", "A playtest of this place is running.")
-                .hint("Stop it, then run the self-test again."),
-        );
+        return Err(Error::client("ALREADY_RUNNING", "A playtest of this place is running.")
+            .hint("Stop it, then run the self-test again."));
     }
     let before = bench.tool("studio_status", json!({})).await?;
 
@@ -58,10 +50,7 @@ async fn run_checks(bench: Bench, playtest: bool) -> Result<Report> {
         plugin_version: info.plugin_version,
         system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         context: info.context,
-        studio_version: before["studioVersion"]
-            .as_str()
-            .unwrap_or("unknown")
-            .to_owned(),
+        studio_version: before["studioVersion"].as_str().unwrap_or("unknown").to_owned(),
         checks: bench.into_checks(),
     })
 }

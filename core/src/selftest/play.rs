@@ -18,131 +18,53 @@ pub async fn run(bench: &Bench, allowed: bool) {
         test = started.get("studioId").cloned();
         expect("the players who joined", &started["playerCount"], 1)
     };
-    bench
-        .check(
-            "play",
-            "A playtest starts, and is paired with its editor",
-            start,
-        )
-        .await;
+    bench.check("play", "A playtest starts, and is paired with its editor", start).await;
 
-    let running = || {
-        test.as_ref()
-            .ok_or_else(|| Trouble::Skipped("needs a playtest".into()))
-    };
+    let running = || test.as_ref().ok_or_else(|| Trouble::Skipped("needs a playtest".into()));
     let server = async { server(bench, running()?).await };
-    bench
-        .check(
-            "play-server",
-            "Code runs on its server, where no recording opens",
-            server,
-        )
-        .await;
+    bench.check("play-server", "Code runs on its server, where no recording opens", server).await;
     let client = async { client(bench, running()?).await };
-    bench
-        .check(
-            "play-client",
-            "The relay reaches its client and that client's log",
-            client,
-        )
-        .await;
+    bench.check("play-client", "The relay reaches its client and that client's log", client).await;
     let input = async { input(bench, running()?).await };
-    bench
-        .check("play-input", "A click arrives where it was aimed", input)
-        .await;
+    bench.check("play-input", "A click arrives where it was aimed", input).await;
     let capture = async {
         running()?;
         capture(bench).await
     };
-    bench
-        .check(
-            "play-capture",
-            "The editor can open a client's capture",
-            capture,
-        )
-        .await;
+    bench.check("play-capture", "The editor can open a client's capture", capture).await;
     let stop = async {
         running()?;
-        expect(
-            "edit mode",
-            &bench.tool("playtest", json!({ "op": "stop" })).await?["isEdit"],
-            true,
-        )
+        expect("edit mode", &bench.tool("playtest", json!({ "op": "stop" })).await?["isEdit"], true)
     };
-    bench
-        .check("play-stop", "Stopping returns to edit mode", stop)
-        .await;
+    bench.check("play-stop", "Stopping returns to edit mode", stop).await;
 }
 
 pub async fn capture(bench: &Bench) -> Finding {
     let shot = bench.tool("screenshot", json!({ "width": 160 })).await?;
     expect("blank", &shot["blank"], false)?;
-    Ok(format!(
-        "{} pixels of a {} viewport",
-        shot["captured"], shot["viewport"]
-    ))
+    Ok(format!("{} pixels of a {} viewport", shot["captured"], shot["viewport"]))
 }
 
 async fn server(bench: &Bench, test: &Json) -> Finding {
     let source = r#"return "server:" .. tostring(game:GetService("RunService"):IsServer())"#;
-    let ran = bench
-        .answer(
-            "execute_luau",
-            json!({ "studioId": test, "source": source }),
-        )
-        .await?;
-    expect(
-        "it ran on the server",
-        &json!(ran.text.contains("server:true")),
-        true,
-    )?;
+    let ran = bench.answer("execute_luau", json!({ "studioId": test, "source": source })).await?;
+    expect("it ran on the server", &json!(ran.text.contains("server:true")), true)?;
     let folder = json!({ "parent": "ServerStorage", "className": "Folder", "name": bench.scratch });
-    let created = bench
-        .tool("create", json!({ "studioId": test, "instances": [folder] }))
-        .await?;
+    let created = bench.tool("create", json!({ "studioId": test, "instances": [folder] })).await?;
     expect("a recording opened", &created["recorded"], false)
 }
 
 async fn client(bench: &Bench, test: &Json) -> Finding {
     let mark = &bench.scratch;
-    let source = format!(
-        r#"print("{mark}") return "client:" .. tostring(game:GetService("RunService"):IsClient())"#
-    );
-    let ran = bench
-        .answer(
-            "execute_luau",
-            json!({ "studioId": test, "target": "client", "source": source }),
-        )
-        .await?;
-    expect(
-        "it ran on the client",
-        &json!(ran.text.contains("client:true")),
-        true,
-    )?;
-    let log = bench
-        .answer(
-            "console",
-            json!({ "studioId": test, "target": "client", "pattern": mark }),
-        )
-        .await?;
-    expect(
-        "the line is in its log",
-        &json!(log.text.contains(&format!("] {mark}"))),
-        true,
-    )
+    let source = format!(r#"print("{mark}") return "client:" .. tostring(game:GetService("RunService"):IsClient())"#);
+    let ran = bench.answer("execute_luau", json!({ "studioId": test, "target": "client", "source": source })).await?;
+    expect("it ran on the client", &json!(ran.text.contains("client:true")), true)?;
+    let log = bench.answer("console", json!({ "studioId": test, "target": "client", "pattern": mark })).await?;
+    expect("the line is in its log", &json!(log.text.contains(&format!("] {mark}"))), true)
 }
 
 async fn input(bench: &Bench, test: &Json) -> Finding {
     let [x, y] = QUIET_POINT;
-    let sent = bench
-        .tool(
-            "input",
-            json!({ "studioId": test, "steps": [{ "kind": "click", "x": x, "y": y }] }),
-        )
-        .await?;
-    expect(
-        "the click",
-        &sent["performed"][0],
-        format!("tap MouseButton1 at ({x}, {y})"),
-    )
+    let sent = bench.tool("input", json!({ "studioId": test, "steps": [{ "kind": "click", "x": x, "y": y }] })).await?;
+    expect("the click", &sent["performed"][0], format!("tap MouseButton1 at ({x}, {y})"))
 }

@@ -37,10 +37,7 @@ pub enum Verdict {
 
 impl Report {
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.checks
-            .iter()
-            .filter(|check| check.verdict == verdict)
-            .count()
+        self.checks.iter().filter(|check| check.verdict == verdict).count()
     }
 
     pub fn failed(&self) -> usize {
@@ -50,23 +47,13 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            out,
-            "Studlink {} self-test on {}",
-            self.studlink_version, self.system
-        )?;
+        writeln!(out, "Studlink {} self-test on {}", self.studlink_version, self.system)?;
         match self.context {
             Context::File => write!(out, "A place file, with no Studio")?,
             _ => write!(out, "Roblox Studio {}", self.studio_version)?,
         }
         writeln!(out, "; plugin {}\n", self.plugin_version)?;
-        for Check {
-            name,
-            claim,
-            verdict,
-            detail,
-        } in &self.checks
-        {
+        for Check { name, claim, verdict, detail } in &self.checks {
             let mark = match verdict {
                 Verdict::Passed => "ok",
                 Verdict::Failed => "FAIL",
@@ -79,10 +66,6 @@ impl fmt::Display for Report {
             writeln!(out)?;
         }
         let (passed, skipped) = (self.count(Verdict::Passed), self.count(Verdict::Skipped));
-        write!(
-            out,
-            "\n{passed} passed, {} failed, {skipped} skipped",
-            self.failed()
-        )
+        write!(out, "\n{passed} passed, {} failed, {skipped} skipped", self.failed())
     }
 }

@@ -57,10 +57,7 @@ pub struct Installer {
 
 impl Installer {
     pub fn new(system: System, home: Home) -> Self {
-        Self {
-            system,
-            settings: SettingsStore::new(home),
-        }
+        Self { system, settings: SettingsStore::new(home) }
     }
 
     /// Brings the installed plugin and every entry that we wrote in line with this program and
@@ -70,36 +67,23 @@ impl Installer {
             return Vec::new();
         }
         let refreshed = self.change_installs(|installs| {
-            let plugins = installs
-                .plugin_files
-                .iter()
-                .map(|file| self.refresh_plugin(file, port));
-            let entries = installs
-                .entries
-                .iter()
-                .map(|entry| self.refresh_entry(entry, port));
+            let plugins = installs.plugin_files.iter().map(|file| self.refresh_plugin(file, port));
+            let entries = installs.entries.iter().map(|entry| self.refresh_entry(entry, port));
             Ok(plugins.chain(entries).filter_map(Result::err).collect())
         });
         refreshed.unwrap_or_else(|error| vec![error])
     }
 
     pub(super) fn installs(&self) -> Result<Installs> {
-        let empty = || Installs {
-            version: VERSION,
-            ..Installs::default()
-        };
+        let empty = || Installs { version: VERSION, ..Installs::default() };
         Ok(storage::read(&self.installs_file(), VERSION)?.unwrap_or_else(empty))
     }
 
     /// Runs `change` with no other Studlink process installing. What it noted is kept even if it then fails.
-    pub(super) fn change_installs<T>(
-        &self,
-        change: impl FnOnce(&mut Installs) -> Result<T>,
-    ) -> Result<T> {
+    pub(super) fn change_installs<T>(&self, change: impl FnOnce(&mut Installs) -> Result<T>) -> Result<T> {
         let lock_path = self.installs_file().with_extension("lock");
         let turn = storage::open_lock_file(&lock_path)?;
-        turn.lock()
-            .map_err(|cause| storage::failed("lock", &lock_path, cause))?;
+        turn.lock().map_err(|cause| storage::failed("lock", &lock_path, cause))?;
 
         let before = self.installs()?;
         let mut installs = before.clone();

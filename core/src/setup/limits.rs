@@ -55,13 +55,7 @@ fn number(variable: &str) -> Result<Option<u64>> {
         return Ok(None);
     };
     let number = text.to_string_lossy().trim().parse::<u32>().map_err(|_| {
-        Error::client(
-            "BAD_SETTING",
-            format!(
-                "{variable} must be a whole number from 0 to {}, not {text:?}.",
-                u32::MAX
-            ),
-        )
+        Error::client("BAD_SETTING", format!("{variable} must be a whole number from 0 to {}, not {text:?}.", u32::MAX))
     })?;
     Ok(Some(number.into()))
 }

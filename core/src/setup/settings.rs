@@ -103,10 +103,7 @@ pub struct SettingsStore {
 
 impl SettingsStore {
     pub fn new(home: Home) -> Self {
-        Self {
-            home,
-            parsed: Mutex::default(),
-        }
+        Self { home, parsed: Mutex::default() }
     }
 
     pub fn home(&self) -> &Home {
@@ -125,8 +122,7 @@ impl SettingsStore {
     pub fn update<T>(&self, change: impl FnOnce(&mut Settings) -> T) -> Result<T> {
         let lock_path = self.home.folder().join("settings.lock");
         let turn = storage::open_lock_file(&lock_path)?;
-        turn.lock()
-            .map_err(|cause| storage::failed("lock", &lock_path, cause))?;
+        turn.lock().map_err(|cause| storage::failed("lock", &lock_path, cause))?;
 
         let before = self.read()?;
         let mut settings = before.as_deref().cloned().unwrap_or_else(|| Settings {
@@ -145,13 +141,10 @@ impl SettingsStore {
     pub fn ensure_client(&self, name: &str, access: Option<Access>) -> Result<Client> {
         check_client_name(name)?;
         self.update(|settings| {
-            let client = settings
-                .clients
-                .entry(name.to_owned())
-                .or_insert_with(|| Client {
-                    token: format!("slk_{}", secrets::random_hex(24)),
-                    access: Access::default(),
-                });
+            let client = settings.clients.entry(name.to_owned()).or_insert_with(|| Client {
+                token: format!("slk_{}", secrets::random_hex(24)),
+                access: Access::default(),
+            });
             client.access = access.unwrap_or(client.access);
             client.clone()
         })
@@ -186,7 +179,8 @@ fn check_client_name(name: &str) -> Result<()> {
         return Ok(());
     }
     let rule = format!(
-        "Use 1 to {LONGEST_CLIENT_NAME} characters on one line, with no space at either end and no bracket at the start."
+        "Use 1 to {LONGEST_CLIENT_NAME} characters on one line, with no space at either end and no bracket at the \
+         start."
     );
     Err(Error::client("BAD_CLIENT_NAME", format!("{name:?} cannot name a client.")).hint(rule))
 }

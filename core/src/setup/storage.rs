@@ -33,18 +33,13 @@ pub fn create_private_file(path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let file = options.create(true).append(true).open(path);
-    file.map(drop)
-        .map_err(|cause| failed("create", path, cause))
+    file.map(drop).map_err(|cause| failed("create", path, cause))
 }
 
 /// Opens the file at `path`, to be locked. Its content is never used.
 pub fn open_lock_file(path: &Path) -> Result<File> {
     create_private_folder(folder_of(path))?;
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(path);
+    let file = File::options().create(true).write(true).truncate(false).open(path);
     file.map_err(|cause| failed("open", path, cause))
 }
 
@@ -60,19 +55,13 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
 /// Parses a file whose top-level `version` must not be above `newest`.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<T> {
     let damaged = |cause: &dyn std::fmt::Display| {
-        Error::platform(
-            "DAMAGED_FILE",
-            format!("{} is damaged: {cause}.", path.display()),
-        )
-        .hint("Studlink has left it as it is. Mend it, or move it away to start afresh.")
+        Error::platform("DAMAGED_FILE", format!("{} is damaged: {cause}.", path.display()))
+            .hint("Studlink has left it as it is. Mend it, or move it away to start afresh.")
     };
     // Notepad saves with a byte order mark.
     let text = text.trim_start_matches('\u{feff}');
     let json: Json = serde_json::from_str(text).map_err(|cause| damaged(&cause))?;
-    if json["version"]
-        .as_u64()
-        .is_some_and(|version| version > newest.into())
-    {
+    if json["version"].as_u64().is_some_and(|version| version > newest.into()) {
         return Err(newer(path));
     }
     serde_json::from_str(text).map_err(|cause| damaged(&cause))
@@ -85,9 +74,7 @@ pub fn newer(path: &Path) -> Error {
 }
 
 pub fn read<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>> {
-    read_text(path)?
-        .map(|text| parse(path, &text, newest))
-        .transpose()
+    read_text(path)?.map(|text| parse(path, &text, newest)).transpose()
 }
 
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {

@@ -18,28 +18,14 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn new(
-        summary: impl Into<String>,
-        text: impl Into<String>,
-        output: impl Serialize,
-    ) -> Self {
-        Self {
-            summary: summary.into(),
-            text: text.into(),
-            output: to_json(output),
-            png: None,
-        }
+    pub fn new(summary: impl Into<String>, text: impl Into<String>, output: impl Serialize) -> Self {
+        Self { summary: summary.into(), text: text.into(), output: to_json(output), png: None }
     }
 
     /// An answer whose text is its output as compact JSON.
     pub fn json(summary: impl Into<String>, output: impl Serialize) -> Self {
         let output = to_json(output);
-        Self {
-            summary: summary.into(),
-            text: output.to_string(),
-            output,
-            png: None,
-        }
+        Self { summary: summary.into(), text: output.to_string(), output, png: None }
     }
 
     /// An answer that is one sentence.
@@ -50,10 +36,7 @@ impl Answer {
 
     #[must_use]
     pub fn with_png(self, png: Vec<u8>) -> Self {
-        Self {
-            png: Some(png),
-            ..self
-        }
+        Self { png: Some(png), ..self }
     }
 
     /// Adds a line in square brackets after the text.
@@ -77,12 +60,6 @@ pub fn cap_text(text: &mut String) {
         return;
     }
     let kept = LONGEST_TEXT - ROOM_FOR_NOTE;
-    text.truncate(
-        text.char_indices()
-            .nth(kept)
-            .map_or(text.len(), |(at, _)| at),
-    );
-    text.push_str(&format!(
-        "\n[Cut after {kept} of {total} characters. Ask for less at a time.]"
-    ));
+    text.truncate(text.char_indices().nth(kept).map_or(text.len(), |(at, _)| at));
+    text.push_str(&format!("\n[Cut after {kept} of {total} characters. Ask for less at a time.]"));
 }

@@ -39,22 +39,12 @@ impl Call {
         let outcome = match (seen, self.meta.dry_run) {
             (Some(seen), true) => seen,
             (None, true) => patch.send(self, Pass::DryRun).await?,
-            (seen, false) => {
-                self.commit(patch, seen.as_ref().map_or(Pass::Apply, Pass::ApplyAsSeen))
-                    .await?
-            }
+            (seen, false) => self.commit(patch, seen.as_ref().map_or(Pass::Apply, Pass::ApplyAsSeen)).await?,
         };
 
         let mut diff = outcome.diff();
         let mut patched = lock(&self.patched);
-        diff.entries.splice(
-            ..0,
-            patched
-                .diff
-                .take()
-                .into_iter()
-                .flat_map(|earlier| earlier.entries),
-        );
+        diff.entries.splice(..0, patched.diff.take().into_iter().flat_map(|earlier| earlier.entries));
         patched.diff = Some(diff);
         patched.ids.extend(outcome.id.clone());
         Ok(outcome)
@@ -65,11 +55,7 @@ impl Call {
         let place = self.session()?.info();
         // Taking an edit back, or editing a playtest, loses nothing at the next sync.
         let is_exempt = self.meta.force || patch.revert.is_some() || place.context.is_playtest();
-        let sourcemap = if is_exempt {
-            None
-        } else {
-            self.services.sourcemap(&place)?
-        };
+        let sourcemap = if is_exempt { None } else { self.services.sourcemap(&place)? };
         if sourcemap.is_none() && self.reviewer.is_none() {
             return Ok(None);
         }
@@ -86,9 +72,7 @@ impl Call {
     async fn commit(&self, patch: &Patch, pass: Pass<'_>) -> Result<Outcome> {
         lock(&self.patched).in_doubt = true;
         let result = patch.send(self, pass).await;
-        lock(&self.patched).in_doubt = result
-            .as_ref()
-            .is_err_and(|error| error.details["delivery"] == "may_have_run");
+        lock(&self.patched).in_doubt = result.as_ref().is_err_and(|error| error.details["delivery"] == "may_have_run");
         result
     }
 }

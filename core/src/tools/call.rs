@@ -81,18 +81,11 @@ pub struct Call {
 impl Call {
     /// The target. Fails only in a tool whose plan names none.
     pub fn session(&self) -> Result<&Arc<Session>> {
-        self.session
-            .as_ref()
-            .ok_or_else(|| Error::internal("This call was planned without a place."))
+        self.session.as_ref().ok_or_else(|| Error::internal("This call was planned without a place."))
     }
 
     /// Has the target's plugin run `op`.
-    pub async fn request<T: DeserializeOwned>(
-        &self,
-        op: &str,
-        params: impl Serialize,
-        timeout: Duration,
-    ) -> Result<T> {
+    pub async fn request<T: DeserializeOwned>(&self, op: &str, params: impl Serialize, timeout: Duration) -> Result<T> {
         let (session, timeout) = (self.session()?, timeout.max(self.patience));
         if let Some(player) = self.client.get() {
             return session.relay(player, op, params, timeout).await;

@@ -59,34 +59,18 @@ impl Choices {
             Err(problem) => (Stored::default(), Some(problem)),
         };
         let inherited = !stored.choices.is_empty();
-        Self {
-            stored: Mutex::new(Stored {
-                version: VERSION,
-                ..stored
-            }),
-            file,
-            idle_limit,
-            problem,
-            inherited,
-        }
+        Self { stored: Mutex::new(Stored { version: VERSION, ..stored }), file, idle_limit, problem, inherited }
     }
 
     pub fn of(&self, caller: &Caller) -> Option<Choice> {
         let stored = lock(&self.stored);
-        stored
-            .choices
-            .get(&caller.key())
-            .filter(|choice| choice.deliberate || self.is_recent(choice))
-            .cloned()
+        stored.choices.get(&caller.key()).filter(|choice| choice.deliberate || self.is_recent(choice)).cloned()
     }
 
     /// The clients that have lately worked on a session.
     pub fn clients_on(&self, studio_id: &str) -> BTreeSet<String> {
         let stored = lock(&self.stored);
-        let choices = stored
-            .choices
-            .values()
-            .filter(|choice| choice.studio_id == studio_id && self.is_recent(choice));
+        let choices = stored.choices.values().filter(|choice| choice.studio_id == studio_id && self.is_recent(choice));
         choices.map(|choice| choice.client.clone()).collect()
     }
 
@@ -102,20 +86,13 @@ impl Choices {
         };
         let mut stored = lock(&self.stored);
         let before = stored.choices.insert(caller.key(), choice.clone());
-        let is_same = before.is_some_and(|before| {
-            Choice {
-                last_used: now,
-                ..before
-            } == choice
-        });
+        let is_same = before.is_some_and(|before| Choice { last_used: now, ..before } == choice);
         if self.problem.is_some() || is_same && now - stored.saved_at < SAVE_INTERVAL {
             return;
         }
         if stored.choices.len() > MOST_CALLERS {
             let oldest = stored.choices.values().map(|choice| choice.last_used).min();
-            stored
-                .choices
-                .retain(|_, choice| Some(choice.last_used) != oldest);
+            stored.choices.retain(|_, choice| Some(choice.last_used) != oldest);
         }
         stored.saved_at = now;
         if let Err(error) = storage::write(&self.file, &*stored) {

@@ -74,11 +74,7 @@ pub struct Parameter {
 
 /// A reflected type as scripts name it.
 pub fn type_name(kind: &Json) -> Option<String> {
-    match (
-        kind["enum"].as_str(),
-        kind["script"].as_str(),
-        kind["engine"].as_str(),
-    ) {
+    match (kind["enum"].as_str(), kind["script"].as_str(), kind["engine"].as_str()) {
         (Some(name), ..) | (_, Some("EnumItem"), Some(name)) => {
             Some(format!("Enum.{}", name.trim_start_matches("Enum.")))
         }
@@ -88,15 +84,11 @@ pub fn type_name(kind: &Json) -> Option<String> {
 
 impl Member {
     fn to_property(&self, class: &str) -> Property {
-        let by_engine = self.kind["engine"]
-            .as_str()
-            .map(Type::named)
-            .filter(|it| !matches!(it, Type::Other(_)));
+        let by_engine = self.kind["engine"].as_str().map(Type::named).filter(|it| !matches!(it, Type::Other(_)));
         Property {
             name: self.name.clone(),
             owner: self.owner.clone().unwrap_or_else(|| class.to_owned()),
-            declared: by_engine
-                .unwrap_or_else(|| Type::named(&type_name(&self.kind).unwrap_or_default())),
+            declared: by_engine.unwrap_or_else(|| Type::named(&type_name(&self.kind).unwrap_or_default())),
             // Only trying will tell.
             access: Access::Write,
             deprecated: self.deprecated,
@@ -113,8 +105,7 @@ pub fn catalog(call: &Call) -> Result<Arc<Catalog>> {
 }
 
 pub async fn reflect(call: &Call, class: &str) -> Result<Reflected> {
-    call.request("reflectClass", json!({ "className": class }), USUAL_TIMEOUT)
-        .await
+    call.request("reflectClass", json!({ "className": class }), USUAL_TIMEOUT).await
 }
 
 /// Asks Studio about a class, once. Returns whether Studio has the class.
@@ -123,17 +114,8 @@ pub async fn learn(call: &Call, class: &str) -> Result<bool> {
         return Ok(true);
     }
     let properties = match reflect(call, class).await {
-        Ok(reflected) => reflected
-            .properties
-            .iter()
-            .map(|member| member.to_property(class))
-            .collect(),
-        Err(error)
-            if matches!(
-                &*error.code,
-                "NO_SUCH_CLASS" | "REFLECTION_FAILED" | "HANDLER_ERROR"
-            ) =>
-        {
+        Ok(reflected) => reflected.properties.iter().map(|member| member.to_property(class)).collect(),
+        Err(error) if matches!(&*error.code, "NO_SUCH_CLASS" | "REFLECTION_FAILED" | "HANDLER_ERROR") => {
             return Ok(false);
         }
         Err(error) => return Err(error),
@@ -144,11 +126,8 @@ pub async fn learn(call: &Call, class: &str) -> Result<bool> {
 
 pub fn unknown_class(code: &'static str, class: &str) -> Error {
     let ending = suggest::did_you_mean(class, reflection::class_names());
-    Error::client(
-        code,
-        format!("There is no class {}{ending}", excerpt(class)),
-    )
-    .hint("Names are case-sensitive. api with op \"classes\" searches them.")
+    Error::client(code, format!("There is no class {}{ending}", excerpt(class)))
+        .hint("Names are case-sensitive. api with op \"classes\" searches them.")
 }
 
 /// A misspelt filter would otherwise just match nothing.
@@ -167,53 +146,32 @@ pub fn suggest_property(catalog: &Catalog, class: &str, name: &str) -> String {
         return "; set its Pivot to move it.".to_owned();
     }
     let known = catalog.properties(class);
-    let usable = known
-        .iter()
-        .filter(|property| property.access != Access::Closed && !property.deprecated);
+    let usable = known.iter().filter(|property| property.access != Access::Closed && !property.deprecated);
     suggest::did_you_mean(name, usable.map(|property| property.name.as_str()))
 }
 
 /// The properties on one of the lists that the plugin reads by: `standard`, `full` or `stored`.
 fn list(catalog: &Catalog, list: &str, class: &str) -> Vec<String> {
     let mut properties = catalog.properties(class);
-    properties.retain(|property| {
-        property.access != Access::Closed && !matches!(&*property.name, "Parent" | "ClassName")
-    });
+    properties
+        .retain(|property| property.access != Access::Closed && !matches!(&*property.name, "Parent" | "ClassName"));
     match list {
         "standard" => {
             properties.retain(|it| {
-                it.access == Access::Write
-                    && !it.deprecated
-                    && !matches!(&*it.owner, "Instance" | "PVInstance")
+                it.access == Access::Write && !it.deprecated && !matches!(&*it.owner, "Instance" | "PVInstance")
             });
-            properties.sort_by_key(|it| {
-                FOREMOST
-                    .iter()
-                    .position(|name| *name == it.name)
-                    .unwrap_or(FOREMOST.len())
-            });
-            let chosen = properties
-                .into_iter()
-                .take(STANDARD_COUNT)
-                .map(|property| property.name);
+            properties.sort_by_key(|it| FOREMOST.iter().position(|name| *name == it.name).unwrap_or(FOREMOST.len()));
+            let chosen = properties.into_iter().take(STANDARD_COUNT).map(|property| property.name);
             return std::iter::once("Name".to_owned()).chain(chosen).collect();
         }
         // What a copy of an instance has in common with it, wherever the copy is.
         "stored" => properties.retain(|it| {
-            it.stored
-                && it.access == Access::Write
-                && it.declared != Type::Instance
-                && it.name != "Source"
+            it.stored && it.access == Access::Write && it.declared != Type::Instance && it.name != "Source"
         }),
         // The lower-case names are old spellings of others.
-        _ => properties.retain(|it| {
-            !(it.deprecated && it.name.starts_with(|first: char| first.is_lowercase()))
-        }),
+        _ => properties.retain(|it| !(it.deprecated && it.name.starts_with(|first: char| first.is_lowercase()))),
     }
-    properties
-        .into_iter()
-        .map(|property| property.name)
-        .collect()
+    properties.into_iter().map(|property| property.name).collect()
 }
 
 /// A request that reads properties by class. The plugin keeps each list that it is sent and names
@@ -230,12 +188,9 @@ pub async fn request_with_lists<T: DeserializeOwned>(
             Err(error) if error.code == "UNLISTED_CLASSES" => error,
             result => return result,
         };
-        let classes: Vec<String> =
-            Deserialize::deserialize(&error.details["classes"]).map_err(Error::internal)?;
+        let classes: Vec<String> = Deserialize::deserialize(&error.details["classes"]).map_err(Error::internal)?;
         if classes.iter().all(|class| lists.contains_key(class)) {
-            return Err(Error::internal(
-                "The plugin did not keep its lists of properties.",
-            ));
+            return Err(Error::internal("The plugin did not keep its lists of properties."));
         }
         for class in classes {
             if error.message == "full" || !reflection::is_class(&class) {

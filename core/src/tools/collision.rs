@@ -59,7 +59,8 @@ struct Group {
 
 impl Tool for Collision {
     const NAME: &str = "collision";
-    const DESCRIPTION: &str = "Manage collision groups, which decide what passes through what. Only assign can be undone.";
+    const DESCRIPTION: &str =
+        "Manage collision groups, which decide what passes through what. Only assign can be undone.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -74,25 +75,13 @@ impl Tool for Collision {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         Error::refuse_unused([
-            (
-                "group",
-                args.group.is_some() && matches!(args.action, Action::List),
-            ),
-            (
-                "paths",
-                !args.paths.is_empty() && !matches!(args.action, Action::Assign),
-            ),
-            (
-                "with",
-                args.with.is_some() && !matches!(args.action, Action::Collidable),
-            ),
+            ("group", args.group.is_some() && matches!(args.action, Action::List)),
+            ("paths", !args.paths.is_empty() && !matches!(args.action, Action::Assign)),
+            ("with", args.with.is_some() && !matches!(args.action, Action::Collidable)),
         ])?;
         let groups = exchange(call, json!({})).await?;
         let what = format!("action {}", json!(args.action));
-        let (group, with) = (
-            given("group", &args.group, &what),
-            given("with", &args.with, &what),
-        );
+        let (group, with) = (given("group", &args.group, &what), given("with", &args.with, &what));
         match args.action {
             Action::List => {
                 let text = super::table::of(&["name", "mask", "passesThrough"], &groups);
@@ -103,18 +92,10 @@ impl Tool for Collision {
             Action::Assign if args.paths.is_empty() => Err(Error::missing("paths", &what)),
             Action::Assign => assign(call, known(&groups, group?)?, &args.paths).await,
             Action::Collidable => {
-                let (group, with, collidable) = (
-                    known(&groups, group?)?,
-                    known(&groups, with?)?,
-                    args.collidable,
-                );
+                let (group, with, collidable) = (known(&groups, group?)?, known(&groups, with?)?, args.collidable);
                 let change = json!({ "action": "collidable", "group": group, "with": with, "collidable": collidable });
                 exchange(call, change).await?;
-                let verb = if collidable {
-                    "collides with"
-                } else {
-                    "passes through"
-                };
+                let verb = if collidable { "collides with" } else { "passes through" };
                 let output = json!({ "group": group, "with": with, "collidable": collidable });
                 Ok(Answer::said(format!("{group} now {verb} {with}."), output).note(NOT_UNDOABLE))
             }
@@ -127,10 +108,7 @@ async fn create(call: &Call, groups: &[Group], group: &str) -> Result<Answer> {
     let existed = groups.iter().any(|each| each.name == group);
     let output = json!({ "group": group, "created": !existed, "existed": existed });
     if existed {
-        return Ok(Answer::said(
-            format!("The collision group {group} already existed."),
-            output,
-        ));
+        return Ok(Answer::said(format!("The collision group {group} already existed."), output));
     }
     exchange(call, json!({ "action": "create", "group": group })).await?;
     Ok(Answer::said(format!("Created the collision group {group}."), output).note(NOT_UNDOABLE))
@@ -138,27 +116,18 @@ async fn create(call: &Call, groups: &[Group], group: &str) -> Result<Answer> {
 
 async fn assign(call: &Call, group: &str, paths: &[String]) -> Result<Answer> {
     let params = json!({ "paths": Path::parse_all(paths)? });
-    let parts: Vec<String> = call
-        .request("collisionParts", params, USUAL_TIMEOUT)
-        .await?;
+    let parts: Vec<String> = call.request("collisionParts", params, USUAL_TIMEOUT).await?;
     if parts.is_empty() {
-        return Err(
-            Error::client("NOT_A_PART", "There are no parts at or under those paths.")
-                .hint("Name parts, or models and folders that hold some."),
-        );
+        return Err(Error::client("NOT_A_PART", "There are no parts at or under those paths.")
+            .hint("Name parts, or models and folders that hold some."));
     }
     let edits = Edits {
         origin: "group".to_owned(),
         properties: Map::from_iter([("CollisionGroup".to_owned(), group.into())]),
         ..Edits::default()
     };
-    let step = Step::Set {
-        targets: Path::parse_all(&parts)?,
-        edits,
-    };
-    let outcome = call
-        .apply(&Patch::new("Assign collision group", vec![step]))
-        .await?;
+    let step = Step::Set { targets: Path::parse_all(&parts)?, edits };
+    let outcome = call.apply(&Patch::new("Assign collision group", vec![step])).await?;
     let output = json!({
         "assigned": group,
         "parts": parts.len(),
@@ -175,19 +144,13 @@ async fn remove(call: &Call, group: &str) -> Result<Answer> {
             "The Default group is part of every place, and cannot be removed.",
         ));
     }
-    let members: usize = call
-        .request("collisionMembers", json!({ "group": group }), USUAL_TIMEOUT)
-        .await?;
+    let members: usize = call.request("collisionMembers", json!({ "group": group }), USUAL_TIMEOUT).await?;
     exchange(call, json!({ "action": "remove", "group": group })).await?;
     let output = json!({ "removed": group, "partsLeftInIt": members });
-    let answer =
-        Answer::said(format!("Removed the collision group {group}."), output).note(NOT_UNDOABLE);
+    let answer = Answer::said(format!("Removed the collision group {group}."), output).note(NOT_UNDOABLE);
     Ok(match members {
         0 => answer,
-        _ => answer.note(format!(
-            "Its name is still on {}; assign them to another group",
-            count(members, "part")
-        )),
+        _ => answer.note(format!("Its name is still on {}; assign them to another group", count(members, "part"))),
     })
 }
 
@@ -206,12 +169,6 @@ fn known<'a>(groups: &[Group], name: &'a str) -> Result<&'a str> {
         return Ok(name);
     }
     let advice = suggest::did_you_mean(name, names.iter().copied());
-    Err(Error::client(
-        "COLLISION_FAILED",
-        format!("There is no collision group {:?}{advice}", excerpt(name)),
-    )
-    .hint(format!(
-        "The groups are {}. Action \"create\" adds one.",
-        names.join(", ")
-    )))
+    Err(Error::client("COLLISION_FAILED", format!("There is no collision group {:?}{advice}", excerpt(name)))
+        .hint(format!("The groups are {}. Action \"create\" adds one.", names.join(", "))))
 }

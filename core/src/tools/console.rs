@@ -47,9 +47,7 @@ impl Row for Entry {
 }
 
 fn parse_since(since: &str) -> Result<(&str, u64)> {
-    let parsed = since
-        .split_once(':')
-        .and_then(|(load, serial)| Some((load, serial.parse::<u32>().ok()?.into())));
+    let parsed = since.split_once(':').and_then(|(load, serial)| Some((load, serial.parse::<u32>().ok()?.into())));
     parsed.ok_or_else(|| {
         Error::client("BAD_CURSOR", "`since` is not a value that console gave.")
             .at("since", "format")
@@ -59,8 +57,7 @@ fn parse_since(since: &str) -> Result<(&str, u64)> {
 
 impl Tool for Console {
     const NAME: &str = "console";
-    const DESCRIPTION: &str =
-        "Read the Output log, newest last. Repeats are folded; errors come with their stack.";
+    const DESCRIPTION: &str = "Read the Output log, newest last. Repeats are folded; errors come with their stack.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -73,24 +70,9 @@ impl Tool for Console {
             return paging::resume(call, cursor, NO_LIMIT);
         }
         args.side.aim(call).await?;
-        let pattern = args
-            .pattern
-            .as_deref()
-            .map(|pattern| LuaPattern::new(pattern, false))
-            .transpose()?;
-        let (load, since) = args
-            .since
-            .as_deref()
-            .map(parse_since)
-            .transpose()?
-            .unwrap_or_default();
-        let recorded: Recorded = call
-            .request(
-                "log",
-                json!({ "load": load, "since": since }),
-                USUAL_TIMEOUT,
-            )
-            .await?;
+        let pattern = args.pattern.as_deref().map(|pattern| LuaPattern::new(pattern, false)).transpose()?;
+        let (load, since) = args.since.as_deref().map(parse_since).transpose()?.unwrap_or_default();
+        let recorded: Recorded = call.request("log", json!({ "load": load, "since": since }), USUAL_TIMEOUT).await?;
         let mut notes = Vec::new();
         let since = if load == recorded.load { since } else { 0 };
         if args.since.is_some() && load != recorded.load {
@@ -99,24 +81,18 @@ impl Tool for Console {
 
         let mut entries = Vec::new();
         for entry in log::fold(&recorded.entries, since) {
-            let fits = pattern.as_ref().map_or(Ok(true), |pattern| {
-                pattern.is_match(entry.message.as_bytes())
-            })?;
-            entries.extend(
-                (fits && args.level.is_none_or(|level| level == entry.level)).then_some(entry),
-            );
+            let fits = pattern.as_ref().map_or(Ok(true), |pattern| pattern.is_match(entry.message.as_bytes()))?;
+            entries.extend((fits && args.level.is_none_or(|level| level == entry.level)).then_some(entry));
         }
-        let older = entries
-            .len()
-            .saturating_sub(args.limit.unwrap_or(paging::USUAL_LIMIT));
+        let older = entries.len().saturating_sub(args.limit.unwrap_or(paging::USUAL_LIMIT));
         entries.drain(..older);
-        let evicted = recorded
-            .entries
-            .first()
-            .map_or(0, |oldest| oldest.first.saturating_sub(since + 1));
+        let evicted = recorded.entries.first().map_or(0, |oldest| oldest.first.saturating_sub(since + 1));
         if entries.is_empty() {
             let seconds = recorded.seconds.round();
-            notes.push(format!("Nothing to show. The log has been recorded for {seconds} s, and some of Studio's own messages never reach it"));
+            notes.push(format!(
+                "Nothing to show. The log has been recorded for {seconds} s, and some of Studio's own messages never \
+                 reach it"
+            ));
         }
         if older > 0 {
             notes.push(format!("{older} older entries are left out by `limit`"));

@@ -68,8 +68,8 @@ pub struct Ran {
 
 impl Tool for ExecuteLuau {
     const NAME: &str = "execute_luau";
-    const DESCRIPTION: &str = "Run Luau with plugin permissions; a last resort. Instance changes are one undo step, and stay \
-        if the code fails. Undo misses script text that it writes.";
+    const DESCRIPTION: &str = "Run Luau with plugin permissions; a last resort. Instance changes are one undo step, \
+                               and stay if the code fails. Undo misses script text that it writes.";
     const HINTS: Hints = Hints::DESTRUCTIVE.open_world();
     type Args = Args;
 
@@ -92,120 +92,63 @@ impl Tool for ExecuteLuau {
             .filter(|source| !source.trim().is_empty())
             .ok_or_else(|| Error::missing("source", Self::NAME))?;
         args.side.aim(call).await?;
-        let ran = run(
-            call,
-            args.vm,
-            &source,
-            &[],
-            args.timeout_seconds.unwrap_or(USUAL_SECONDS),
-        )
-        .await?;
+        let ran = run(call, args.vm, &source, &[], args.timeout_seconds.unwrap_or(USUAL_SECONDS)).await?;
 
-        let values: Vec<Json> = ran
-            .values
-            .iter()
-            .map(|value| value.to_output(None))
-            .collect();
+        let values: Vec<Json> = ran.values.iter().map(|value| value.to_output(None)).collect();
         let mut lines = ran.output_lines();
-        lines.extend(values.iter().map(|value| {
-            format!(
-                "=> {}",
-                if value.is_null() {
-                    "nil".to_owned()
-                } else {
-                    value.to_string()
-                }
-            )
-        }));
+        lines.extend(
+            values
+                .iter()
+                .map(|value| format!("=> {}", if value.is_null() { "nil".to_owned() } else { value.to_string() })),
+        );
         let milliseconds = (ran.milliseconds * 10.0).round() / 10.0;
         let mut notes = vec![format!("Ran in {milliseconds} ms. {}", ran.undo_note())];
         if ran.omitted_lines > 0 {
-            notes.push(format!(
-                "{} of output were dropped",
-                count(ran.omitted_lines, "further line")
-            ));
+            notes.push(format!("{} of output were dropped", count(ran.omitted_lines, "further line")));
         }
         if source.contains("Source") {
-            notes.push(
-                "No undo takes back script text that code writes, so prefer script_edit".to_owned(),
-            );
+            notes.push("No undo takes back script text that code writes, so prefer script_edit".to_owned());
         }
         if !ran.privileged && args.vm == Vm::Plugin {
+            notes.push("It ran without plugin permissions, because loadstring is off here".to_owned());
+        }
+        if args.vm == Vm::Plugin && source.contains("require") && call.session()?.info().context.is_playtest() {
             notes.push(
-                "It ran without plugin permissions, because loadstring is off here".to_owned(),
+                "require gave fresh copies of modules, not the running game's; vm \"game\" sees those".to_owned(),
             );
         }
-        if args.vm == Vm::Plugin
-            && source.contains("require")
-            && call.session()?.info().context.is_playtest()
-        {
-            notes.push("require gave fresh copies of modules, not the running game's; vm \"game\" sees those".to_owned());
-        }
-        let output: Vec<Json> = ran
-            .output
-            .iter()
-            .map(|(level, message)| json!({ "level": level, "message": message }))
-            .collect();
-        let typed = json!({ "values": values, "output": output, "milliseconds": milliseconds, "recorded": ran.recorded });
-        let summary = if ran.recorded {
-            "Ran code that changed the place"
-        } else {
-            "Ran code"
-        };
-        Ok(Pages::lines(summary, lines)
-            .with(typed)
-            .notes(notes)
-            .answer(call, NO_LIMIT))
+        let output: Vec<Json> =
+            ran.output.iter().map(|(level, message)| json!({ "level": level, "message": message })).collect();
+        let typed =
+            json!({ "values": values, "output": output, "milliseconds": milliseconds, "recorded": ran.recorded });
+        let summary = if ran.recorded { "Ran code that changed the place" } else { "Ran code" };
+        Ok(Pages::lines(summary, lines).with(typed).notes(notes).answer(call, NO_LIMIT))
     }
 }
 
 /// The code gets `arguments` as `...`. Fails if it does not compile, throws or runs out of time.
-pub async fn run(
-    call: &Call,
-    vm: Vm,
-    source: &str,
-    arguments: &[Value],
-    seconds: f64,
-) -> Result<Ran> {
+pub async fn run(call: &Call, vm: Vm, source: &str, arguments: &[Value], seconds: f64) -> Result<Ran> {
     let woven = weave(source).map_err(|errors| {
         let listed: Vec<String> = errors.iter().map(ToString::to_string).collect();
-        Error::client(
-            "COMPILE_ERROR",
-            format!("The code does not parse: {}", listed.join("\n")),
-        )
-        .details(json!({ "syntaxErrors": errors }))
-        .hint("Nothing was run.")
+        Error::client("COMPILE_ERROR", format!("The code does not parse: {}", listed.join("\n")))
+            .details(json!({ "syntaxErrors": errors }))
+            .hint("Nothing was run.")
     })?;
-    let params = json!({ "source": woven, "vm": vm, "arguments": arguments, "seconds": seconds, "caller": call.caller.key() });
-    let ran: Ran = call
-        .request("run", params, Duration::from_secs_f64(seconds) + GRACE)
-        .await?;
+    let params =
+        json!({ "source": woven, "vm": vm, "arguments": arguments, "seconds": seconds, "caller": call.caller.key() });
+    let ran: Ran = call.request("run", params, Duration::from_secs_f64(seconds) + GRACE).await?;
 
     let (code, mut lines) = match &ran.thrown {
-        _ if ran.stopped => (
-            "TIMEOUT",
-            vec![format!(
-                "The code started, ran past its limit of {seconds} s and was stopped."
-            )],
-        ),
+        _ if ran.stopped => {
+            ("TIMEOUT", vec![format!("The code started, ran past its limit of {seconds} s and was stopped.")])
+        }
         None => return Ok(ran),
         Some(thrown) => {
             let said = thrown.to_output(None);
-            let said = said
-                .as_str()
-                .map_or_else(|| said.to_string(), str::to_owned);
-            let frames = ran
-                .trace
-                .lines()
-                .filter(|frame| frame.contains(CHUNK))
-                .take(MOST_LINES_WITH_ERROR);
+            let said = said.as_str().map_or_else(|| said.to_string(), str::to_owned);
+            let frames = ran.trace.lines().filter(|frame| frame.contains(CHUNK)).take(MOST_LINES_WITH_ERROR);
             let frames = frames.map(|frame| format!("    at {}", frame.trim()));
-            (
-                "RUNTIME_ERROR",
-                std::iter::once(said.chars().take(LONGEST_ERROR).collect())
-                    .chain(frames)
-                    .collect(),
-            )
+            ("RUNTIME_ERROR", std::iter::once(said.chars().take(LONGEST_ERROR).collect()).chain(frames).collect())
         }
     };
     let output = ran.output_lines();
@@ -220,22 +163,18 @@ pub async fn run(
     }
     let hint = match (ran.recorded, ran.could_record) {
         (true, _) => {
-            "Nothing was rolled back: its changes until then are recorded as one undo step. Undo it before you run the code again."
+            "Nothing was rolled back: its changes until then are recorded as one undo step. Undo it before you run the \
+             code again."
         }
         (_, true) => "Studio recorded no change, and nothing was rolled back.",
         _ => "No recording could open, so its changes until then stay, and were not rolled back.",
     };
-    Err(Error::client(code, lines.join("\n"))
-        .hint(hint)
-        .details(json!({ "recorded": ran.recorded })))
+    Err(Error::client(code, lines.join("\n")).hint(hint).details(json!({ "recorded": ran.recorded })))
 }
 
 impl Ran {
     fn output_lines(&self) -> Vec<String> {
-        self.output
-            .iter()
-            .map(|(level, message)| format!("[{level}] {message}"))
-            .collect()
+        self.output.iter().map(|(level, message)| format!("[{level}] {message}")).collect()
     }
 
     fn undo_note(&self) -> &'static str {

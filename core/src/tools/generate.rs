@@ -76,8 +76,7 @@ struct Generated {
 
 impl Tool for Generate {
     const NAME: &str = "generate";
-    const DESCRIPTION: &str =
-        "Have Roblox generate a mesh model from a prompt or image. About 40 s; one undo step.";
+    const DESCRIPTION: &str = "Have Roblox generate a mesh model from a prompt or image. About 40 s; one undo step.";
     const HINTS: Hints = Hints::ADDITIVE.open_world();
     type Args = Args;
 
@@ -87,10 +86,7 @@ impl Tool for Generate {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let prompt = args
-            .prompt
-            .as_deref()
-            .filter(|prompt| !prompt.trim().is_empty());
+        let prompt = args.prompt.as_deref().filter(|prompt| !prompt.trim().is_empty());
         if prompt.is_none() && args.image_asset_id.is_none() {
             return Err(Error::bad_params(
                 "prompt",
@@ -117,15 +113,10 @@ impl Tool for Generate {
         // Other writes need not wait for Roblox.
         lock(&call.turn).take();
         call.progress("Roblox is generating the model");
-        let Generated { model, size } = call
-            .request("generate", params, TIMEOUT)
-            .await
-            .map_err(explain)?;
+        let Generated { model, size } = call.request("generate", params, TIMEOUT).await.map_err(explain)?;
 
         call.take_turn().await?;
-        let outcome = model
-            .attach(call, "Generate", |_| args.name.clone())
-            .await?;
+        let outcome = model.attach(call, "Generate", |_| args.name.clone()).await?;
         let output = json!({ "path": made::paths(&outcome, Action::Created).first(), "size": vectors::print(size) });
         let answer = Answer::json(outcome.summary(), output)
             .note("Its meshes are not uploaded assets: they may be empty in a playtest or an exported file");

@@ -80,8 +80,8 @@ struct Solved {
 
 impl Tool for Geometry {
     const NAME: &str = "geometry";
-    const DESCRIPTION: &str = "Solid modelling in one undo step. Results replace the inputs and look like the subject. \
-        A subtraction that misses gives a whole copy.";
+    const DESCRIPTION: &str = "Solid modelling in one undo step. Results replace the inputs and look like the \
+                               subject. A subtraction that misses gives a whole copy.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -105,25 +105,17 @@ impl Tool for Geometry {
             (_, 1) => Some(name.clone()),
             _ => Some(format!("{name}{number}")),
         };
-        let outcome = results
-            .attach(call, &format!("{:?}", args.op), name_of)
-            .await?;
+        let outcome = results.attach(call, &format!("{:?}", args.op), name_of).await?;
 
         let output = json!({
             "created": made::paths(&outcome, Action::Created),
             "consumed": made::paths(&outcome, Action::Deleted),
         });
         let mut answer = Answer::json(outcome.summary(), output);
-        let deleted = outcome
-            .touched
-            .iter()
-            .filter(|touched| touched.action == Action::Deleted);
+        let deleted = outcome.touched.iter().filter(|touched| touched.action == Action::Deleted);
         let inside: usize = deleted.filter_map(|touched| touched.descendants).sum();
         if inside > 0 {
-            answer = answer.note(format!(
-                "The consumed parts take {} with them",
-                count(inside, "descendant")
-            ));
+            answer = answer.note(format!("The consumed parts take {} with them", count(inside, "descendant")));
         }
         Ok(answer.note(undo_note(call, &outcome)))
     }
@@ -153,9 +145,7 @@ async fn solve(call: &Call, args: &Args) -> Result<Solved> {
         "sites": (1..=args.pieces).map(site).collect::<Vec<_>>(),
     });
     call.progress("Studio is working out the shape");
-    call.request("geometry", params, TIMEOUT)
-        .await
-        .map_err(explain)
+    call.request("geometry", params, TIMEOUT).await.map_err(explain)
 }
 
 /// The Halton sequence, which spreads any number of points evenly through a cube. The engine's own
@@ -176,16 +166,10 @@ fn explain(mut error: Error) -> Error {
     let said = &error.message;
     let (message, hint) = match &*error.code {
         "NOT_A_PART" => (
-            format!(
-                "{said} is a {}, not a part.",
-                error.details["className"].as_str().unwrap_or_default()
-            ),
+            format!("{said} is a {}, not a part.", error.details["className"].as_str().unwrap_or_default()),
             "Name Parts, MeshParts or unions. For a model, name the parts in it.",
         ),
-        "REPEATED_PART" => (
-            format!("{said} is named twice."),
-            "Name each part once, in `path` or in `with`.",
-        ),
+        "REPEATED_PART" => (format!("{said} is named twice."), "Name each part once, in `path` or in `with`."),
         "PARENT_CONSUMED" => (
             format!("The results would go inside {said}, which they replace."),
             "Choose another `parent`, or set keepOriginals.",

@@ -36,8 +36,7 @@ struct Listed {
 
 impl Tool for ListStudios {
     const NAME: &str = "list_studios";
-    const DESCRIPTION: &str =
-        "List the open places (Studio windows, playtests, files) with the studioId of each.";
+    const DESCRIPTION: &str = "List the open places (Studio windows, playtests, files) with the studioId of each.";
     const HINTS: Hints = Hints::READ_ONLY;
     const TAKES_STUDIO_ID: bool = false;
     type Args = Args;
@@ -48,24 +47,17 @@ impl Tool for ListStudios {
 
     async fn run(call: &Call, _: Args) -> Result<Answer> {
         let services = &call.services;
-        let active = match (
-            services.choices.of(&call.caller),
-            services.places().as_slice(),
-        ) {
+        let active = match (services.choices.of(&call.caller), services.places().as_slice()) {
             (Some(choice), _) => services.chosen(&choice).ok(),
             (None, [only]) => Some(only.clone()),
             (None, _) => None,
         };
         let active = active.as_deref().map(Session::id);
         let sessions = services.bridge.sessions().into_iter();
-        let studios =
-            futures_util::future::join_all(sessions.map(|session| describe(session, active))).await;
+        let studios = futures_util::future::join_all(sessions.map(|session| describe(session, active))).await;
 
         let summary = format!("Listed the open places ({})", studios.len());
-        let mut answer = Answer::json(
-            summary,
-            json!({ "activeStudioId": active, "studios": studios }),
-        );
+        let mut answer = Answer::json(summary, json!({ "activeStudioId": active, "studios": studios }));
         for lost in services.hosts.lost().values() {
             answer = answer.note(&lost.message);
         }
@@ -74,18 +66,12 @@ impl Tool for ListStudios {
 }
 
 async fn describe(session: Arc<Session>, active: Option<&str>) -> Listed {
-    let status = session
-        .request::<Vec<Json>>("openScripts", json!({}), PATIENCE)
-        .await;
+    let status = session.request::<Vec<Json>>("openScripts", json!({}), PATIENCE).await;
     let scripts = status.as_ref().ok();
     let info = session.info();
     Listed {
         active: active == Some(session.id()),
-        open_scripts: scripts
-            .into_iter()
-            .flatten()
-            .map(|script| script["path"].clone())
-            .collect(),
+        open_scripts: scripts.into_iter().flatten().map(|script| script["path"].clone()).collect(),
         stale: info.build_id != studlink_plugin::BUILD,
         protocol_mismatch: info.protocol != wire::PROTOCOL,
         unreachable: status.is_err_and(|error| matches!(&*error.code, "TIMEOUT" | "DISCONNECTED")),

@@ -85,26 +85,17 @@ impl Pages {
 
     /// Each page is a JSON array, with an item to a line.
     pub fn json_array<R: Row>(summary: impl Into<String>, rows: Vec<R>) -> Self {
-        Self {
-            frame: ["[", ",\n", "]"].map(str::to_owned),
-            ..Self::lines(summary, rows)
-        }
+        Self { frame: ["[", ",\n", "]"].map(str::to_owned), ..Self::lines(summary, rows) }
     }
 
     #[must_use]
     pub fn rows_in(self, field: &'static str) -> Self {
-        Self {
-            field: Some(field),
-            ..self
-        }
+        Self { field: Some(field), ..self }
     }
 
     #[must_use]
     pub fn continued_by(self, tool: &'static str) -> Self {
-        Self {
-            continued_by: Some(tool),
-            ..self
-        }
+        Self { continued_by: Some(tool), ..self }
     }
 
     /// Adds the fields of `output` to the typed output of every page.
@@ -127,9 +118,7 @@ impl Pages {
         let id = uuid::Uuid::new_v4().simple().to_string()[..12].to_owned();
         let (answer, has_more) = self.page(&id, Position::default(), limit);
         if has_more {
-            let bytes = (0..self.rows.len())
-                .map(|position| self.rows.text(position).len())
-                .sum();
+            let bytes = (0..self.rows.len()).map(|position| self.rows.text(position).len()).sum();
             call.services.state::<Held>().keep(id, bytes, self);
         }
         answer
@@ -175,24 +164,18 @@ impl Pages {
                     next.offset
                 ));
             } else {
-                next = Position {
-                    row: next.row + 1,
-                    offset: 0,
-                };
+                next = Position { row: next.row + 1, offset: 0 };
             }
         }
 
         let cursor = (next.row < total).then(|| format!("{id}-{}-{}", next.row, next.offset));
         let mut text = format!("{before}{}{after}", texts.join(between));
-        let shown = paging_note
-            .unwrap_or_else(|| format!("Rows {} to {} of {total}", start.row + 1, next.row));
+        let shown = paging_note.unwrap_or_else(|| format!("Rows {} to {} of {total}", start.row + 1, next.row));
         match (&cursor, self.continued_by) {
-            (Some(cursor), None) => {
-                text.push_str(&format!("\n[{shown}. For more, pass cursor \"{cursor}\"]"))
+            (Some(cursor), None) => text.push_str(&format!("\n[{shown}. For more, pass cursor \"{cursor}\"]")),
+            (Some(cursor), Some(tool)) => {
+                text.push_str(&format!("\n[{shown}. For more, call {tool} with cursor \"{cursor}\"]"))
             }
-            (Some(cursor), Some(tool)) => text.push_str(&format!(
-                "\n[{shown}. For more, call {tool} with cursor \"{cursor}\"]"
-            )),
             (None, _) if start != Position::default() => text.push_str(&format!("\n[{shown}]")),
             (None, _) => {}
         }
@@ -206,15 +189,8 @@ impl Pages {
             output.insert(field.to_owned(), typed.into());
             output.insert("total".to_owned(), total.into());
         }
-        output.extend(
-            cursor
-                .iter()
-                .map(|cursor| ("nextCursor".to_owned(), json!(cursor))),
-        );
-        (
-            Answer::new(&self.summary, text.trim_start_matches('\n'), output),
-            cursor.is_some(),
-        )
+        output.extend(cursor.iter().map(|cursor| ("nextCursor".to_owned(), json!(cursor))));
+        (Answer::new(&self.summary, text.trim_start_matches('\n'), output), cursor.is_some())
     }
 }
 
@@ -255,18 +231,17 @@ pub fn resume(call: &Call, cursor: &str, limit: usize) -> Result<Answer> {
     let page = || {
         let mut parts = cursor.splitn(3, '-');
         let id = parts.next()?;
-        let start = Position {
-            row: parts.next()?.parse().ok()?,
-            offset: parts.next()?.parse().ok()?,
-        };
+        let start = Position { row: parts.next()?.parse().ok()?, offset: parts.next()?.parse().ok()? };
         let pages = call.services.state::<Held>().find(id)?;
-        let exists = start.row < pages.rows.len()
-            && start.offset <= pages.rows.text(start.row).chars().count();
+        let exists = start.row < pages.rows.len() && start.offset <= pages.rows.text(start.row).chars().count();
         exists.then(|| pages.page(id, start, limit).0)
     };
     page().ok_or_else(|| {
-        Error::client("BAD_CURSOR", "That cursor is not one that Studlink gave, or its result has been dropped for newer ones.")
-            .at("cursor", "format")
-            .hint("Make the call again without `cursor`.")
+        Error::client(
+            "BAD_CURSOR",
+            "That cursor is not one that Studlink gave, or its result has been dropped for newer ones.",
+        )
+        .at("cursor", "format")
+        .hint("Make the call again without `cursor`.")
     })
 }

@@ -91,20 +91,11 @@ impl Entry {
         self.schema.get_or_init(|| {
             let mut schema = (self.derive_schema)();
             if self.takes_dry_run {
-                schema.add(
-                    "dryRun",
-                    json!({ "type": "boolean", "description": "Preview only." }),
-                );
-                schema.add(
-                    "force",
-                    json!({ "type": "boolean", "description": "Override Rojo." }),
-                );
+                schema.add("dryRun", json!({ "type": "boolean", "description": "Preview only." }));
+                schema.add("force", json!({ "type": "boolean", "description": "Override Rojo." }));
             }
             if self.takes_studio_id {
-                schema.add(
-                    "studioId",
-                    json!({ "type": "string", "description": "Target place." }),
-                );
+                schema.add("studioId", json!({ "type": "string", "description": "Target place." }));
             }
             schema
         })
@@ -125,18 +116,8 @@ impl Entry {
         let op = self.schema().op_of(&arguments);
         let (plan, bound) = (self.bind)(arguments.into())?;
         // Some models fill every optional string with "".
-        let studio_id = studio_id
-            .as_ref()
-            .and_then(Json::as_str)
-            .filter(|id| !id.is_empty());
-        Ok(Prepared {
-            plan,
-            studio_id: studio_id.map(str::to_owned),
-            dry_run,
-            force,
-            op,
-            bound,
-        })
+        let studio_id = studio_id.as_ref().and_then(Json::as_str).filter(|id| !id.is_empty());
+        Ok(Prepared { plan, studio_id: studio_id.map(str::to_owned), dry_run, force, op, bound })
     }
 }
 

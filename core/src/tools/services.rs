@@ -28,17 +28,8 @@ impl Services {
         let changes = Changes::default();
         let choices = Choices::load(&home, limits.target_idle);
         let settings = Arc::new(SettingsStore::new(home));
-        let bridge = Arc::new(Bridge::new(
-            settings.load()?.secret.clone(),
-            changes.clone(),
-        ));
-        let hosts = Hosts::new(
-            host_command,
-            limits.clone(),
-            bridge.clone(),
-            settings.clone(),
-            changes.clone(),
-        );
+        let bridge = Arc::new(Bridge::new(settings.load()?.secret.clone(), changes.clone()));
+        let hosts = Hosts::new(host_command, limits.clone(), bridge.clone(), settings.clone(), changes.clone());
         Ok(Self {
             bridge,
             hosts: Arc::new(hosts),

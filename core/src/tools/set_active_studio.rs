@@ -17,8 +17,8 @@ pub struct Args {
 
 impl Tool for SetActiveStudio {
     const NAME: &str = "set_active_studio";
-    const DESCRIPTION: &str = "Choose the place that your calls go to when they have no studioId. \
-        Subagents share this choice; to work on another place they must pass studioId.";
+    const DESCRIPTION: &str = "Choose the place that your calls go to when they have no studioId. Subagents share \
+                               this choice; to work on another place they must pass studioId.";
     const HINTS: Hints = Hints::IDEMPOTENT;
     const TAKES_STUDIO_ID: bool = false;
     type Args = Args;
@@ -28,31 +28,19 @@ impl Tool for SetActiveStudio {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let session = call
-            .services
-            .named(&args.studio_id)
-            .await
-            .map_err(|mut error| {
-                error.code = "UNKNOWN_STUDIO".into();
-                error
-            })?;
+        let session = call.services.named(&args.studio_id).await.map_err(|mut error| {
+            error.code = "UNKNOWN_STUDIO".into();
+            error
+        })?;
         let info = session.info();
         call.services.choices.set(&call.caller, &info, true);
 
-        let mut answer = Answer::said(
-            format!(
-                "Now working on {} ({}).",
-                info.place_name,
-                info.context.name()
-            ),
-            &info,
-        );
+        let mut answer = Answer::said(format!("Now working on {} ({}).", info.place_name, info.context.name()), &info);
         if info.context.is_playtest() {
             answer = answer.note("This is a playtest: changes to it are lost when it stops.");
         }
         if call.caller.conversation.is_none() && call.services.places().len() > 1 {
-            answer = answer
-                .note("This client's windows cannot be told apart, so writes still need studioId.");
+            answer = answer.note("This client's windows cannot be told apart, so writes still need studioId.");
         }
         Ok(answer)
     }

@@ -18,9 +18,7 @@ impl<T: DeserializeOwned> Slice<T> {
     /// This slice and all after it.
     pub async fn gather(mut self, call: &Call) -> Result<Vec<T>> {
         while let Some(ticket) = self.rest {
-            let next: Self = call
-                .request("slice", json!({ "ticket": ticket }), USUAL_TIMEOUT)
-                .await?;
+            let next: Self = call.request("slice", json!({ "ticket": ticket }), USUAL_TIMEOUT).await?;
             self.items.extend(next.items);
             self.rest = next.rest;
         }

@@ -30,7 +30,8 @@ pub struct Args {}
 
 impl Tool for StudioStatus {
     const NAME: &str = "studio_status";
-    const DESCRIPTION: &str = "Start here: the target place, its size, the user's selection and open scripts, and whether it is running.";
+    const DESCRIPTION: &str =
+        "Start here: the target place, its size, the user's selection and open scripts, and whether it is running.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -39,13 +40,9 @@ impl Tool for StudioStatus {
     }
 
     async fn run(call: &Call, _: Args) -> Result<Answer> {
-        let mut reported: Map<String, Json> =
-            call.request("status", json!({}), USUAL_TIMEOUT).await?;
+        let mut reported: Map<String, Json> = call.request("status", json!({}), USUAL_TIMEOUT).await?;
         let info = call.session()?.info();
-        if reported
-            .get("dataModelName")
-            .is_some_and(|name| *name == info.place_name)
-        {
+        if reported.get("dataModelName").is_some_and(|name| *name == info.place_name) {
             reported.remove("dataModelName");
         }
         let mut status = json!({ "studioId": info.studio_id, "placeName": info.place_name, "placeId": info.place_id, "context": info.context });

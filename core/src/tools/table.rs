@@ -10,9 +10,7 @@ pub fn of(columns: &[&str], rows: &[impl Serialize]) -> String {
         let cells: Vec<String> = columns.iter().map(|column| cell(&fields[column])).collect();
         cells.join(" | ").trim_end().to_owned()
     };
-    let lines: Vec<String> = std::iter::once(columns.join(" | "))
-        .chain(rows.iter().map(line))
-        .collect();
+    let lines: Vec<String> = std::iter::once(columns.join(" | ")).chain(rows.iter().map(line)).collect();
     lines.join("\n")
 }
 
@@ -20,9 +18,7 @@ fn cell(value: &Json) -> String {
     match value {
         Json::Null => String::new(),
         // Quoted, so that a stranger's text cannot pass for more cells or rows.
-        Json::String(text) if text.contains(" | ") || text.contains(char::is_control) => {
-            value.to_string()
-        }
+        Json::String(text) if text.contains(" | ") || text.contains(char::is_control) => value.to_string(),
         Json::String(text) => text.clone(),
         Json::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
         _ => value.to_string(),

@@ -12,12 +12,7 @@ use crate::{Error, Result};
 const RETURN_TIME: Duration = Duration::from_secs(5);
 
 impl Services {
-    pub async fn target(
-        &self,
-        caller: &Caller,
-        studio_id: Option<&str>,
-        plan: &Plan,
-    ) -> Result<Option<Arc<Session>>> {
+    pub async fn target(&self, caller: &Caller, studio_id: Option<&str>, plan: &Plan) -> Result<Option<Arc<Session>>> {
         if plan.target == Target::None {
             return Ok(None);
         }
@@ -29,17 +24,12 @@ impl Services {
         if info.context == Context::File && (plan.needs_studio || plan.target == Target::Playtest) {
             return Err(Error::client(
                 "NEEDS_STUDIO",
-                format!(
-                    "This needs the engine, and {} is open as a file.",
-                    info.place_name
-                ),
+                format!("This needs the engine, and {} is open as a file.", info.place_name),
             )
             .hint("Save it, and ask the user to open it in Roblox Studio."));
         }
         Ok(Some(match plan.target {
-            Target::Playtest if !info.context.is_playtest() => {
-                self.running_playtest(&session).await?
-            }
+            Target::Playtest if !info.context.is_playtest() => self.running_playtest(&session).await?,
             Target::Editor => self.editor_of(&session).await?,
             _ => session,
         }))
@@ -58,20 +48,14 @@ impl Services {
             return Ok(session);
         }
         let mut same = self.places();
-        same.retain(|place| {
-            choice.place_key.is_some() && place.info().lasting_key() == choice.place_key
-        });
+        same.retain(|place| choice.place_key.is_some() && place.info().lasting_key() == choice.place_key);
         match same.as_slice() {
             [only] => Ok(only.clone()),
-            [] => Err(self.missing(format!(
-                "Your target, {} ({}), is no longer open.",
-                choice.place_name, choice.studio_id
-            ))),
-            _ => Err(ambiguous(
-                &format!("{} is open more than once.", choice.place_name),
-                &same,
-                CHOOSE,
-            )),
+            [] => {
+                Err(self
+                    .missing(format!("Your target, {} ({}), is no longer open.", choice.place_name, choice.studio_id)))
+            }
+            _ => Err(ambiguous(&format!("{} is open more than once.", choice.place_name), &same, CHOOSE)),
         }
     }
 
@@ -85,17 +69,15 @@ impl Services {
     async fn implied(&self, caller: &Caller, effect: Effect) -> Result<Arc<Session>> {
         let choice = self.choices.of(caller);
         // A file comes back under a new id, if at all.
-        if let Some(choice) = choice.as_ref().filter(|choice| {
-            !choice
-                .place_key
-                .as_ref()
-                .is_some_and(|key| key.starts_with("file:"))
-        }) {
+        if let Some(choice) =
+            choice.as_ref().filter(|choice| !choice.place_key.as_ref().is_some_and(|key| key.starts_with("file:")))
+        {
             self.await_return(&choice.studio_id).await;
         }
         let places = self.places();
         if effect == Effect::Write && places.len() > 1 && caller.conversation.is_none() {
-            let cause = "Several places are open, and this client's windows cannot be told apart, so a write must name its place.";
+            let cause = "Several places are open, and this client's windows cannot be told apart, so a write must \
+                         name its place.";
             return Err(ambiguous(cause, &places, "Pass studioId."));
         }
         let session = match (&choice, places.as_slice()) {
@@ -103,27 +85,17 @@ impl Services {
             (None, [only]) => only.clone(),
             (None, []) => return Err(self.missing("No place is open.".into())),
             (None, _) => {
-                return Err(ambiguous(
-                    "Several places are open and none is chosen.",
-                    &places,
-                    CHOOSE,
-                ));
+                return Err(ambiguous("Several places are open and none is chosen.", &places, CHOOSE));
             }
         };
-        self.choices.set(
-            caller,
-            &session.info(),
-            choice.is_some_and(|choice| choice.deliberate),
-        );
+        self.choices.set(caller, &session.info(), choice.is_some_and(|choice| choice.deliberate));
         Ok(session)
     }
 
     async fn await_return(&self, studio_id: &str) {
         if self.choices.inherited {
             let returned = self.bridge.until(|_| self.bridge.session(studio_id));
-            let _ =
-                tokio::time::timeout(RETURN_TIME.saturating_sub(self.started.elapsed()), returned)
-                    .await;
+            let _ = tokio::time::timeout(RETURN_TIME.saturating_sub(self.started.elapsed()), returned).await;
         }
     }
 
@@ -133,32 +105,22 @@ impl Services {
         }
         let sessions = self.bridge.sessions();
         Error::client("NO_STUDIO", cause).hint(if sessions.is_empty() {
-            "Ask the user to open the place in Roblox Studio with the Studlink plugin installed, or open a file with the place tool.".into()
+            "Ask the user to open the place in Roblox Studio with the Studlink plugin installed, or open a file with \
+             the place tool."
+                .into()
         } else {
             format!("Open now:\n{}\n{CHOOSE}", listed(&sessions))
         })
     }
 }
 
-const CHOOSE: &str =
-    "Ask the user which one is meant, then call set_active_studio or pass studioId.";
+const CHOOSE: &str = "Ask the user which one is meant, then call set_active_studio or pass studioId.";
 
 fn ambiguous(cause: &str, candidates: &[Arc<Session>], remedy: &str) -> Error {
     Error::client("AMBIGUOUS_STUDIO", cause).hint(format!("{}\n{remedy}", listed(candidates)))
 }
 
 fn listed(sessions: &[Arc<Session>]) -> String {
-    let line = |info: SessionInfo| {
-        format!(
-            "{} | {} | {}",
-            info.studio_id,
-            info.place_name,
-            info.context.name()
-        )
-    };
-    sessions
-        .iter()
-        .map(|session| line(session.info()))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let line = |info: SessionInfo| format!("{} | {} | {}", info.studio_id, info.place_name, info.context.name());
+    sessions.iter().map(|session| line(session.info())).collect::<Vec<_>>().join("\n")
 }

@@ -49,31 +49,14 @@ pub struct Hints {
 }
 
 impl Hints {
-    pub const READ_ONLY: Self = Self {
-        read_only: true,
-        ..Self::ADDITIVE
-    };
+    pub const READ_ONLY: Self = Self { read_only: true, ..Self::ADDITIVE };
     /// Writes, but loses nothing.
-    pub const ADDITIVE: Self = Self {
-        read_only: false,
-        destructive: false,
-        idempotent: false,
-        open_world: false,
-    };
-    pub const IDEMPOTENT: Self = Self {
-        idempotent: true,
-        ..Self::ADDITIVE
-    };
-    pub const DESTRUCTIVE: Self = Self {
-        destructive: true,
-        ..Self::ADDITIVE
-    };
+    pub const ADDITIVE: Self = Self { read_only: false, destructive: false, idempotent: false, open_world: false };
+    pub const IDEMPOTENT: Self = Self { idempotent: true, ..Self::ADDITIVE };
+    pub const DESTRUCTIVE: Self = Self { destructive: true, ..Self::ADDITIVE };
 
     pub const fn open_world(self) -> Self {
-        Self {
-            open_world: true,
-            ..self
-        }
+        Self { open_world: true, ..self }
     }
 }
 
@@ -151,42 +134,22 @@ impl Plan {
         overwrites_file: false,
         needs_studio: false,
     };
-    pub const READ: Self = Self {
-        effect: Effect::Read,
-        target: Target::Place,
-        ..Self::NONE
-    };
+    pub const READ: Self = Self { effect: Effect::Read, target: Target::Place, ..Self::NONE };
     /// A write that the engine carries out itself.
-    pub const WRITE: Self = Self {
-        effect: Effect::Write,
-        queues: true,
-        ..Self::READ
-    };
-    pub const PATCH: Self = Self {
-        patches: true,
-        ..Self::WRITE
-    };
-    pub const CODE: Self = Self {
-        runs_code: true,
-        ..Self::WRITE
-    };
+    pub const WRITE: Self = Self { effect: Effect::Write, queues: true, ..Self::READ };
+    pub const PATCH: Self = Self { patches: true, ..Self::WRITE };
+    pub const CODE: Self = Self { runs_code: true, ..Self::WRITE };
 
     pub const fn on(self, target: Target) -> Self {
         Self { target, ..self }
     }
 
     pub const fn unqueued(self) -> Self {
-        Self {
-            queues: false,
-            ..self
-        }
+        Self { queues: false, ..self }
     }
 
     pub const fn sparing_instances(self) -> Self {
-        Self {
-            spares_instances: true,
-            ..self
-        }
+        Self { spares_instances: true, ..self }
     }
 
     /// Unless it is a patch, such a call counts as touching every instance. A write that does not
@@ -196,16 +159,10 @@ impl Plan {
     }
 
     pub const fn in_studio(self) -> Self {
-        Self {
-            needs_studio: true,
-            ..self
-        }
+        Self { needs_studio: true, ..self }
     }
 
     pub const fn overwriting(self, overwrites_file: bool) -> Self {
-        Self {
-            overwrites_file,
-            ..self
-        }
+        Self { overwrites_file, ..self }
     }
 }

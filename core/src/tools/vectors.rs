@@ -11,10 +11,7 @@ pub fn optional(argument: &str, text: Option<&str>) -> Result<Option<Vector>> {
 
 /// `what` is whatever needs it, such as `op "raycast"`.
 pub fn needed(argument: &str, text: Option<&str>, what: &str) -> Result<Vector> {
-    vector3(
-        argument,
-        text.ok_or_else(|| Error::missing(argument, what))?,
-    )
+    vector3(argument, text.ok_or_else(|| Error::missing(argument, what))?)
 }
 
 pub fn positive(argument: &str, size: Vector) -> Result<Vector> {

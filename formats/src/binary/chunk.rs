@@ -36,10 +36,7 @@ impl Property<'_> {
         put_string(&mut data, self.name.as_bytes());
         data.extend(self.ty);
         data.extend_from_slice(self.values);
-        Chunk {
-            name: *b"PROP",
-            data,
-        }
+        Chunk { name: *b"PROP", data }
     }
 }
 
@@ -107,9 +104,7 @@ pub fn put_string(output: &mut Vec<u8>, bytes: &[u8]) {
 pub fn split(file: &[u8]) -> Result<Vec<Chunk>, Error> {
     let mut reader = Reader(file);
     if reader.take(SIGNATURE.len())? != SIGNATURE {
-        return Err(Error::Damaged(
-            "something treated it as text and changed its line endings or encoding".into(),
-        ));
+        return Err(Error::Damaged("something treated it as text and changed its line endings or encoding".into()));
     }
     if reader.take(2)? != [0, 0] {
         return Err(Error::Damaged("its format version is unknown".into()));
@@ -119,20 +114,14 @@ pub fn split(file: &[u8]) -> Result<Vec<Chunk>, Error> {
     let mut total = 0;
     loop {
         let name = reader.number()?.to_le_bytes();
-        let (packed, length, _) = (
-            reader.number()? as usize,
-            reader.number()? as usize,
-            reader.number()?,
-        );
+        let (packed, length, _) = (reader.number()? as usize, reader.number()? as usize, reader.number()?);
         let stored = reader.take(if packed == 0 { length } else { packed })?;
         if name == END {
             return Ok(chunks);
         }
         total += length;
         if total > MAX_UNPACKED_BYTES {
-            return Err(Error::Damaged(
-                "it claims to unpack to more than 2 GB".into(),
-            ));
+            return Err(Error::Damaged("it claims to unpack to more than 2 GB".into()));
         }
         let data = match packed {
             0 => Some(stored.to_vec()),
@@ -140,10 +129,7 @@ pub fn split(file: &[u8]) -> Result<Vec<Chunk>, Error> {
             _ => lz4_flex::block::decompress(stored, length).ok(),
         };
         let data = data.filter(|data| data.len() == length);
-        chunks.push(Chunk {
-            name,
-            data: data.ok_or_else(|| Error::Damaged("a section does not unpack".into()))?,
-        });
+        chunks.push(Chunk { name, data: data.ok_or_else(|| Error::Damaged("a section does not unpack".into()))? });
     }
 }
 
@@ -153,20 +139,9 @@ pub fn join(chunks: Vec<Chunk>, compress: bool) -> Result<Vec<u8>, Error> {
         classes += 1;
         instances += chunk.class()?.count;
     }
-    let mut file = [
-        SIGNATURE,
-        &[0, 0],
-        &classes.to_le_bytes(),
-        &instances.to_le_bytes(),
-        &[0; 8],
-    ]
-    .concat();
-    for chunk in chunks.into_iter().chain([Chunk {
-        name: END,
-        data: b"</roblox>".to_vec(),
-    }]) {
-        let packed =
-            (compress && chunk.name != END).then(|| lz4_flex::block::compress(&chunk.data));
+    let mut file = [SIGNATURE, &[0, 0], &classes.to_le_bytes(), &instances.to_le_bytes(), &[0; 8]].concat();
+    for chunk in chunks.into_iter().chain([Chunk { name: END, data: b"</roblox>".to_vec() }]) {
+        let packed = (compress && chunk.name != END).then(|| lz4_flex::block::compress(&chunk.data));
         file.extend(chunk.name);
         for number in [packed.as_ref().map_or(0, Vec::len), chunk.data.len(), 0] {
             file.extend((number as u32).to_le_bytes());

@@ -55,13 +55,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
                 match property.ty {
                     Some(BYTE_COLOR) => declare_color(&mut database, class, property.name),
                     Some(STRING) if property.name == "Name" && !is_utf8(property.values)? => {
-                        raw_names.push(
-                            Property {
-                                name: NAME_BYTES.into(),
-                                ..property
-                            }
-                            .into_chunk(),
-                        );
+                        raw_names.push(Property { name: NAME_BYTES.into(), ..property }.into_chunk());
                     }
                     Some(id) if !is_known_type(id) => {
                         losses.insert(format!(
@@ -74,10 +68,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
             }
             b"SSTR" | b"PRNT" => {}
             other => {
-                losses.insert(format!(
-                    "a section ({}) that is unknown to this version",
-                    other.escape_ascii()
-                ));
+                losses.insert(format!("a section ({}) that is unknown to this version", other.escape_ascii()));
             }
         }
     }
@@ -101,24 +92,14 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
             instance.properties.remove(&key);
         }
     }
-    Ok(Document {
-        dom,
-        metadata,
-        losses: losses.into_iter().collect(),
-    })
+    Ok(Document { dom, metadata, losses: losses.into_iter().collect() })
 }
 
 /// The decoder refuses a column of byte colours unless it is declared.
 fn declare_color(database: &mut ReflectionDatabase, class: Ustr, name: Ustr) {
     let (class, name) = (class.as_str(), name.as_str());
-    let descriptor = database
-        .classes
-        .entry(class)
-        .or_insert_with(|| ClassDescriptor::new(class));
-    descriptor.properties.insert(
-        name,
-        PropertyDescriptor::new(name, DataType::Value(VariantType::Color3)),
-    );
+    let descriptor = database.classes.entry(class).or_insert_with(|| ClassDescriptor::new(class));
+    descriptor.properties.insert(name, PropertyDescriptor::new(name, DataType::Value(VariantType::Color3)));
 }
 
 fn is_utf8(strings: &[u8]) -> Result<bool, Error> {
@@ -146,17 +127,12 @@ pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
 
     let mut finished = Vec::new();
     if !document.metadata.entries.is_empty() {
-        let mut data = (document.metadata.entries.len() as u32)
-            .to_le_bytes()
-            .to_vec();
+        let mut data = (document.metadata.entries.len() as u32).to_le_bytes().to_vec();
         for (name, value) in &document.metadata.entries {
             put_string(&mut data, name.as_bytes());
             put_string(&mut data, value.as_bytes());
         }
-        finished.push(Chunk {
-            name: *b"META",
-            data,
-        });
+        finished.push(Chunk { name: *b"META", data });
     }
     let raw_named: HashSet<u32> = chunks
         .iter()
@@ -168,13 +144,7 @@ pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
         match chunk.property() {
             Ok(property) if property.name == "Name" && raw_named.contains(&property.class) => {}
             Ok(property) if property.name == NAME_BYTES => {
-                finished.push(
-                    Property {
-                        name: "Name".into(),
-                        ..property
-                    }
-                    .into_chunk(),
-                );
+                finished.push(Property { name: "Name".into(), ..property }.into_chunk());
             }
             _ => finished.push(chunk),
         }
@@ -184,9 +154,7 @@ pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
 
 fn services(metadata: &Metadata) -> ReflectionDatabase<'static> {
     let bundled = rbx_reflection_database::get_bundled().classes.values();
-    let bundled = bundled
-        .filter(|class| class.tags.contains(&ClassTag::Service))
-        .map(|class| class.name);
+    let bundled = bundled.filter(|class| class.tags.contains(&ClassTag::Service)).map(|class| class.name);
     let mut database = ReflectionDatabase::new();
     for name in bundled.chain(metadata.services.iter().map(Ustr::as_str)) {
         let mut class = ClassDescriptor::new(name);

@@ -27,11 +27,7 @@ impl Shielded {
                 if let Some(rotation) = rotation_of(value)
                     && would_be_rounded(rotation)
                 {
-                    let row = Vector3::new(
-                        f32::from_bits(MARK),
-                        f32::from_bits(originals.len() as u32),
-                        2.0,
-                    );
+                    let row = Vector3::new(f32::from_bits(MARK), f32::from_bits(originals.len() as u32), 2.0);
                     originals.push((referent, *name, *rotation));
                     *rotation = Matrix3::new(row, row, row);
                 }
@@ -65,11 +61,7 @@ impl Shielded {
                     let offset = chunk.data.len() - reader.0.len();
                     let mut matrix = Reader(reader.take(36)?);
                     if matrix.number()? == MARK {
-                        patches.extend(
-                            self.0
-                                .get(matrix.number()? as usize)
-                                .map(|entry| (offset, entry.2)),
-                        );
+                        patches.extend(self.0.get(matrix.number()? as usize).map(|entry| (offset, entry.2)));
                     }
                 }
             }
@@ -80,9 +72,7 @@ impl Shielded {
             }
         }
         for (referent, name, original) in self.0 {
-            let value = dom
-                .get_by_ref_mut(referent)
-                .and_then(|instance| instance.properties.get_mut(&name));
+            let value = dom.get_by_ref_mut(referent).and_then(|instance| instance.properties.get_mut(&name));
             if let Some(rotation) = value.and_then(rotation_of) {
                 *rotation = original;
             }
@@ -93,15 +83,14 @@ impl Shielded {
 
 fn rotation_of(value: &mut Variant) -> Option<&mut Matrix3> {
     match value {
-        Variant::CFrame(CFrame { orientation, .. })
-        | Variant::OptionalCFrame(Some(CFrame { orientation, .. })) => Some(orientation),
+        Variant::CFrame(CFrame { orientation, .. }) | Variant::OptionalCFrame(Some(CFrame { orientation, .. })) => {
+            Some(orientation)
+        }
         _ => None,
     }
 }
 
 fn would_be_rounded(rotation: &Matrix3) -> bool {
-    let aligned = rotation
-        .to_basic_rotation_id()
-        .and_then(|id| Matrix3::from_basic_rotation_id(id).ok());
+    let aligned = rotation.to_basic_rotation_id().and_then(|id| Matrix3::from_basic_rotation_id(id).ok());
     aligned.is_some_and(|aligned| aligned != *rotation)
 }

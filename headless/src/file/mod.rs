@@ -24,21 +24,13 @@ pub struct Refusal {
 
 impl Refusal {
     fn new(code: &'static str, message: impl Into<String>, hint: &'static str) -> Self {
-        Self {
-            code,
-            message: message.into(),
-            hint,
-        }
+        Self { code, message: message.into(), hint }
     }
 }
 
 impl From<crate::Error> for Refusal {
     fn from(error: crate::Error) -> Self {
-        Self::new(
-            "INTERNAL",
-            format!("The place host failed: {error}."),
-            "Close the file and open it again.",
-        )
+        Self::new("INTERNAL", format!("The place host failed: {error}."), "Close the file and open it again.")
     }
 }
 
@@ -67,19 +59,12 @@ pub struct PlaceFile {
 }
 
 impl PlaceFile {
-    pub fn open(
-        path: &Path,
-        plugin: &str,
-        recovery_dir: PathBuf,
-        options: Options,
-    ) -> Result<Self, Refusal> {
+    pub fn open(path: &Path, plugin: &str, recovery_dir: PathBuf, options: Options) -> Result<Self, Refusal> {
         let shown = path.display();
         let bytes = std::fs::read(path).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Refusal::new(
-                "FILE_NOT_FOUND",
-                format!("{shown} does not exist."),
-                "Check the path.",
-            ),
+            io::ErrorKind::NotFound => {
+                Refusal::new("FILE_NOT_FOUND", format!("{shown} does not exist."), "Check the path.")
+            }
             _ => Refusal::new(
                 "BAD_FILE",
                 format!("{shown} cannot be read: {error}."),
@@ -88,18 +73,11 @@ impl PlaceFile {
         })?;
         let mut document = studlink_formats::read(&bytes).map_err(|error| {
             let hint = "Open it in Roblox Studio and save it again, or go back to a backup.";
-            Refusal::new(
-                "BAD_FILE",
-                format!("{shown} cannot be opened: {error}."),
-                hint,
-            )
+            Refusal::new("BAD_FILE", format!("{shown} cannot be opened: {error}."), hint)
         })?;
         let losses = std::mem::take(&mut document.losses);
         let engine = Engine::spawn(options);
-        let place = engine.open(
-            document,
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-        )?;
+        let place = engine.open(document, &path.file_stem().unwrap_or_default().to_string_lossy())?;
         place.load_plugin(plugin)?;
         Ok(Self {
             path: path.to_owned(),
@@ -117,10 +95,7 @@ impl PlaceFile {
     pub fn instances(&self) -> Result<usize, Refusal> {
         Ok(self.place.call(|model| {
             let tree = model.tree.borrow();
-            tree.subtree(Tree::ROOT)
-                .skip(1)
-                .filter(|id| !tree[*id].implicit)
-                .count()
+            tree.subtree(Tree::ROOT).skip(1).filter(|id| !tree[*id].implicit).count()
         })?)
     }
 
@@ -133,11 +108,7 @@ impl PlaceFile {
         let target = target.unwrap_or_else(|| self.path.clone());
         let shown = target.display();
         let is_own = is_same_file(&target, &self.path);
-        let encoding = if is_own {
-            Some(self.encoding)
-        } else {
-            Encoding::of_path(&target)
-        };
+        let encoding = if is_own { Some(self.encoding) } else { Encoding::of_path(&target) };
         let encoding = encoding.ok_or_else(|| {
             Refusal::new(
                 "BAD_REQUEST",
@@ -146,30 +117,20 @@ impl PlaceFile {
             )
         })?;
         let failed = |error: io::Error| {
-            let hint = "Nothing was overwritten and the edits are still open. Check the folder and the free space, or save elsewhere.";
-            Refusal::new(
-                "SAVE_FAILED",
-                format!("{shown} could not be written: {error}."),
-                hint,
-            )
+            let hint = "Nothing was overwritten and the edits are still open. Check the folder and the free space, or \
+                        save elsewhere.";
+            Refusal::new("SAVE_FAILED", format!("{shown} could not be written: {error}."), hint)
         };
         let exists = target.try_exists().map_err(failed)?;
         if exists && !overwrite {
-            let hint =
-                "Pass overwrite: true to replace it (a backup is kept), or save under a new name.";
-            return Err(Refusal::new(
-                "FILE_EXISTS",
-                format!("{shown} already exists."),
-                hint,
-            ));
+            let hint = "Pass overwrite: true to replace it (a backup is kept), or save under a new name.";
+            return Err(Refusal::new("FILE_EXISTS", format!("{shown} already exists."), hint));
         }
 
         let (written, omitted, revision) = self.encode(encoding)?;
-        if is_own
-            && exists
-            && fingerprint(&std::fs::read(&target).map_err(failed)?) != self.fingerprint
-        {
-            let hint = "Save under a new name to keep both versions, or close it and open it again to take the one on disk.";
+        if is_own && exists && fingerprint(&std::fs::read(&target).map_err(failed)?) != self.fingerprint {
+            let hint =
+                "Save under a new name to keep both versions, or close it and open it again to take the one on disk.";
             return Err(Refusal::new(
                 "FILE_CHANGED",
                 format!("{shown} has changed on disk since it was opened."),
@@ -177,10 +138,7 @@ impl PlaceFile {
             ));
         }
         if exists && !written.losses.is_empty() {
-            let message = format!(
-                "Writing over {shown} would lose {}.",
-                summarize(&written.losses)
-            );
+            let message = format!("Writing over {shown} would lose {}.", summarize(&written.losses));
             return Err(Refusal::new(
                 "WOULD_LOSE_DATA",
                 message,
@@ -193,24 +151,14 @@ impl PlaceFile {
         }
         self.stored_revision = revision;
         self.discard_recovery();
-        Ok(Saved {
-            file: target,
-            bytes: written.bytes.len(),
-            backup,
-            losses: [written.losses, omitted].concat(),
-        })
+        Ok(Saved { file: target, bytes: written.bytes.len(), backup, losses: [written.losses, omitted].concat() })
     }
 
     /// Brings the recovery copy up to date.
     pub fn checkpoint(&mut self) -> io::Result<()> {
         let failed = |refusal: Refusal| io::Error::other(refusal.message);
         let revision = self.revision().map_err(failed)?;
-        if revision == self.stored_revision
-            || self
-                .recovery
-                .as_ref()
-                .is_some_and(|copy| copy.revision == revision)
-        {
+        if revision == self.stored_revision || self.recovery.as_ref().is_some_and(|copy| copy.revision == revision) {
             return Ok(());
         }
         let (written, _, revision) = self.encode(Encoding::Binary).map_err(failed)?;
@@ -241,9 +189,7 @@ impl PlaceFile {
     }
 
     fn encode(&self, encoding: Encoding) -> Result<(Written, Vec<String>, u64), Refusal> {
-        let ((mut document, omitted), revision) = self
-            .place
-            .call(|model| (model.snapshot(), model.revision.get()))?;
+        let ((mut document, omitted), revision) = self.place.call(|model| (model.snapshot(), model.revision.get()))?;
         document.losses = self.losses.clone();
         let written = studlink_formats::write(document, encoding).map_err(|error| {
             Refusal::new(
@@ -261,8 +207,7 @@ fn fingerprint(bytes: &[u8]) -> [u8; 32] {
 }
 
 fn is_same_file(left: &Path, right: &Path) -> bool {
-    left == right
-        || matches!((left.canonicalize(), right.canonicalize()), (Ok(left), Ok(right)) if left == right)
+    left == right || matches!((left.canonicalize(), right.canonicalize()), (Ok(left), Ok(right)) if left == right)
 }
 
 fn summarize(losses: &[String]) -> String {

@@ -22,12 +22,7 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    pub fn write(
-        folder: &Path,
-        original: &Path,
-        place: &Written,
-        revision: u64,
-    ) -> io::Result<Self> {
+    pub fn write(folder: &Path, original: &Path, place: &Written, revision: u64) -> io::Result<Self> {
         let stem = original.file_stem().unwrap_or_default().to_string_lossy();
         let id = uuid::Uuid::new_v4().simple().to_string();
         let file = folder.join(format!("{stem}-{}.rbxl", &id[..8]));
@@ -43,11 +38,7 @@ impl Recovery {
             "losses": place.losses,
         });
         replace_file(&file.with_extension("json"), note.to_string().as_bytes())?;
-        Ok(Self {
-            file,
-            revision,
-            lock,
-        })
+        Ok(Self { file, revision, lock })
     }
 
     /// Removes the given files of the three. One that stays behind does no harm.

@@ -98,55 +98,25 @@ pub fn serve_stdio() -> io::Result<()> {
 }
 
 fn answer(message: &Value, open: &mut Option<PlaceFile>) -> Result<Value, Refusal> {
-    let misuse = |message: String| {
-        Refusal::new(
-            "BAD_REQUEST",
-            message,
-            "The place host is meant to be started by the service.",
-        )
-    };
-    let request = Request::deserialize(message)
-        .map_err(|error| misuse(format!("The request is malformed: {error}.")))?;
+    let misuse =
+        |message: String| Refusal::new("BAD_REQUEST", message, "The place host is meant to be started by the service.");
+    let request =
+        Request::deserialize(message).map_err(|error| misuse(format!("The request is malformed: {error}.")))?;
     match (request, open.as_mut()) {
-        (
-            Request::Open {
-                file,
-                plugin,
-                port,
-                headers,
-                recovery_dir,
-                limits,
-            },
-            None,
-        ) => {
+        (Request::Open { file, plugin, port, headers, recovery_dir, limits }, None) => {
             let headers = headers.into_iter().collect();
-            let options = Options {
-                port,
-                headers,
-                limits: limits.unwrap_or_default(),
-                ..Options::default()
-            };
+            let options = Options { port, headers, limits: limits.unwrap_or_default(), ..Options::default() };
             let file = open.insert(PlaceFile::open(&file, &plugin, recovery_dir, options)?);
             Ok(json!({ "instances": file.instances()?, "losses": file.losses }))
         }
         (Request::Status, Some(file)) => Ok(json!({ "dirty": file.is_dirty()? })),
-        (
-            Request::Save {
-                file: target,
-                overwrite,
-            },
-            Some(file),
-        ) => Ok(json!(file.save(target, overwrite)?)),
+        (Request::Save { file: target, overwrite }, Some(file)) => Ok(json!(file.save(target, overwrite)?)),
         (Request::Close { discard }, Some(file)) => {
             if discard {
                 file.engine.halt();
             } else if file.is_dirty()? {
                 let message = format!("{} has unsaved changes.", file.path.display());
-                return Err(Refusal::new(
-                    "UNSAVED_CHANGES",
-                    message,
-                    "Save it first, or close it with discard: true.",
-                ));
+                return Err(Refusal::new("UNSAVED_CHANGES", message, "Save it first, or close it with discard: true."));
             }
             file.discard_recovery();
             file.place.close();

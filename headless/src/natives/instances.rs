@@ -39,9 +39,7 @@ fn install_lifecycle(model: &DataModel) -> mlua::Result<()> {
             tree[id].parent_locked = tree.is_service(id);
         } else if class.is_a("Model") {
             // Studio recomputes the pivot of a model that is saved without this.
-            tree[id]
-                .values
-                .insert("NeedsPivotMigration".into(), false.into());
+            tree[id].values.insert("NeedsPivotMigration".into(), false.into());
         }
         drop(tree);
         model.wrap(id)
@@ -79,115 +77,65 @@ fn install_searches(model: &DataModel) -> mlua::Result<()> {
         Ok(model.tree.borrow()[id].values.contains_key(&name.into()))
     })?;
     model.export("numberOf", |_, id: Id| Ok(id.0))?;
-    model.export("fullName", |model, id: Id| {
-        model.string(model.tree.borrow().full_name(id))
-    })?;
+    model.export("fullName", |model, id: Id| model.string(model.tree.borrow().full_name(id)))?;
     model.export("isA", |model, (id, class): (Id, LuaString)| {
-        Ok(class
-            .to_str()
-            .is_ok_and(|class| model.tree.borrow()[id].class.is_a(&class)))
+        Ok(class.to_str().is_ok_and(|class| model.tree.borrow()[id].class.is_a(&class)))
     })?;
-    model.export(
-        "isDescendantOf",
-        |model, (id, ancestor): (Id, Option<Id>)| {
-            Ok(ancestor.is_none_or(|ancestor| {
-                model
-                    .tree
-                    .borrow()
-                    .lineage(id)
-                    .skip(1)
-                    .any(|id| id == ancestor)
-            }))
-        },
-    )?;
-    model.export("children", |model, id: Id| {
-        model.wrap_all(model.tree.borrow().children(id))
+    model.export("isDescendantOf", |model, (id, ancestor): (Id, Option<Id>)| {
+        Ok(ancestor.is_none_or(|ancestor| model.tree.borrow().lineage(id).skip(1).any(|id| id == ancestor)))
     })?;
-    model.export("descendants", |model, id: Id| {
-        model.wrap_all(model.tree.borrow().subtree(id).skip(1))
+    model.export("children", |model, id: Id| model.wrap_all(model.tree.borrow().children(id)))?;
+    model.export("descendants", |model, id: Id| model.wrap_all(model.tree.borrow().subtree(id).skip(1)))?;
+    model.export("findChild", |model, (id, name, recursive): (Id, LuaString, bool)| {
+        let (tree, name) = (model.tree.borrow(), name.as_bytes());
+        let deeper = || tree.subtree(id).skip(1).find(|id| tree[*id].name == *name);
+        model.wrap_option(tree.child_named(id, &name).or_else(|| recursive.then(deeper)?))
     })?;
-    model.export(
-        "findChild",
-        |model, (id, name, recursive): (Id, LuaString, bool)| {
-            let (tree, name) = (model.tree.borrow(), name.as_bytes());
-            let deeper = || tree.subtree(id).skip(1).find(|id| tree[*id].name == *name);
-            model.wrap_option(
-                tree.child_named(id, &name)
-                    .or_else(|| recursive.then(deeper)?),
-            )
-        },
-    )?;
     model.export("findChildOfClass", |model, (id, class): (Id, LuaString)| {
         let tree = model.tree.borrow();
-        model.wrap_option(
-            tree.children(id)
-                .find(|id| class == tree[*id].class.name.as_str()),
-        )
+        model.wrap_option(tree.children(id).find(|id| class == tree[*id].class.name.as_str()))
     })
 }
 
 fn install_tags(model: &DataModel) -> mlua::Result<()> {
     model.export("tags", |model, id: Id| {
-        Ok(model
-            .tree
-            .borrow()
-            .tags(id)
-            .into_iter()
-            .map(BString::from)
-            .collect::<Vec<_>>())
+        Ok(model.tree.borrow().tags(id).into_iter().map(BString::from).collect::<Vec<_>>())
     })?;
-    model.export("hasTag", |model, (id, tag): (Id, BString)| {
-        Ok(model.tree.borrow().tags(id).contains(&tag))
-    })?;
+    model.export("hasTag", |model, (id, tag): (Id, BString)| Ok(model.tree.borrow().tags(id).contains(&tag)))?;
     model.export("tagged", |model, tag: BString| {
         let tree = model.tree.borrow();
-        model.wrap_all(
-            tree.subtree(Tree::ROOT)
-                .filter(|id| tree.tags(*id).contains(&tag)),
-        )
+        model.wrap_all(tree.subtree(Tree::ROOT).filter(|id| tree.tags(*id).contains(&tag)))
     })?;
-    model.export(
-        "setTag",
-        |model, (id, tag, present): (Id, BString, bool)| {
-            let mut tags = model.tree.borrow().tags(id);
-            if tag.is_empty() || tags.contains(&tag) == present {
-                return Ok(());
-            }
-            tags.retain(|other| *other != *tag);
-            tags.extend(present.then(|| tag.into()));
-            model.edit(Change::Value {
-                id,
-                name: *TAGS,
-                value: Some(BinaryString::from(tags.join(&0)).into()),
-            })
-        },
-    )
+    model.export("setTag", |model, (id, tag, present): (Id, BString, bool)| {
+        let mut tags = model.tree.borrow().tags(id);
+        if tag.is_empty() || tags.contains(&tag) == present {
+            return Ok(());
+        }
+        tags.retain(|other| *other != *tag);
+        tags.extend(present.then(|| tag.into()));
+        model.edit(Change::Value { id, name: *TAGS, value: Some(BinaryString::from(tags.join(&0)).into()) })
+    })
 }
 
 fn install_attributes(model: &DataModel) -> mlua::Result<()> {
     model.export("attribute", |model, (id, name): (Id, LuaString)| {
         let tree = model.tree.borrow();
         let attributes = tree.attributes(id).unwrap_or_default();
-        attributes
-            .get(name.to_string_lossy())
-            .map_or(Ok(Value::Nil), |value| model.to_luau(value))
+        attributes.get(name.to_string_lossy()).map_or(Ok(Value::Nil), |value| model.to_luau(value))
     })?;
     model.export("attributes", |model, id: Id| {
         let table = model.lua.create_table()?;
-        for (name, value) in model
-            .tree
-            .borrow()
-            .attributes(id)
-            .unwrap_or_default()
-            .iter()
-        {
+        for (name, value) in model.tree.borrow().attributes(id).unwrap_or_default().iter() {
             table.raw_set(name.as_str(), model.to_luau(value)?)?;
         }
         Ok(table)
     })?;
     model.export("setAttribute", |model, (id, name, value): (Id, String, Value)| {
         let Some(mut attributes) = model.tree.borrow().attributes(id).map(|found| found.into_owned()) else {
-            return fail("This instance has an attribute of a type that is newer than this version, so changing its attributes needs Roblox Studio");
+            return fail(
+                "This instance has an attribute of a type that is newer than this version, so changing its attributes \
+                 needs Roblox Studio",
+            );
         };
         let new = model.attribute_from_luau(&value);
         if new.is_none() && !value.is_nil() {
@@ -214,15 +162,7 @@ fn install_attributes(model: &DataModel) -> mlua::Result<()> {
 }
 
 fn install_files(model: &DataModel) -> mlua::Result<()> {
-    model.export("draft", |model, id: Id| {
-        Ok(model
-            .tree
-            .borrow()
-            .drafts
-            .get(&id)
-            .cloned()
-            .map(BString::from))
-    })?;
+    model.export("draft", |model, id: Id| Ok(model.tree.borrow().drafts.get(&id).cloned().map(BString::from)))?;
     model.export("setDraft", |model, (id, text): (Id, Option<BString>)| {
         let drafts = &mut model.tree.borrow_mut().drafts;
         match text {
@@ -242,20 +182,10 @@ fn install_files(model: &DataModel) -> mlua::Result<()> {
     model.export("deserialize", |model, bytes: Buffer| {
         let document = studlink_formats::read(&bytes.to_vec())
             .or_else(|error| fail(format!("The model cannot be read: {error}")))?;
-        let mut classes = document
-            .dom
-            .descendants()
-            .skip(1)
-            .map(|instance| Class::of(instance.class));
-        let service = classes
-            .find(|class| class.has_tag(ClassTag::Service))
-            .map(|class| class.name.as_str());
+        let mut classes = document.dom.descendants().skip(1).map(|instance| Class::of(instance.class));
+        let service = classes.find(|class| class.has_tag(ClassTag::Service)).map(|class| class.name.as_str());
         model.charge(
-            document
-                .dom
-                .descendants()
-                .map(|found| INSTANCE_BYTES + VALUE_BYTES * found.properties.len())
-                .sum(),
+            document.dom.descendants().map(|found| INSTANCE_BYTES + VALUE_BYTES * found.properties.len()).sum(),
         )?;
         let mut tree = model.tree.borrow_mut();
         let tops = tree.import(document.dom);

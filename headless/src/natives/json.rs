@@ -12,16 +12,11 @@ const UNENCODABLE: &str = "Can't convert to JSON";
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
-    model.export("jsonEncode", |_, value: Value| {
-        Ok(encode(&value, 0, &|_| fail(UNENCODABLE))?.to_string())
-    })?;
-    model.export(
-        "jsonDecode",
-        |model, text: LuaString| match serde_json::from_slice(&text.as_bytes()) {
-            Ok(json) => decode(model, &json),
-            Err(_) => fail("Can't parse JSON"),
-        },
-    )
+    model.export("jsonEncode", |_, value: Value| Ok(encode(&value, 0, &|_| fail(UNENCODABLE))?.to_string()))?;
+    model.export("jsonDecode", |model, text: LuaString| match serde_json::from_slice(&text.as_bytes()) {
+        Ok(json) => decode(model, &json),
+        Err(_) => fail("Can't parse JSON"),
+    })
 }
 
 /// As `JSONEncode`, but with what that refuses as the text that `tostring` gives.
@@ -73,10 +68,7 @@ fn encode_table(table: &Table, depth: usize, fallback: Fallback) -> mlua::Result
         Ok(())
     })?;
     items.sort_unstable_by_key(|(index, _)| *index);
-    let is_dense = items
-        .iter()
-        .zip(1..)
-        .all(|((index, _), expected)| *index == expected);
+    let is_dense = items.iter().zip(1..).all(|((index, _), expected)| *index == expected);
     match (items.is_empty(), fields.is_empty()) {
         (true, false) => Ok(fields.into()),
         (_, true) if is_dense => Ok(items.into_iter().map(|(_, value)| value).collect()),
@@ -98,15 +90,12 @@ fn decode(model: &DataModel, json: &Json) -> mlua::Result<Value> {
             Value::Table(table)
         }
         Json::Object(fields) => {
-            let tagged = |tag: &str, key: &str| {
-                (fields.get("m")?.is_null() && json["t"] == tag).then(|| json[key].as_str())?
-            };
+            let tagged =
+                |tag: &str, key: &str| (fields.get("m")?.is_null() && json["t"] == tag).then(|| json[key].as_str())?;
             if let Some(number) = tagged("numeric", "v").and_then(|text| text.parse().ok()) {
                 return Ok(Value::Number(number));
             }
-            if let Some(bytes) =
-                tagged("buffer", "base64").and_then(|text| BASE64_STANDARD.decode(text).ok())
-            {
+            if let Some(bytes) = tagged("buffer", "base64").and_then(|text| BASE64_STANDARD.decode(text).ok()) {
                 return model.lua.create_buffer(bytes).map(Value::Buffer);
             }
             let table = model.lua.create_table_with_capacity(0, fields.len())?;

@@ -6,8 +6,7 @@ use rbx_dom_weak::{
     types::{BrickColor, Color3, Enum},
 };
 use rbx_reflection::{
-    ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization,
-    PropertyTag,
+    ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertyMigration, PropertySerialization, PropertyTag,
 };
 
 use crate::{
@@ -20,12 +19,8 @@ const HIGHEST_BRICK_COLOR: u16 = 1032;
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
     let database = rbx_reflection_database::get_bundled();
-    model.export("engineVersion", |_, ()| {
-        Ok(database.version.map(|part| part.to_string()).join("."))
-    })?;
-    model.export("classNames", |_, ()| {
-        Ok(database.classes.keys().copied().collect::<Vec<_>>())
-    })?;
+    model.export("engineVersion", |_, ()| Ok(database.version.map(|part| part.to_string()).join(".")))?;
+    model.export("classNames", |_, ()| Ok(database.classes.keys().copied().collect::<Vec<_>>()))?;
     model.export("describeClass", |model, name: String| {
         let class = database.classes.get(name.as_str());
         if class.is_none() && !is_imported(model, &name) {
@@ -33,49 +28,31 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
         }
         let has_tag = |tag| class.is_some_and(|class| class.tags.contains(&tag));
         let table = model.lua.create_table_from([
-            (
-                "creatable",
-                class.is_some() && !has_tag(ClassTag::NotCreatable),
-            ),
+            ("creatable", class.is_some() && !has_tag(ClassTag::NotCreatable)),
             ("service", has_tag(ClassTag::Service)),
             ("deprecated", has_tag(ClassTag::Deprecated)),
         ])?;
-        table.set(
-            "superclass",
-            class.map_or(Some("Instance"), |class| class.superclass),
-        )?;
+        table.set("superclass", class.map_or(Some("Instance"), |class| class.superclass))?;
         Ok(Some(table))
     })?;
     model.export("describeProperties", |model, name: String| {
-        let class = Class::known(&name)
-            .or_else(|| is_imported(model, &name).then(|| Class::of(name.as_str().into())));
-        let properties = class
-            .into_iter()
-            .flat_map(|class| class.properties.values());
+        let class = Class::known(&name).or_else(|| is_imported(model, &name).then(|| Class::of(name.as_str().into())));
+        let properties = class.into_iter().flat_map(|class| class.properties.values());
         properties
             .filter(|property| is_scriptable(property))
             .map(|property| describe(model, property))
             .collect::<mlua::Result<Vec<_>>>()
     })?;
-    model.export(
-        "describeProperty",
-        |model, (class, name): (String, String)| {
-            let property = Class::of(class.into())
-                .property(&name)
-                .filter(|property| is_scriptable(property));
-            property
-                .map(|property| describe(model, property))
-                .transpose()
-        },
-    )?;
+    model.export("describeProperty", |model, (class, name): (String, String)| {
+        let property = Class::of(class.into()).property(&name).filter(|property| is_scriptable(property));
+        property.map(|property| describe(model, property)).transpose()
+    })?;
     // Each is { class, old name, new name, the old type as scripts see it }.
     model.export("migrations", |_, ()| {
-        let properties = database.classes.values().flat_map(|class| {
-            class
-                .properties
-                .values()
-                .map(move |property| (class, property))
-        });
+        let properties = database
+            .classes
+            .values()
+            .flat_map(|class| class.properties.values().map(move |property| (class, property)));
         let migrations = properties.filter_map(|(class, property)| {
             let new = *migration_of(property)?.new_property_names().first()?;
             Some([
@@ -88,13 +65,9 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
         Ok(migrations.collect::<Vec<_>>())
     })?;
     model.export("fontOfEnum", |model, value: u32| {
-        let property = database
-            .classes
-            .get("TextLabel")
-            .and_then(|class| class.properties.get("Font"));
-        let font = property
-            .and_then(migration_of)
-            .and_then(|migration| migration.perform(&Enum::from_u32(value).into()).ok());
+        let property = database.classes.get("TextLabel").and_then(|class| class.properties.get("Font"));
+        let font =
+            property.and_then(migration_of).and_then(|migration| migration.perform(&Enum::from_u32(value).into()).ok());
         font.map_or(Ok(Value::Nil), |font| model.to_luau(&font))
     })?;
     // Each is { number, name, red, green, blue }.
@@ -102,24 +75,14 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
         let describe = |brick: BrickColor| {
             let Color3 { r, g, b } = brick.to_color3uint8().into();
             let [r, g, b] = [r, g, b].map(|channel| Value::Number(channel.into()));
-            Ok(vec![
-                (brick as u16).into_lua(&model.lua)?,
-                model.string(brick.to_string())?,
-                r,
-                g,
-                b,
-            ])
+            Ok(vec![(brick as u16).into_lua(&model.lua)?, model.string(brick.to_string())?, r, g, b])
         };
-        (0..=HIGHEST_BRICK_COLOR)
-            .filter_map(BrickColor::from_number)
-            .map(describe)
-            .collect::<mlua::Result<Vec<_>>>()
+        (0..=HIGHEST_BRICK_COLOR).filter_map(BrickColor::from_number).map(describe).collect::<mlua::Result<Vec<_>>>()
     })
 }
 
 fn is_imported(model: &DataModel, class: &str) -> bool {
-    Ustr::from_existing(class)
-        .is_some_and(|class| model.tree.borrow().imported_classes.contains(&class))
+    Ustr::from_existing(class).is_some_and(|class| model.tree.borrow().imported_classes.contains(&class))
 }
 
 fn is_scriptable(property: &Property) -> bool {
@@ -128,9 +91,7 @@ fn is_scriptable(property: &Property) -> bool {
 
 fn migration_of<'a>(property: &'a PropertyDescriptor<'a>) -> Option<&'a PropertyMigration<'a>> {
     match &property.kind {
-        PropertyKind::Canonical {
-            serialization: PropertySerialization::Migrate(migration),
-        } => Some(migration),
+        PropertyKind::Canonical { serialization: PropertySerialization::Migrate(migration) } => Some(migration),
         _ => None,
     }
 }
@@ -139,10 +100,7 @@ fn describe(model: &DataModel, property: &Property) -> mlua::Result<Table> {
     let descriptor = property.descriptor;
     let table = model.lua.create_table_from([
         ("writable", property.access == Access::ReadWrite),
-        (
-            "deprecated",
-            descriptor.tags.contains(&PropertyTag::Deprecated),
-        ),
+        ("deprecated", descriptor.tags.contains(&PropertyTag::Deprecated)),
         ("saved", property.slot.is_some_and(|slot| slot.saved)),
     ])?;
     table.set("name", descriptor.name)?;

@@ -80,12 +80,7 @@ impl Network {
         self.streams.borrow().values().for_each(socket::Stream::cut);
     }
 
-    fn destination(
-        &self,
-        url: &str,
-        scheme: &str,
-        mut headers: HashMap<String, String>,
-    ) -> mlua::Result<Destination> {
+    fn destination(&self, url: &str, scheme: &str, mut headers: HashMap<String, String>) -> mlua::Result<Destination> {
         let Ok(uri) = url.parse::<Uri>() else {
             return fail("HttpError: InvalidUrl");
         };
@@ -94,72 +89,38 @@ impl Network {
             && matches!(uri.host(), Some("127.0.0.1" | "localhost"))
             && uri.port_u16() == Some(port);
         if !is_bridge {
-            return fail(
-                "HttpError: NetFail. Code in a place file has no network; that needs Roblox Studio",
-            );
+            return fail("HttpError: NetFail. Code in a place file has no network; that needs Roblox Studio");
         }
-        headers.retain(|name, _| {
-            !self
-                .headers
-                .iter()
-                .any(|(ours, _)| ours.eq_ignore_ascii_case(name))
-        });
+        headers.retain(|name, _| !self.headers.iter().any(|(ours, _)| ours.eq_ignore_ascii_case(name)));
         Ok(Destination {
             address: (Ipv4Addr::LOCALHOST, port).into(),
-            path: uri
-                .path_and_query()
-                .map_or("/", |path| path.as_str())
-                .to_owned(),
+            path: uri.path_and_query().map_or("/", |path| path.as_str()).to_owned(),
             headers: headers.into_iter().chain(self.headers.clone()).collect(),
         })
     }
 
     fn reporter(&self, model: &DataModel) -> Reporter {
         self.tickets.update(|count| count + 1);
-        Reporter {
-            mailbox: self.mailbox.clone(),
-            model: model.id(),
-            ticket: self.tickets.get(),
-        }
+        Reporter { mailbox: self.mailbox.clone(), model: model.id(), ticket: self.tickets.get() }
     }
 }
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
-    model.export(
-        "startRequest",
-        |model, (url, method, headers, body): (String, String, _, BString)| {
-            let network = &model.engine()?.network;
-            let (destination, reporter) = (
-                network.destination(&url, "http", headers)?,
-                network.reporter(model),
-            );
-            let ticket = reporter.ticket;
-            request::start(
-                network.agent.clone(),
-                destination,
-                method,
-                body.into(),
-                reporter,
-            )?;
-            Ok(ticket)
-        },
-    )?;
+    model.export("startRequest", |model, (url, method, headers, body): (String, String, _, BString)| {
+        let network = &model.engine()?.network;
+        let (destination, reporter) = (network.destination(&url, "http", headers)?, network.reporter(model));
+        let ticket = reporter.ticket;
+        request::start(network.agent.clone(), destination, method, body.into(), reporter)?;
+        Ok(ticket)
+    })?;
     model.export("openStream", |model, (url, headers): (String, _)| {
         let network = &model.engine()?.network;
         if network.open_streams() >= MAX_STREAMS {
-            return fail(format!(
-                "Too many WebStreamClients are open: the limit is {MAX_STREAMS}"
-            ));
+            return fail(format!("Too many WebStreamClients are open: the limit is {MAX_STREAMS}"));
         }
-        let (destination, reporter) = (
-            network.destination(&url, "ws", headers)?,
-            network.reporter(model),
-        );
+        let (destination, reporter) = (network.destination(&url, "ws", headers)?, network.reporter(model));
         let ticket = reporter.ticket;
-        network
-            .streams
-            .borrow_mut()
-            .insert(ticket, socket::Stream::open(destination, reporter)?);
+        network.streams.borrow_mut().insert(ticket, socket::Stream::open(destination, reporter)?);
         Ok(ticket)
     })?;
     model.export("sendOnStream", |model, (ticket, data): (u32, BString)| {

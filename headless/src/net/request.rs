@@ -10,10 +10,7 @@ use super::{Destination, Reporter};
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub fn agent() -> Agent {
-    let config = Agent::config_builder()
-        .proxy(None)
-        .max_redirects(0)
-        .http_status_as_error(false);
+    let config = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
     config.timeout_global(Some(TIMEOUT)).build().into()
 }
 
@@ -34,19 +31,11 @@ pub fn start(
             "GET" | "HEAD" | "DELETE" => agent.run(request.body(())?)?,
             _ => agent.run(request.body(body)?)?,
         };
-        let headers: HashMap<String, BString> = response
-            .headers()
-            .iter()
-            .map(|(name, value)| (name.to_string(), value.as_bytes().into()))
-            .collect();
+        let headers: HashMap<String, BString> =
+            response.headers().iter().map(|(name, value)| (name.to_string(), value.as_bytes().into())).collect();
         let body = BString::from(response.body_mut().with_config().read_to_vec()?);
         let status = response.status();
-        Ok((
-            status.as_u16(),
-            status.canonical_reason().unwrap_or_default(),
-            headers,
-            body,
-        ))
+        Ok((status.as_u16(), status.canonical_reason().unwrap_or_default(), headers, body))
     };
     let work = move || match exchange() {
         Ok(response) => reporter.report("Response", response),

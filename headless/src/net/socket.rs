@@ -38,10 +38,7 @@ pub struct Stream {
 impl Stream {
     pub fn open(destination: Destination, reporter: Reporter) -> io::Result<Self> {
         let (outgoing, queue) = mpsc::channel();
-        let stream = Self {
-            outgoing: outgoing.clone(),
-            tcp: Arc::default(),
-        };
+        let stream = Self { outgoing: outgoing.clone(), tcp: Arc::default() };
         let shared = stream.tcp.clone();
         thread::Builder::new().spawn(move || {
             if let Err(error) = converse(&destination, &shared, outgoing, queue, &reporter) {
@@ -53,8 +50,7 @@ impl Stream {
     }
 
     pub fn send(&self, data: Vec<u8>) {
-        let message = String::from_utf8(data)
-            .map_or_else(|error| Message::binary(error.into_bytes()), Message::text);
+        let message = String::from_utf8(data).map_or_else(|error| Message::binary(error.into_bytes()), Message::text);
         // A stream that has just broken reports that by itself.
         let _ = self.outgoing.send(Outgoing::Message(message));
     }
@@ -85,9 +81,7 @@ impl Read for ReadHalf {
 
 impl Write for ReadHalf {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.outgoing
-            .send(Outgoing::Raw(bytes.to_vec()))
-            .map_err(|_| io::ErrorKind::BrokenPipe)?;
+        self.outgoing.send(Outgoing::Raw(bytes.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
         Ok(bytes.len())
     }
 
@@ -109,27 +103,18 @@ fn converse(
     shared.get_or_init(|| for_cutting);
     thread::Builder::new().spawn(move || write_all(for_writing, &queue))?;
 
-    let mut request = ClientRequestBuilder::new(
-        format!("ws://{}{}", destination.address, destination.path).parse()?,
-    );
+    let mut request = ClientRequestBuilder::new(format!("ws://{}{}", destination.address, destination.path).parse()?);
     for (name, value) in &destination.headers {
         request = request.with_header(name, value);
     }
     // Studio delivers at least 64 MiB in one frame; the peer is the service, which has its own limits.
-    let config = WebSocketConfig::default()
-        .max_message_size(None)
-        .max_frame_size(None)
-        .read_buffer_size(16 << 10);
-    let (mut socket, response) =
-        client_with_config(request, ReadHalf { tcp, outgoing }, Some(config))?;
+    let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None).read_buffer_size(16 << 10);
+    let (mut socket, response) = client_with_config(request, ReadHalf { tcp, outgoing }, Some(config))?;
     reporter.report("Opened", (response.status().as_u16(), ""));
     loop {
         match socket.read()? {
             message @ (Message::Text(_) | Message::Binary(_)) => {
-                reporter.report(
-                    "MessageReceived",
-                    BString::from(Vec::from(message.into_data())),
-                );
+                reporter.report("MessageReceived", BString::from(Vec::from(message.into_data())));
             }
             Message::Close(_) => return Ok(()),
             _ => {}

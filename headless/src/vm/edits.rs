@@ -13,12 +13,8 @@ use crate::world::{
 
 impl DataModel {
     pub(super) fn install_edits(&self) -> mlua::Result<()> {
-        self.export("pendingChanges", |model, ()| {
-            Ok(model.journal.borrow().len())
-        })?;
-        self.export("takeChanges", |model, ()| {
-            model.lua.create_any_userdata(model.journal.take())
-        })?;
+        self.export("pendingChanges", |model, ()| Ok(model.journal.borrow().len()))?;
+        self.export("takeChanges", |model, ()| model.lua.create_any_userdata(model.journal.take()))?;
         // Takes the edits back, and leaves in their place those that would repeat them.
         self.export("flipChanges", |model, stored: AnyUserData| {
             let changes = std::mem::take(&mut *stored.borrow_mut::<Vec<Change>>()?);
@@ -40,10 +36,9 @@ impl DataModel {
 
     pub(crate) fn edit(&self, change: Change) -> mlua::Result<()> {
         let text = match &change {
-            Change::Value {
-                value: Some(value @ (Variant::String(_) | Variant::BinaryString(_))),
-                ..
-            } => values::bytes(value).map_or(0, |bytes| bytes.len()),
+            Change::Value { value: Some(value @ (Variant::String(_) | Variant::BinaryString(_))), .. } => {
+                values::bytes(value).map_or(0, |bytes| bytes.len())
+            }
             _ => 0,
         };
         self.charge(size_of::<Change>() + text)?;
@@ -64,17 +59,12 @@ impl DataModel {
             return fail(refusal);
         }
         drop(tree);
-        self.edit(Change::Parent {
-            id,
-            parent,
-            before: None,
-        })
+        self.edit(Change::Parent { id, parent, before: None })
     }
 
     /// `keep` gets the inverse before any handler can make edits of its own.
     fn perform(&self, change: Change, keep: &mut dyn FnMut(Change)) -> mlua::Result<()> {
-        let (Change::Name { id, .. } | Change::Parent { id, .. } | Change::Value { id, .. }) =
-            change;
+        let (Change::Name { id, .. } | Change::Parent { id, .. } | Change::Value { id, .. }) = change;
         let mut tree = self.tree.borrow_mut();
         let old_realm = tree[id].realm;
         let inverse = tree.apply(change);
@@ -90,17 +80,11 @@ impl DataModel {
             }
             &Change::Parent { parent, .. } => {
                 keep(inverse);
-                self.moved(
-                    id,
-                    parent,
-                    (old_realm == Realm::Outside) != (realm == Realm::Outside),
-                )
+                self.moved(id, parent, (old_realm == Realm::Outside) != (realm == Realm::Outside))
             }
             Change::Value { name, value, .. } => {
                 let name = *name;
-                let old = (name == *TAGS || name == *ATTRIBUTES)
-                    .then(|| value.clone())
-                    .flatten();
+                let old = (name == *TAGS || name == *ATTRIBUTES).then(|| value.clone()).flatten();
                 keep(inverse);
                 self.value_changed(id, name, old.as_ref())
             }
@@ -119,10 +103,8 @@ impl DataModel {
         }
         let class = self.tree.borrow()[id].class;
         let stored = stored.trim_start_matches(TRANSIENT);
-        for property in class
-            .properties
-            .values()
-            .filter(|property| property.slot.is_some_and(|slot| slot.name == stored))
+        for property in
+            class.properties.values().filter(|property| property.slot.is_some_and(|slot| slot.name == stored))
         {
             let name = property.descriptor.name;
             if matches!(property.access, Access::ReadWrite | Access::ReadOnly) {
@@ -150,19 +132,10 @@ impl DataModel {
 
     fn attributes_changed(&self, id: Id, old: Option<&Variant>) -> mlua::Result<()> {
         let old = attributes_in(old).unwrap_or_default();
-        let new = self
-            .tree
-            .borrow()
-            .attributes(id)
-            .unwrap_or_default()
-            .into_owned();
-        let added = new
-            .iter()
-            .filter(|(name, _)| old.get(name.as_str()).is_none());
-        let changed = old.iter().filter(|(name, old)| {
-            !new.get(name.as_str())
-                .is_some_and(|new| values::same(old, new))
-        });
+        let new = self.tree.borrow().attributes(id).unwrap_or_default().into_owned();
+        let added = new.iter().filter(|(name, _)| old.get(name.as_str()).is_none());
+        let changed =
+            old.iter().filter(|(name, old)| !new.get(name.as_str()).is_some_and(|new| values::same(old, new)));
         for (name, _) in added.chain(changed) {
             self.fire(id, format!("${name}").as_bytes(), || Ok(()))?;
             self.fire(id, b"AttributeChanged", || Ok(name.as_str()))?;
@@ -171,17 +144,11 @@ impl DataModel {
     }
 
     fn tag_watcher(&self) -> Option<Id> {
-        self.tree
-            .borrow()
-            .service("CollectionService")
-            .filter(|id| self.signals.is_watched(*id))
+        self.tree.borrow().service("CollectionService").filter(|id| self.signals.is_watched(*id))
     }
 
     fn tags_changed(&self, id: Id, old: Option<&Variant>) -> mlua::Result<()> {
-        let Some(service) = self
-            .tag_watcher()
-            .filter(|_| self.tree.borrow()[id].realm != Realm::Outside)
-        else {
+        let Some(service) = self.tag_watcher().filter(|_| self.tree.borrow()[id].realm != Realm::Outside) else {
             return Ok(());
         };
         let (old, new) = (tags_in(old), self.tree.borrow().tags(id));
@@ -193,27 +160,16 @@ impl DataModel {
         Ok(())
     }
 
-    fn moved(
-        &self,
-        id: Id,
-        old: Option<Id>,
-        crossed_into_or_out_of_game: bool,
-    ) -> mlua::Result<()> {
+    fn moved(&self, id: Id, old: Option<Id>, crossed_into_or_out_of_game: bool) -> mlua::Result<()> {
         let tree = self.tree.borrow();
         let new = tree[id].parent;
         let subtree: Vec<Id> = tree.subtree(id).collect();
         let watchers = |parent: Option<Id>| -> Vec<Id> {
             let ancestors = parent.into_iter().flat_map(|parent| tree.lineage(parent));
-            ancestors
-                .filter(|ancestor| self.signals.is_watched(*ancestor))
-                .collect()
+            ancestors.filter(|ancestor| self.signals.is_watched(*ancestor)).collect()
         };
         let (left, joined) = (watchers(old), watchers(new));
-        let sign = if tree[id].realm == Realm::Outside {
-            b"-"
-        } else {
-            b"+"
-        };
+        let sign = if tree[id].realm == Realm::Outside { b"-" } else { b"+" };
         drop(tree);
 
         for (these, others, parent, child_event, descendant_event) in [
@@ -225,15 +181,11 @@ impl DataModel {
             }
             for ancestor in these.iter().filter(|ancestor| !others.contains(ancestor)) {
                 for member in &subtree {
-                    self.fire(*ancestor, descendant_event.as_bytes(), || {
-                        self.wrap(*member)
-                    })?;
+                    self.fire(*ancestor, descendant_event.as_bytes(), || self.wrap(*member))?;
                 }
             }
         }
-        let tag_watcher = crossed_into_or_out_of_game
-            .then(|| self.tag_watcher())
-            .flatten();
+        let tag_watcher = crossed_into_or_out_of_game.then(|| self.tag_watcher()).flatten();
         for member in subtree {
             self.fire(member, b"AncestryChanged", || {
                 Ok::<(Value, Value), _>((self.wrap(id)?, self.wrap_option(new)?))
@@ -241,9 +193,7 @@ impl DataModel {
             if let Some(service) = tag_watcher {
                 let tags = self.tree.borrow().tags(member);
                 for tag in tags {
-                    self.fire(service, &[sign.as_slice(), &tag].concat(), || {
-                        self.wrap(member)
-                    })?;
+                    self.fire(service, &[sign.as_slice(), &tag].concat(), || self.wrap(member))?;
                 }
             }
         }
@@ -256,17 +206,13 @@ fn is_recorded(tree: &Tree, change: &Change) -> bool {
     match *change {
         Change::Name { id, .. } => tree[id].tracked,
         Change::Value { id, name, .. } => {
-            let is_view = tree[id].class.name == "Camera"
-                && matches!(name.as_str(), "CFrame" | "CoordinateFrame" | "Focus");
-            let is_exempt = matches!(
-                name.as_str(),
-                "Source" | "CollisionGroupData" | "CollisionGroups"
-            );
+            let is_view =
+                tree[id].class.name == "Camera" && matches!(name.as_str(), "CFrame" | "CoordinateFrame" | "Focus");
+            let is_exempt = matches!(name.as_str(), "Source" | "CollisionGroupData" | "CollisionGroups");
             tree[id].tracked && !is_exempt && !is_view
         }
         Change::Parent { id, parent, .. } => {
-            tree[id].tracked
-                || parent.is_some_and(|parent| parent == Tree::ROOT || tree[parent].tracked)
+            tree[id].tracked || parent.is_some_and(|parent| parent == Tree::ROOT || tree[parent].tracked)
         }
     }
 }

@@ -12,13 +12,9 @@ pub fn fail<T>(message: impl Into<String>) -> mlua::Result<T> {
 pub fn message_of(error: &Error) -> String {
     match error {
         Error::CallbackError { cause, .. } | Error::WithContext { cause, .. } => message_of(cause),
-        Error::RuntimeError(message)
-        | Error::MemoryError(message)
-        | Error::SyntaxError { message, .. } => message
-            .split("\nstack traceback:")
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
+        Error::RuntimeError(message) | Error::MemoryError(message) | Error::SyntaxError { message, .. } => {
+            message.split("\nstack traceback:").next().unwrap_or_default().to_owned()
+        }
         Error::BadArgument { pos, cause, .. } => {
             format!("invalid argument #{pos} ({})", message_of(cause))
         }

@@ -32,34 +32,22 @@ impl Members {
     fn find(&self, class: &Class, name: &[u8]) -> Option<Rc<Member>> {
         let members = self.0.borrow();
         let namesakes = members.get(name)?;
-        class
-            .lineage
-            .iter()
-            .find_map(|class| namesakes.iter().find(|member| member.class == *class))
-            .cloned()
+        class.lineage.iter().find_map(|class| namesakes.iter().find(|member| member.class == *class)).cloned()
     }
 
     pub fn derived_from(&self, class: &Class, source: &str) -> Vec<String> {
         let follows = |member: &Rc<Member>| {
-            member.sources.iter().any(|name| name == source)
-                && class.lineage.contains(&member.class)
+            member.sources.iter().any(|name| name == source) && class.lineage.contains(&member.class)
         };
         let members = self.0.borrow();
-        let derived = members
-            .iter()
-            .filter(|(_, namesakes)| namesakes.iter().any(follows));
-        derived
-            .map(|(name, _)| String::from_utf8_lossy(name).into_owned())
-            .collect()
+        let derived = members.iter().filter(|(_, namesakes)| namesakes.iter().any(follows));
+        derived.map(|(name, _)| String::from_utf8_lossy(name).into_owned()).collect()
     }
 }
 
 impl FromLua for Id {
     fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
-        match value
-            .as_userdata()
-            .and_then(|data| data.borrow::<Self>().ok())
-        {
+        match value.as_userdata().and_then(|data| data.borrow::<Self>().ok()) {
             Some(id) => Ok(*id),
             None => fail(format!("Instance expected, got {}", type_name(&value))),
         }
@@ -68,11 +56,9 @@ impl FromLua for Id {
 
 impl DataModel {
     pub(super) fn install_instances(&self) -> mlua::Result<()> {
-        let index =
-            self.function(|model, (id, key): (Id, LuaString)| model.index(id, &key.as_bytes()))?;
-        let assign = self.function(|model, (id, key, value): (Id, LuaString, Value)| {
-            model.assign(id, &key.as_bytes(), value)
-        })?;
+        let index = self.function(|model, (id, key): (Id, LuaString)| model.index(id, &key.as_bytes()))?;
+        let assign =
+            self.function(|model, (id, key, value): (Id, LuaString, Value)| model.assign(id, &key.as_bytes(), value))?;
         let name = self.function(|model, id: Id| model.string(&model.tree.borrow()[id].name))?;
         self.lua.register_userdata_type::<Id>(|registry| {
             registry.add_meta_field(MetaMethod::Type, "Instance");
@@ -81,32 +67,27 @@ impl DataModel {
             registry.add_meta_field(MetaMethod::ToString, name);
         })?;
 
-        self.export(
-            "define",
-            |model, (class, name, definition): (String, BString, Option<Table>)| {
-                let class = Ustr::from(&class);
-                let member = definition.map(|definition| {
-                    Ok::<_, mlua::Error>(Rc::new(Member {
-                        class,
-                        value: definition.get("value")?,
-                        get: definition.get("get")?,
-                        set: definition.get("set")?,
-                        sources: definition.get::<Option<_>>("from")?.unwrap_or_default(),
-                        plugin_only: definition.get("pluginOnly")?,
-                    }))
-                });
-                let member = member.transpose()?;
-                let mut members = model.members.0.borrow_mut();
-                let namesakes = members.entry(name.into()).or_default();
-                namesakes.retain(|member| member.class != class);
-                namesakes.extend(member);
-                Ok(())
-            },
-        )?;
-        // These two reach what is stored, past derived members and access rules.
-        self.export("get", |model, (id, name): (Id, BString)| {
-            model.read(id, model.property_of(id, &name)?)
+        self.export("define", |model, (class, name, definition): (String, BString, Option<Table>)| {
+            let class = Ustr::from(&class);
+            let member = definition.map(|definition| {
+                Ok::<_, mlua::Error>(Rc::new(Member {
+                    class,
+                    value: definition.get("value")?,
+                    get: definition.get("get")?,
+                    set: definition.get("set")?,
+                    sources: definition.get::<Option<_>>("from")?.unwrap_or_default(),
+                    plugin_only: definition.get("pluginOnly")?,
+                }))
+            });
+            let member = member.transpose()?;
+            let mut members = model.members.0.borrow_mut();
+            let namesakes = members.entry(name.into()).or_default();
+            namesakes.retain(|member| member.class != class);
+            namesakes.extend(member);
+            Ok(())
         })?;
+        // These two reach what is stored, past derived members and access rules.
+        self.export("get", |model, (id, name): (Id, BString)| model.read(id, model.property_of(id, &name)?))?;
         self.export("set", |model, (id, name, value): (Id, BString, Value)| {
             let property = model.property_of(id, &name)?;
             model.write(id, property, model.checked(property, &value)?)
@@ -167,9 +148,7 @@ impl DataModel {
 
     fn assign(&self, id: Id, key: &[u8], value: Value) -> mlua::Result<()> {
         let class = self.tree.borrow()[id].class;
-        let setter = self
-            .permitted_member(class, key, "write")?
-            .and_then(|member| member.set.clone());
+        let setter = self.permitted_member(class, key, "write")?.and_then(|member| member.set.clone());
         let Some(property) = class.properties.get(key) else {
             return match setter {
                 Some(set) => set.call((self.wrap(id)?, value)),
@@ -179,20 +158,14 @@ impl DataModel {
         match property.access {
             Access::ReadWrite => {}
             Access::ReadOnly => {
-                return fail(format!(
-                    "Unable to assign property {}. Property is read only",
-                    property.descriptor.name
-                ));
+                return fail(format!("Unable to assign property {}. Property is read only", property.descriptor.name));
             }
             Access::Restricted => return lacking("write", key, "RobloxScript"),
             Access::Absent => return self.no_such_member(id, key),
         }
         let checked = self.checked(property, &value)?;
         match setter {
-            Some(set) => set.call((
-                self.wrap(id)?,
-                self.property_to_luau(property, Some(&checked))?,
-            )),
+            Some(set) => set.call((self.wrap(id)?, self.property_to_luau(property, Some(&checked))?)),
             None => self.write(id, property, checked),
         }
     }
@@ -207,13 +180,9 @@ impl DataModel {
                 let parent = self.tree.borrow().find(parent);
                 self.set_parent(id, parent)
             }
-            ("Name", Variant::String(name)) => self.rename(
-                id,
-                name.chars()
-                    .take(MAX_NAME_CHARACTERS)
-                    .collect::<String>()
-                    .into(),
-            ),
+            ("Name", Variant::String(name)) => {
+                self.rename(id, name.chars().take(MAX_NAME_CHARACTERS).collect::<String>().into())
+            }
             ("Name", Variant::BinaryString(name)) => self.rename(id, name.into_vec()),
             (_, value) => {
                 let mut tree = self.tree.borrow_mut();
@@ -243,42 +212,25 @@ impl DataModel {
             .or_else(|reason| fail(format!("Unable to assign property {name}. {reason}")))
     }
 
-    fn permitted_member(
-        &self,
-        class: &Class,
-        key: &[u8],
-        verb: &str,
-    ) -> mlua::Result<Option<Rc<Member>>> {
+    fn permitted_member(&self, class: &Class, key: &[u8], verb: &str) -> mlua::Result<Option<Rc<Member>>> {
         match self.members.find(class, key) {
-            Some(member) if member.plugin_only && self.scheduler.identity.get() == GAME => {
-                lacking(verb, key, "Plugin")
-            }
+            Some(member) if member.plugin_only && self.scheduler.identity.get() == GAME => lacking(verb, key, "Plugin"),
             member => Ok(member),
         }
     }
 
     fn property_of(&self, id: Id, name: &[u8]) -> mlua::Result<&'static Property> {
         let class = self.tree.borrow()[id].class;
-        class
-            .properties
-            .get(name)
-            .map_or_else(|| self.no_such_member(id, name), Ok)
+        class.properties.get(name).map_or_else(|| self.no_such_member(id, name), Ok)
     }
 
     fn no_such_member<T>(&self, id: Id, key: &[u8]) -> mlua::Result<T> {
         let tree = self.tree.borrow();
         let key = String::from_utf8_lossy(key);
-        fail(format!(
-            "{key} is not a valid member of {} \"{}\"",
-            tree[id].class.name,
-            tree.path(id)
-        ))
+        fail(format!("{key} is not a valid member of {} \"{}\"", tree[id].class.name, tree.path(id)))
     }
 }
 
 fn lacking<T>(verb: &str, key: &[u8], capability: &str) -> mlua::Result<T> {
-    fail(format!(
-        "The current thread cannot {verb} '{}' (lacking capability {capability})",
-        key.escape_ascii()
-    ))
+    fail(format!("The current thread cannot {verb} '{}' (lacking capability {capability})", key.escape_ascii()))
 }

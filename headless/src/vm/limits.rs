@@ -47,9 +47,7 @@ pub struct Watchdog {
 impl Watchdog {
     pub fn new(limits: Limits, halted: Arc<AtomicBool>) -> Self {
         Self {
-            time_limit: Duration::try_from_secs_f64(limits.script_seconds)
-                .ok()
-                .filter(|limit| !limit.is_zero()),
+            time_limit: Duration::try_from_secs_f64(limits.script_seconds).ok().filter(|limit| !limit.is_zero()),
             memory_limit: (limits.memory_mb > 0).then(|| limits.memory_mb.saturating_mul(1 << 20)),
             halted,
             started: Cell::new(None),
@@ -85,16 +83,12 @@ impl Watchdog {
         self.checks.set(self.checks.get().wrapping_add(1));
         if self.checks.get().is_multiple_of(CHECKS_PER_CLOCK_READ)
             && self.offender.get().is_none()
-            && self
-                .time_limit
-                .is_some_and(|limit| started.elapsed() > limit)
+            && self.time_limit.is_some_and(|limit| started.elapsed() > limit)
         {
-            self.offender
-                .set(Some((lua.current_thread().to_pointer(), Instant::now())));
+            self.offender.set(Some((lua.current_thread().to_pointer(), Instant::now())));
             return fail(TIMEOUT);
         }
-        self.memory_limit
-            .map_or(Ok(()), |limit| self.check_memory(lua, limit))
+        self.memory_limit.map_or(Ok(()), |limit| self.check_memory(lua, limit))
     }
 
     fn check_memory(&self, lua: &Lua, limit: usize) -> mlua::Result<()> {
@@ -120,8 +114,7 @@ impl DataModel {
         }
         let this = self.this.clone();
         self.lua.set_interrupt(move |lua| {
-            this.upgrade()
-                .map_or(Ok(()), |model| model.watchdog.check(lua))?;
+            this.upgrade().map_or(Ok(()), |model| model.watchdog.check(lua))?;
             Ok(VmState::Continue)
         });
         Ok(())

@@ -116,22 +116,13 @@ impl DataModel {
     }
 
     pub fn engine(&self) -> mlua::Result<Rc<Engine>> {
-        self.engine
-            .upgrade()
-            .map_or_else(|| fail("the engine has stopped"), Ok)
+        self.engine.upgrade().map_or_else(|| fail("the engine has stopped"), Ok)
     }
 
     /// The place as a save would write it, and what such a save leaves out.
     pub fn snapshot(&self) -> (Document, Vec<String>) {
         let export = self.tree.borrow().export_place();
-        (
-            Document {
-                dom: export.dom,
-                metadata: self.metadata.clone(),
-                losses: Vec::new(),
-            },
-            export.omitted,
-        )
+        (Document { dom: export.dom, metadata: self.metadata.clone(), losses: Vec::new() }, export.omitted)
     }
 
     pub fn load_plugin(&self, plugin: Document) -> mlua::Result<()> {
@@ -155,11 +146,7 @@ impl DataModel {
     pub fn notify(&self, name: &str, arguments: impl IntoLuaMulti) {
         let call = || {
             let thread = self.lua.create_thread(self.host.get(name)?)?;
-            self.resume(
-                scheduler::HOST,
-                &thread,
-                arguments.into_lua_multi(&self.lua)?,
-            );
+            self.resume(scheduler::HOST, &thread, arguments.into_lua_multi(&self.lua)?);
             Ok(())
         };
         self.log_failure(call());
@@ -171,11 +158,10 @@ impl DataModel {
         body: impl Fn(&Self, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<Function> {
         let this = self.this.clone();
-        self.lua
-            .create_function(move |_, arguments| match this.upgrade() {
-                Some(model) => body(&model, arguments),
-                None => fail("the DataModel has closed"),
-            })
+        self.lua.create_function(move |_, arguments| match this.upgrade() {
+            Some(model) => body(&model, arguments),
+            None => fail("the DataModel has closed"),
+        })
     }
 
     pub(crate) fn string(&self, bytes: impl AsRef<[u8]>) -> mlua::Result<Value> {

@@ -74,67 +74,37 @@ impl DataModel {
     pub(super) fn install_scheduler(&self) -> mlua::Result<()> {
         self.host.set("GAME", GAME)?;
         self.host.set("USER", USER)?;
-        self.export("now", |model, ()| {
-            Ok(model.scheduler.clock.now().as_secs_f64())
-        })?;
+        self.export("now", |model, ()| Ok(model.scheduler.clock.now().as_secs_f64()))?;
         self.export("identity", |model, ()| Ok(model.scheduler.identity.get()))?;
         self.export("renewPluginIdentity", |model, ()| {
             let scheduler = &model.scheduler;
             scheduler.plugin.update(|identity| identity + 1);
-            scheduler
-                .timers
-                .borrow_mut()
-                .retain(|_, job| scheduler.is_alive(job.identity));
-            model
-                .signals
-                .retain(|identity| scheduler.is_alive(identity));
+            scheduler.timers.borrow_mut().retain(|_, job| scheduler.is_alive(job.identity));
+            model.signals.retain(|identity| scheduler.is_alive(identity));
             Ok(scheduler.plugin.get())
         })?;
-        self.export(
-            "spawn",
-            |model, (identity, thread, arguments): (Identity, Thread, MultiValue)| {
-                model.resume(identity, &thread, arguments);
-                Ok(())
-            },
-        )?;
-        self.export("defer", |model, (identity, target, arguments)| {
-            model.defer(Job {
-                identity,
-                target,
-                arguments,
-                revoked: None,
-            })
+        self.export("spawn", |model, (identity, thread, arguments): (Identity, Thread, MultiValue)| {
+            model.resume(identity, &thread, arguments);
+            Ok(())
         })?;
-        self.export(
-            "delay",
-            |model, (identity, seconds, target, arguments): (_, f64, _, _)| {
-                model.charge(JOB_BYTES)?;
-                let scheduler = &model.scheduler;
-                let delay = Duration::try_from_secs_f64(seconds.max(0.0))
-                    .unwrap_or(LONGEST_DELAY)
-                    .min(LONGEST_DELAY);
-                scheduler.timers_made.update(|count| count + 1);
-                let key = (scheduler.clock.now() + delay, scheduler.timers_made.get());
-                scheduler.timers.borrow_mut().insert(
-                    key,
-                    Job {
-                        identity,
-                        target,
-                        arguments,
-                        revoked: None,
-                    },
-                );
-                Ok(())
-            },
-        )
+        self.export("defer", |model, (identity, target, arguments)| {
+            model.defer(Job { identity, target, arguments, revoked: None })
+        })?;
+        self.export("delay", |model, (identity, seconds, target, arguments): (_, f64, _, _)| {
+            model.charge(JOB_BYTES)?;
+            let scheduler = &model.scheduler;
+            let delay = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(LONGEST_DELAY).min(LONGEST_DELAY);
+            scheduler.timers_made.update(|count| count + 1);
+            let key = (scheduler.clock.now() + delay, scheduler.timers_made.get());
+            scheduler.timers.borrow_mut().insert(key, Job { identity, target, arguments, revoked: None });
+            Ok(())
+        })
     }
 
     pub(crate) fn defer(&self, job: Job) -> mlua::Result<()> {
         let depth = self.scheduler.deferral_depth.get() + 1;
         if depth > MAX_DEFERRAL_DEPTH {
-            return fail(format!(
-                "Maximum re-entrancy depth ({MAX_DEFERRAL_DEPTH}) exceeded calling task.defer"
-            ));
+            return fail(format!("Maximum re-entrancy depth ({MAX_DEFERRAL_DEPTH}) exceeded calling task.defer"));
         }
         self.charge(JOB_BYTES)?;
         self.scheduler.deferred.borrow_mut().push_back((depth, job));
@@ -171,14 +141,9 @@ impl DataModel {
         if nesting == 0 {
             self.watchdog.stop();
         }
-        self.log_failure(outcome.and_then(|(ok, thrown)| {
-            match ok {
-                true => Ok(()),
-                false => self
-                    .host
-                    .get::<Function>("reportError")?
-                    .call((thread, thrown)),
-            }
+        self.log_failure(outcome.and_then(|(ok, thrown)| match ok {
+            true => Ok(()),
+            false => self.host.get::<Function>("reportError")?.call((thread, thrown)),
         }));
     }
 
@@ -202,11 +167,7 @@ impl DataModel {
         if run_service.is_some_and(|id| self.signals.is_watched(id)) {
             return Some(next_frame);
         }
-        self.scheduler
-            .timers
-            .borrow()
-            .first_key_value()
-            .map(|((due, _), _)| next_frame.max(*due))
+        self.scheduler.timers.borrow().first_key_value().map(|((due, _), _)| next_frame.max(*due))
     }
 
     pub(crate) fn step(&self) {

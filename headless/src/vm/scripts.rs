@@ -65,66 +65,48 @@ fn compiler() -> Compiler {
 impl DataModel {
     pub(super) fn install_scripts(&self) -> mlua::Result<()> {
         self.export("newEnvironment", |model, ()| model.environment())?;
-        self.export(
-            "compile",
-            |model, (source, name, environment, measure): (BString, BString, Table, bool)| {
-                let measure = measure && model.engine()?.options.coverage;
-                let name = String::from_utf8_lossy(&name).replace('\0', "");
-                let compiled = compiler()
-                    .set_coverage_level(measure.into())
-                    .compile(source);
-                match compiled.and_then(|bytecode| model.load(&bytecode, &name, environment)) {
-                    Ok(function) => {
-                        if measure {
-                            model
-                                .scripts
-                                .measured
-                                .borrow_mut()
-                                .push((name.trim_start_matches('=').into(), function.clone()));
-                        }
-                        Ok((Some(function), None))
+        self.export("compile", |model, (source, name, environment, measure): (BString, BString, Table, bool)| {
+            let measure = measure && model.engine()?.options.coverage;
+            let name = String::from_utf8_lossy(&name).replace('\0', "");
+            let compiled = compiler().set_coverage_level(measure.into()).compile(source);
+            match compiled.and_then(|bytecode| model.load(&bytecode, &name, environment)) {
+                Ok(function) => {
+                    if measure {
+                        model
+                            .scripts
+                            .measured
+                            .borrow_mut()
+                            .push((name.trim_start_matches('=').into(), function.clone()));
                     }
-                    Err(error) => {
-                        let quoted =
-                            || format!("[string \"{}\"]", name.lines().next().unwrap_or_default());
-                        let shown = name
-                            .strip_prefix(['=', '@'])
-                            .map_or_else(quoted, str::to_owned);
-                        Ok((None, Some(format!("{shown}:{}", message_of(&error)))))
-                    }
+                    Ok((Some(function), None))
                 }
-            },
-        )
+                Err(error) => {
+                    let quoted = || format!("[string \"{}\"]", name.lines().next().unwrap_or_default());
+                    let shown = name.strip_prefix(['=', '@']).map_or_else(quoted, str::to_owned);
+                    Ok((None, Some(format!("{shown}:{}", message_of(&error)))))
+                }
+            }
+        })
     }
 
     pub(super) fn boot(&self, options: &Options) -> mlua::Result<()> {
         static BYTECODE: LazyLock<Vec<Result<Vec<u8>, String>>> = LazyLock::new(|| {
             API.iter()
-                .map(|(name, source)| {
-                    compiler()
-                        .compile(source)
-                        .map_err(|error| format!("{name}: {error}"))
-                })
+                .map(|(name, source)| compiler().compile(source).map_err(|error| format!("{name}: {error}")))
                 .collect()
         });
         let globals = self.lua.globals();
         self.host.set("globals", &globals)?;
         for ((name, _), bytecode) in API.iter().zip(BYTECODE.iter()) {
             let bytecode = bytecode.as_ref().map_err(mlua::Error::runtime)?;
-            self.load(bytecode, &format!("=[host]{name}"), self.environment()?)?
-                .call::<()>(&self.host)?;
+            self.load(bytecode, &format!("=[host]{name}"), self.environment()?)?.call::<()>(&self.host)?;
         }
         if let Some(setup) = &options.setup {
             setup(self)?;
         }
         for extension in &options.extensions {
             let name = format!("=[host]{}", extension.name);
-            self.load(
-                &compiler().compile(&extension.source)?,
-                &name,
-                self.environment()?,
-            )?
-            .call::<()>(&self.host)?;
+            self.load(&compiler().compile(&extension.source)?, &name, self.environment()?)?.call::<()>(&self.host)?;
         }
         for (_, value) in globals.pairs::<Value, Value>().flatten() {
             if let Value::Table(library) = value {
@@ -136,18 +118,11 @@ impl DataModel {
     }
 
     fn load(&self, bytecode: &[u8], name: &str, environment: Table) -> mlua::Result<Function> {
-        self.lua
-            .load(bytecode)
-            .set_mode(ChunkMode::Binary)
-            .set_name(name)
-            .set_environment(environment)
-            .into_function()
+        self.lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(name).set_environment(environment).into_function()
     }
 
     fn environment(&self) -> mlua::Result<Table> {
-        let metatable = self
-            .lua
-            .create_table_from([("__index", self.lua.globals())])?;
+        let metatable = self.lua.create_table_from([("__index", self.lua.globals())])?;
         metatable.set("__metatable", "The metatable is locked")?;
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(metatable))?;

@@ -36,23 +36,13 @@ pub struct Signals {
 
 impl Signals {
     pub fn new(tree: &Tree) -> Self {
-        let behavior = tree
-            .service("Workspace")
-            .and_then(|id| tree.read_named(id, "SignalBehavior"));
-        let deferred =
-            matches!(behavior.as_deref(), Some(Variant::Enum(item)) if item.to_u32() == DEFERRED);
-        Self {
-            connections: RefCell::default(),
-            made: Cell::new(0),
-            deferred,
-        }
+        let behavior = tree.service("Workspace").and_then(|id| tree.read_named(id, "SignalBehavior"));
+        let deferred = matches!(behavior.as_deref(), Some(Variant::Enum(item)) if item.to_u32() == DEFERRED);
+        Self { connections: RefCell::default(), made: Cell::new(0), deferred }
     }
 
     pub fn is_watched(&self, id: Id) -> bool {
-        self.connections
-            .borrow()
-            .get(&id)
-            .is_some_and(|list| !list.is_empty())
+        self.connections.borrow().get(&id).is_some_and(|list| !list.is_empty())
     }
 
     /// Handlers that are already queued still run.
@@ -69,34 +59,18 @@ impl Signals {
 
 impl DataModel {
     pub(super) fn install_signals(&self) -> mlua::Result<()> {
-        self.export(
-            "connect",
-            |model, (id, key, target, once): (Id, BString, Value, bool)| {
-                model.charge(CONNECTION_BYTES)?;
-                let signals = &model.signals;
-                signals.made.update(|count| count + 1);
-                let (number, identity) = (signals.made.get(), model.scheduler.identity.get());
-                let connection = Connection {
-                    number,
-                    key,
-                    target,
-                    identity,
-                    once,
-                    revoked: Rc::default(),
-                };
-                signals
-                    .connections
-                    .borrow_mut()
-                    .entry(id)
-                    .or_default()
-                    .push(connection);
-                Ok(number)
-            },
-        )?;
+        self.export("connect", |model, (id, key, target, once): (Id, BString, Value, bool)| {
+            model.charge(CONNECTION_BYTES)?;
+            let signals = &model.signals;
+            signals.made.update(|count| count + 1);
+            let (number, identity) = (signals.made.get(), model.scheduler.identity.get());
+            let connection = Connection { number, key, target, identity, once, revoked: Rc::default() };
+            signals.connections.borrow_mut().entry(id).or_default().push(connection);
+            Ok(number)
+        })?;
         self.export("disconnect", |model, (id, number): (Id, u32)| {
             if let Some(list) = model.signals.connections.borrow_mut().get_mut(&id)
-                && let Ok(index) =
-                    list.binary_search_by_key(&number, |connection| connection.number)
+                && let Ok(index) = list.binary_search_by_key(&number, |connection| connection.number)
             {
                 list.remove(index).revoked.set(true);
             }
@@ -104,16 +78,11 @@ impl DataModel {
         })?;
         self.export("isConnected", |model, (id, number): (Id, u32)| {
             let connections = model.signals.connections.borrow();
-            Ok(connections
-                .get(&id)
-                .is_some_and(|list| list.iter().any(|connection| connection.number == number)))
+            Ok(connections.get(&id).is_some_and(|list| list.iter().any(|connection| connection.number == number)))
         })?;
-        self.export(
-            "fire",
-            |model, (id, key, arguments): (Id, BString, MultiValue)| {
-                model.fire(id, &key, || Ok(arguments))
-            },
-        )
+        self.export("fire", |model, (id, key, arguments): (Id, BString, MultiValue)| {
+            model.fire(id, &key, || Ok(arguments))
+        })
     }
 
     /// `arguments` is only called if someone listens.
@@ -135,15 +104,12 @@ impl DataModel {
         let Some(list) = connections.get_mut(&id) else {
             return Vec::new();
         };
-        let jobs = list
-            .iter()
-            .filter(|connection| connection.key == key)
-            .map(|connection| Job {
-                identity: connection.identity,
-                target: connection.target.clone(),
-                arguments: MultiValue::new(),
-                revoked: Some(connection.revoked.clone()),
-            });
+        let jobs = list.iter().filter(|connection| connection.key == key).map(|connection| Job {
+            identity: connection.identity,
+            target: connection.target.clone(),
+            arguments: MultiValue::new(),
+            revoked: Some(connection.revoked.clone()),
+        });
         let jobs = jobs.collect();
         list.retain(|connection| !(connection.once && connection.key == key));
         jobs
@@ -151,10 +117,7 @@ impl DataModel {
 
     fn dispatch(&self, jobs: Vec<Job>, arguments: &MultiValue) {
         for job in jobs {
-            let job = Job {
-                arguments: arguments.clone(),
-                ..job
-            };
+            let job = Job { arguments: arguments.clone(), ..job };
             if self.signals.deferred {
                 // Handlers that keep firing each other are dropped at the depth limit, as in Studio.
                 let _ = self.defer(job);

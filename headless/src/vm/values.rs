@@ -3,9 +3,9 @@
 use mlua::{Value, Vector};
 use rbx_dom_weak::types::{
     Axes, BrickColor, CFrame, Color3, Color3uint8, ColorSequence, ColorSequenceKeypoint, Content,
-    CustomPhysicalProperties, Enum, EnumItem, Faces, Font, FontStyle, FontWeight, Matrix3,
-    NumberRange, NumberSequence, NumberSequenceKeypoint, PhysicalProperties, Ray, Rect, Ref,
-    Region3int16, UDim, UDim2, Variant, VariantType as Type, Vector2, Vector3, Vector3int16,
+    CustomPhysicalProperties, Enum, EnumItem, Faces, Font, FontStyle, FontWeight, Matrix3, NumberRange, NumberSequence,
+    NumberSequenceKeypoint, PhysicalProperties, Ray, Rect, Ref, Region3int16, UDim, UDim2, Variant,
+    VariantType as Type, Vector2, Vector3, Vector3int16,
 };
 use rbx_reflection::DataType;
 use studlink_formats::values;
@@ -28,11 +28,7 @@ pub fn script_type(ty: Type) -> String {
     match ty {
         Type::Bool => "boolean".into(),
         Type::Float32 | Type::Float64 | Type::Int32 | Type::Int64 => "number".into(),
-        Type::String
-        | Type::BinaryString
-        | Type::SharedString
-        | Type::NetAssetRef
-        | Type::ContentId => "string".into(),
+        Type::String | Type::BinaryString | Type::SharedString | Type::NetAssetRef | Type::ContentId => "string".into(),
         Type::Ref => "Instance".into(),
         Type::Enum => "EnumItem".into(),
         Type::OptionalCFrame => "CFrame".into(),
@@ -52,34 +48,16 @@ pub fn number_in(value: &Value) -> Option<f64> {
 
 impl DataModel {
     /// `None` stands for a property whose default the database does not give.
-    pub(crate) fn property_to_luau(
-        &self,
-        property: &Property,
-        value: Option<&Variant>,
-    ) -> mlua::Result<Value> {
+    pub(crate) fn property_to_luau(&self, property: &Property, value: Option<&Variant>) -> mlua::Result<Value> {
         let data_type = &property.descriptor.data_type;
         match (data_type, value) {
-            (DataType::Enum(name), Some(Variant::Enum(item))) => {
-                self.enum_item(name, item.to_u32())
-            }
+            (DataType::Enum(name), Some(Variant::Enum(item))) => self.enum_item(name, item.to_u32()),
             (DataType::Enum(name), _) => {
-                let items = rbx_reflection_database::get_bundled()
-                    .enums
-                    .get(name)
-                    .map(|found| &found.items);
-                self.enum_item(
-                    name,
-                    items
-                        .and_then(|items| items.values().copied().min())
-                        .unwrap_or_default(),
-                )
+                let items = rbx_reflection_database::get_bundled().enums.get(name).map(|found| &found.items);
+                self.enum_item(name, items.and_then(|items| items.values().copied().min()).unwrap_or_default())
             }
             (_, Some(value)) if value.ty() == data_type.ty() => self.to_luau(value),
-            (_, Some(value)) => self.to_luau(
-                values::convert(value, data_type.ty())
-                    .as_ref()
-                    .unwrap_or(value),
-            ),
+            (_, Some(value)) => self.to_luau(values::convert(value, data_type.ty()).as_ref().unwrap_or(value)),
             (_, None) => self.zero(data_type.ty()),
         }
     }
@@ -119,8 +97,7 @@ impl DataModel {
             Variant::Vector3(v) => Ok(Value::Vector(Vector::new(v.x, v.y, v.z))),
             Variant::Ref(target) => self.wrap_option(self.tree.borrow().find(*target)),
             Variant::EnumItem(item) => self.enum_item(&item.ty, item.value),
-            Variant::OptionalCFrame(None)
-            | Variant::PhysicalProperties(PhysicalProperties::Default) => Ok(Value::Nil),
+            Variant::OptionalCFrame(None) | Variant::PhysicalProperties(PhysicalProperties::Default) => Ok(Value::Nil),
             Variant::CFrame(frame) | Variant::OptionalCFrame(Some(frame)) => {
                 let Matrix3 { x, y, z } = frame.orientation;
                 self.numbers("CFrame", [frame.position, x, y, z].map(xyz).as_flattened())
@@ -134,28 +111,18 @@ impl DataModel {
                 self.numbers("Region3int16", &[min.x, min.y, min.z, max.x, max.y, max.z])
             }
             Variant::UDim(value) => self.numbers("UDim", &udim(*value)),
-            Variant::UDim2(value) => {
-                self.numbers("UDim2", [value.x, value.y].map(udim).as_flattened())
-            }
+            Variant::UDim2(value) => self.numbers("UDim2", [value.x, value.y].map(udim).as_flattened()),
             Variant::NumberRange(range) => self.numbers("NumberRange", &[range.min, range.max]),
             Variant::Rect(Rect { min, max }) => self.numbers("Rect", &[min.x, min.y, max.x, max.y]),
-            Variant::Ray(ray) => {
-                self.numbers("Ray", [ray.origin, ray.direction].map(xyz).as_flattened())
-            }
+            Variant::Ray(ray) => self.numbers("Ray", [ray.origin, ray.direction].map(xyz).as_flattened()),
             Variant::Faces(faces) => self.numbers("Faces", &[i32::from(faces.bits())]),
             Variant::Axes(axes) => self.numbers("Axes", &[i32::from(axes.bits())]),
             Variant::NumberSequence(sequence) => {
-                let keys = sequence
-                    .keypoints
-                    .iter()
-                    .flat_map(|key| [key.time, key.value, key.envelope]);
+                let keys = sequence.keypoints.iter().flat_map(|key| [key.time, key.value, key.envelope]);
                 self.numbers("NumberSequence", &keys.collect::<Vec<_>>())
             }
             Variant::ColorSequence(sequence) => {
-                let keys = sequence
-                    .keypoints
-                    .iter()
-                    .flat_map(|key| [key.time, key.color.r, key.color.g, key.color.b]);
+                let keys = sequence.keypoints.iter().flat_map(|key| [key.time, key.color.r, key.color.g, key.color.b]);
                 self.numbers("ColorSequence", &keys.collect::<Vec<_>>())
             }
             Variant::PhysicalProperties(PhysicalProperties::Custom(p)) => self.numbers(
@@ -170,50 +137,37 @@ impl DataModel {
                 ],
             ),
             Variant::Font(font) => {
-                let [weight, style] = [font.weight.as_u16(), font.style.as_u8().into()]
-                    .map(|number| Value::Number(number.into()));
+                let [weight, style] =
+                    [font.weight.as_u16(), font.style.as_u8().into()].map(|number| Value::Number(number.into()));
                 self.record("Font", [self.string(&font.family)?, weight, style])
             }
             Variant::Content(content) => match (content.as_uri(), content.as_object()) {
                 (Some(uri), _) => self.record("Content", [self.string(uri)?]),
-                (_, object) => self.record(
-                    "Content",
-                    [self.to_luau(&object.unwrap_or(Ref::none()).into())?],
-                ),
+                (_, object) => self.record("Content", [self.to_luau(&object.unwrap_or(Ref::none()).into())?]),
             },
             other => match values::bytes(other) {
                 Some(bytes) => self.string(bytes),
-                None => fail(format!(
-                    "A value of type {:?} cannot be read without Roblox Studio",
-                    other.ty()
-                )),
+                None => fail(format!("A value of type {:?} cannot be read without Roblox Studio", other.ty())),
             },
         }
     }
 
     /// The error says what was expected.
-    pub(crate) fn property_from_luau(
-        &self,
-        property: &Property,
-        value: &Value,
-    ) -> Result<Variant, String> {
+    pub(crate) fn property_from_luau(&self, property: &Property, value: &Value) -> Result<Variant, String> {
         let data_type = &property.descriptor.data_type;
         if let DataType::Enum(name) = data_type {
-            return enum_in(name, value)
-                .map(Variant::from)
-                .ok_or_else(|| match value {
-                    Value::String(text) => {
-                        format!("Invalid value \"{}\" for enum {name}", text.display())
-                    }
-                    _ => format!("EnumItem of type {name} expected, got {}", type_name(value)),
-                });
+            return enum_in(name, value).map(Variant::from).ok_or_else(|| match value {
+                Value::String(text) => {
+                    format!("Invalid value \"{}\" for enum {name}", text.display())
+                }
+                _ => format!("EnumItem of type {name} expected, got {}", type_name(value)),
+            });
         }
         let ty = match property.slot {
             Some(slot) if slot.ty == Type::Color3uint8 => slot.ty,
             _ => data_type.ty(),
         };
-        self.value_as(value, ty)
-            .ok_or_else(|| format!("{} expected, got {}", script_type(ty), type_name(value)))
+        self.value_as(value, ty).ok_or_else(|| format!("{} expected, got {}", script_type(ty), type_name(value)))
     }
 
     pub(crate) fn attribute_from_luau(&self, value: &Value) -> Option<Variant> {
@@ -224,17 +178,9 @@ impl DataModel {
             "EnumItem" => {
                 let record = Record::of(value)?;
                 let ty = record.parts[0].to_string().ok()?;
-                return Some(
-                    EnumItem {
-                        ty,
-                        value: number_in(&record.parts[2])? as u32,
-                    }
-                    .into(),
-                );
+                return Some(EnumItem { ty, value: number_in(&record.parts[2])? as u32 }.into());
             }
-            name => *ATTRIBUTE_DATATYPES
-                .iter()
-                .find(|ty| script_type(**ty) == name)?,
+            name => *ATTRIBUTE_DATATYPES.iter().find(|ty| script_type(**ty) == name)?,
         };
         self.value_as(value, ty)
     }
@@ -248,36 +194,19 @@ impl DataModel {
             (Type::Int64, _) => (number_in(value)?.round() as i64).into(),
             (Type::Vector3, Value::Vector(v)) => Vector3::new(v.x(), v.y(), v.z()).into(),
             (Type::Ref, Value::Nil) => Ref::none().into(),
-            (Type::Ref, Value::UserData(data)) => self.tree.borrow()[*data.borrow::<Id>().ok()?]
-                .referent
-                .into(),
+            (Type::Ref, Value::UserData(data)) => self.tree.borrow()[*data.borrow::<Id>().ok()?].referent.into(),
             (Type::OptionalCFrame, Value::Nil) => Variant::OptionalCFrame(None),
             (Type::PhysicalProperties, Value::Nil) => PhysicalProperties::Default.into(),
-            (_, Value::String(_) | Value::Integer(_) | Value::Number(_))
-                if script_type(ty) == "string" =>
-            {
+            (_, Value::String(_) | Value::Integer(_) | Value::Number(_)) if script_type(ty) == "string" => {
                 let text = values::string(&self.lua.coerce_string(value.clone()).ok()??.as_bytes());
-                if ty == Type::String {
-                    text
-                } else {
-                    values::convert(&text, ty)?
-                }
+                if ty == Type::String { text } else { values::convert(&text, ty)? }
             }
-            _ => self.record_as(
-                &*Record::of(value).filter(|record| record.kind == script_type(ty))?,
-                ty,
-            )?,
+            _ => self.record_as(&*Record::of(value).filter(|record| record.kind == script_type(ty))?, ty)?,
         })
     }
 
     fn record_as(&self, record: &Record, ty: Type) -> Option<Variant> {
-        let exact = |index: usize| {
-            record
-                .parts
-                .get(index)
-                .and_then(number_in)
-                .unwrap_or_default()
-        };
+        let exact = |index: usize| record.parts.get(index).and_then(number_in).unwrap_or_default();
         let at = |index| exact(index) as f32;
         let vector = |index| Vector3::new(at(index), at(index + 1), at(index + 2));
         let color = |index| Color3::new(at(index), at(index + 1), at(index + 2));
@@ -289,17 +218,12 @@ impl DataModel {
             Type::OptionalCFrame => Some(frame()).into(),
             Type::Color3 => color(0).into(),
             // Studio truncates a part's colour; it does not round it.
-            Type::Color3uint8 => Color3uint8::new(
-                (at(0) * 255.0) as u8,
-                (at(1) * 255.0) as u8,
-                (at(2) * 255.0) as u8,
-            )
-            .into(),
+            Type::Color3uint8 => {
+                Color3uint8::new((at(0) * 255.0) as u8, (at(1) * 255.0) as u8, (at(2) * 255.0) as u8).into()
+            }
             Type::BrickColor => BrickColor::from_number(at(0) as u16)?.into(),
             Type::Vector2 => Vector2::new(at(0), at(1)).into(),
-            Type::Vector3int16 => {
-                Vector3int16::new(at(0) as i16, at(1) as i16, at(2) as i16).into()
-            }
+            Type::Vector3int16 => Vector3int16::new(at(0) as i16, at(1) as i16, at(2) as i16).into(),
             Type::UDim => udim(0).into(),
             Type::UDim2 => UDim2::new(udim(0), udim(2)).into(),
             Type::NumberRange => NumberRange::new(at(0), at(1)).into(),
@@ -308,41 +232,26 @@ impl DataModel {
             Type::Faces => Faces::from_bits(at(0) as u8)?.into(),
             Type::Axes => Axes::from_bits(at(0) as u8)?.into(),
             Type::NumberSequence => NumberSequence {
-                keypoints: starts(3)
-                    .map(|i| NumberSequenceKeypoint::new(at(i), at(i + 1), at(i + 2)))
-                    .collect(),
+                keypoints: starts(3).map(|i| NumberSequenceKeypoint::new(at(i), at(i + 1), at(i + 2))).collect(),
             }
             .into(),
             Type::ColorSequence => ColorSequence {
-                keypoints: starts(4)
-                    .map(|i| ColorSequenceKeypoint::new(at(i), color(i + 1)))
-                    .collect(),
+                keypoints: starts(4).map(|i| ColorSequenceKeypoint::new(at(i), color(i + 1))).collect(),
             }
             .into(),
-            Type::PhysicalProperties => PhysicalProperties::from(CustomPhysicalProperties::new(
-                at(0),
-                at(1),
-                at(2),
-                at(3),
-                at(4),
-                at(5),
-            ))
-            .into(),
+            Type::PhysicalProperties => {
+                PhysicalProperties::from(CustomPhysicalProperties::new(at(0), at(1), at(2), at(3), at(4), at(5))).into()
+            }
             Type::Font => {
                 let family = record.parts.first()?.to_string().ok()?;
-                Font::new(
-                    &family,
-                    FontWeight::from_u16(at(1) as u16)?,
-                    FontStyle::from_u8(at(2) as u8)?,
-                )
-                .into()
+                Font::new(&family, FontWeight::from_u16(at(1) as u16)?, FontStyle::from_u8(at(2) as u8)?).into()
             }
             Type::Content => match record.parts.first()? {
                 Value::Nil => Content::none(),
                 Value::String(uri) => Content::from_uri(uri.to_string_lossy()),
-                object => Content::from_referent(
-                    self.tree.borrow()[*object.as_userdata()?.borrow::<Id>().ok()?].referent,
-                ),
+                object => {
+                    Content::from_referent(self.tree.borrow()[*object.as_userdata()?.borrow::<Id>().ok()?].referent)
+                }
             }
             .into(),
             _ => return None,
@@ -367,23 +276,15 @@ const ATTRIBUTE_DATATYPES: [Type; 12] = [
 
 /// The engine takes an item, its name or its value.
 fn enum_in(name: &str, value: &Value) -> Option<Enum> {
-    let items = &rbx_reflection_database::get_bundled()
-        .enums
-        .get(name)?
-        .items;
+    let items = &rbx_reflection_database::get_bundled().enums.get(name)?.items;
     let number = match (value, Record::of(value)) {
         (Value::String(item), _) => f64::from(*items.get(&*item.to_str().ok()?)?),
         (_, Some(record))
-            if record.kind == "EnumItem"
-                && record.parts[0].as_string().is_some_and(|own| *own == name) =>
+            if record.kind == "EnumItem" && record.parts[0].as_string().is_some_and(|own| *own == name) =>
         {
             number_in(&record.parts[2])?
         }
         _ => number_in(value)?,
     };
-    items
-        .values()
-        .copied()
-        .find(|item| f64::from(*item) == number)
-        .map(Enum::from_u32)
+    items.values().copied().find(|item| f64::from(*item) == number).map(Enum::from_u32)
 }

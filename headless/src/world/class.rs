@@ -39,19 +39,14 @@ pub const TRANSIENT: char = '~';
 
 impl Class {
     pub fn known(name: &str) -> Option<&'static Self> {
-        rbx_reflection_database::get_bundled()
-            .classes
-            .contains_key(name)
-            .then(|| Self::of(name.into()))
+        rbx_reflection_database::get_bundled().classes.contains_key(name).then(|| Self::of(name.into()))
     }
 
     /// A class from a file that is newer than our database behaves as a plain `Instance`.
     pub fn of(name: Ustr) -> &'static Self {
         static CLASSES: LazyLock<Mutex<UstrMap<&'static Class>>> = LazyLock::new(Mutex::default);
         let mut classes = CLASSES.lock().unwrap_or_else(PoisonError::into_inner);
-        classes
-            .entry(name)
-            .or_insert_with(|| Box::leak(Box::new(Self::build(name))))
+        classes.entry(name).or_insert_with(|| Box::leak(Box::new(Self::build(name))))
     }
 
     pub fn is_a(&self, name: &str) -> bool {
@@ -59,8 +54,7 @@ impl Class {
     }
 
     pub fn has_tag(&self, tag: ClassTag) -> bool {
-        self.descriptor
-            .is_some_and(|class| class.tags.contains(&tag))
+        self.descriptor.is_some_and(|class| class.tags.contains(&tag))
     }
 
     pub fn property(&self, name: &str) -> Option<&Property> {
@@ -74,35 +68,22 @@ impl Class {
         let mut lineage = vec![name];
         let mut properties = AHashMap::default();
         let nearest = descriptor.or(database.classes.get("Instance"));
-        for class in nearest
-            .into_iter()
-            .flat_map(|class| database.superclasses_iter(class))
-        {
+        for class in nearest.into_iter().flat_map(|class| database.superclasses_iter(class)) {
             if class.name != name.as_str() {
                 lineage.push(class.name.into());
             }
             for descriptor in class.properties.values() {
                 let slot = layout.slot(descriptor.name);
-                properties
-                    .entry(descriptor.name.as_bytes())
-                    .or_insert_with(|| Property {
-                        descriptor,
-                        owner: class.name,
-                        access: access_to(descriptor),
-                        slot,
-                        transient: slot
-                            .filter(|slot| !slot.saved)
-                            .map(|slot| format!("{TRANSIENT}{}", slot.name).into()),
-                    });
+                properties.entry(descriptor.name.as_bytes()).or_insert_with(|| Property {
+                    descriptor,
+                    owner: class.name,
+                    access: access_to(descriptor),
+                    slot,
+                    transient: slot.filter(|slot| !slot.saved).map(|slot| format!("{TRANSIENT}{}", slot.name).into()),
+                });
             }
         }
-        Self {
-            name,
-            lineage,
-            layout,
-            properties,
-            descriptor,
-        }
+        Self { name, lineage, layout, properties, descriptor }
     }
 }
 
@@ -111,9 +92,7 @@ fn access_to(property: &PropertyDescriptor) -> Access {
         Scriptability::ReadWrite => Access::ReadWrite,
         Scriptability::Read => Access::ReadOnly,
         Scriptability::Custom if property.name == "Source" => Access::ReadWrite,
-        Scriptability::None if !property.tags.contains(&PropertyTag::NotScriptable) => {
-            Access::Restricted
-        }
+        Scriptability::None if !property.tags.contains(&PropertyTag::NotScriptable) => Access::Restricted,
         _ => Access::Absent,
     }
 }

@@ -18,10 +18,7 @@ impl Tree {
     pub fn read<'a>(&'a self, id: Id, property: &'a Property) -> Option<Cow<'a, Variant>> {
         let (values, slot) = (&self[id].values, property.slot?);
         let transient = property.transient.and_then(|name| values.get(&name));
-        transient
-            .map(Cow::Borrowed)
-            .or_else(|| slot.read(values))
-            .or(slot.default.as_ref().map(Cow::Borrowed))
+        transient.map(Cow::Borrowed).or_else(|| slot.read(values)).or(slot.default.as_ref().map(Cow::Borrowed))
     }
 
     pub fn read_named(&self, id: Id, name: &str) -> Option<Cow<'_, Variant>> {
@@ -33,18 +30,12 @@ impl Tree {
         let Some(slot) = property.slot else {
             return Vec::new();
         };
-        if self
-            .read(id, property)
-            .is_some_and(|current| looks_the_same(&current, &value))
-        {
+        if self.read(id, property).is_some_and(|current| looks_the_same(&current, &value)) {
             return Vec::new();
         }
         let node = &self[id];
         // Older files hold some values that today's do not, and there they must stay current.
-        let name = property
-            .transient
-            .filter(|_| !node.values.contains_key(&slot.name))
-            .unwrap_or(slot.name);
+        let name = property.transient.filter(|_| !node.values.contains_key(&slot.name)).unwrap_or(slot.name);
         slot.older_names()
             .flat_map(|older| node.class.layout.retire(older, &node.values))
             .filter(|(retired, _)| *retired != name)
@@ -80,11 +71,7 @@ fn looks_the_same(stored: &Variant, new: &Variant) -> bool {
 
 pub fn tags_in(stored: Option<&Variant>) -> Vec<Vec<u8>> {
     let bytes = stored.and_then(values::bytes).unwrap_or_default();
-    bytes
-        .split(|byte| *byte == 0)
-        .filter(|tag| !tag.is_empty())
-        .map(Vec::from)
-        .collect()
+    bytes.split(|byte| *byte == 0).filter(|tag| !tag.is_empty()).map(Vec::from).collect()
 }
 
 /// `None` when one of them has a type that this version cannot decode.
@@ -92,8 +79,6 @@ pub fn attributes_in(stored: Option<&Variant>) -> Option<Cow<'_, Attributes>> {
     match stored {
         None => Some(Cow::Owned(Attributes::new())),
         Some(Variant::Attributes(attributes)) => Some(Cow::Borrowed(attributes)),
-        Some(encoded) => Attributes::from_reader(&*values::bytes(encoded)?)
-            .ok()
-            .map(Cow::Owned),
+        Some(encoded) => Attributes::from_reader(&*values::bytes(encoded)?).ok().map(Cow::Owned),
     }
 }

@@ -29,27 +29,14 @@ impl Tree {
         let name_bytes = Ustr::from(NAME_BYTES);
         let mut tops = Vec::new();
         let mut pending: Vec<(Ref, Option<Id>)> = Vec::new();
-        pending.extend(
-            instances
-                .get(&root)
-                .iter()
-                .flat_map(|root| root.children())
-                .rev()
-                .map(|top| (*top, None)),
-        );
+        pending.extend(instances.get(&root).iter().flat_map(|root| root.children()).rev().map(|top| (*top, None)));
         while let Some((referent, parent)) = pending.pop() {
             let Some(mut instance) = instances.remove(&referent) else {
                 continue;
             };
             self.imported_classes.insert(instance.class);
             let id = self.create(Class::of(instance.class), referent);
-            pending.extend(
-                instance
-                    .children()
-                    .iter()
-                    .rev()
-                    .map(|child| (*child, Some(id))),
-            );
+            pending.extend(instance.children().iter().rev().map(|child| (*child, Some(id))));
             self[id].name = match instance.properties.remove(&name_bytes) {
                 Some(Variant::BinaryString(bytes)) => bytes.into_vec(),
                 _ => instance.name.into_bytes(),
@@ -66,26 +53,14 @@ impl Tree {
     /// Scripts go out with the text that the editor shows.
     pub fn export_place(&self) -> Export {
         let is_saved = |id: &Id| self[*id].realm == Realm::Place || !self[*id].implicit;
-        let mut export = self.export(
-            &self
-                .children(Self::ROOT)
-                .filter(is_saved)
-                .collect::<Vec<_>>(),
-        );
+        let mut export = self.export(&self.children(Self::ROOT).filter(is_saved).collect::<Vec<_>>());
         for (id, draft) in &self.drafts {
             if let Some(script) = export.dom.get_by_ref_mut(self[*id].referent) {
-                script
-                    .properties
-                    .insert("Source".into(), values::string(draft));
+                script.properties.insert("Source".into(), values::string(draft));
             }
         }
-        if self
-            .attributes(Self::ROOT)
-            .is_some_and(|attributes| !attributes.is_empty())
-        {
-            export
-                .omitted
-                .push("the attributes of game itself, which place files do not store".into());
+        if self.attributes(Self::ROOT).is_some_and(|attributes| !attributes.is_empty()) {
+            export.omitted.push("the attributes of game itself, which place files do not store".into());
         }
         export
     }
@@ -96,11 +71,7 @@ impl Tree {
         let mut included = HashSet::new();
         for top in tops {
             let (kept, skipped) = self.archivable(*top);
-            omitted.extend(
-                skipped
-                    .into_iter()
-                    .map(|id| format!("{}, which is not Archivable", self.path(id))),
-            );
+            omitted.extend(skipped.into_iter().map(|id| format!("{}, which is not Archivable", self.path(id))));
             for id in kept.into_iter().filter(|id| !self.is_filler(*id)) {
                 if included.insert(self[id].referent) {
                     members.push((id, self[id].parent.filter(|_| id != *top)));
@@ -112,74 +83,43 @@ impl Tree {
         dom.reserve(members.len());
         for (id, parent) in members {
             let node = &self[id];
-            let mut builder =
-                InstanceBuilder::with_property_capacity(node.class.name, node.values.len())
-                    .with_referent(node.referent)
-                    .with_name(String::from_utf8_lossy(&node.name));
+            let mut builder = InstanceBuilder::with_property_capacity(node.class.name, node.values.len())
+                .with_referent(node.referent)
+                .with_name(String::from_utf8_lossy(&node.name));
             if str::from_utf8(&node.name).is_err() {
                 builder.add_property(NAME_BYTES, values::string(&node.name));
             }
             for (name, value) in &node.values {
                 if let Some(name) = name.strip_prefix(TRANSIENT) {
-                    let default = node
-                        .class
-                        .layout
-                        .slot(name)
-                        .and_then(|slot| slot.default.as_ref());
+                    let default = node.class.layout.slot(name).and_then(|slot| slot.default.as_ref());
                     if default != Some(value) {
-                        omitted.insert(format!(
-                            "changes to {}.{name}, which only Studio can keep",
-                            node.class.name
-                        ));
+                        omitted.insert(format!("changes to {}.{name}, which only Studio can keep", node.class.name));
                     }
                     continue;
                 }
                 let mut value = value.clone();
-                retarget(&mut value, |target| {
-                    if included.contains(&target) {
-                        target
-                    } else {
-                        Ref::none()
-                    }
-                });
+                retarget(&mut value, |target| if included.contains(&target) { target } else { Ref::none() });
                 builder.add_property(*name, value);
             }
-            dom.insert(
-                parent.map_or(dom.root_ref(), |parent| self[parent].referent),
-                builder,
-            );
+            dom.insert(parent.map_or(dom.root_ref(), |parent| self[parent].referent), builder);
         }
-        Export {
-            dom,
-            omitted: omitted.into_iter().collect(),
-        }
+        Export { dom, omitted: omitted.into_iter().collect() }
     }
 
     /// References within the copy point at copies, and those out of it stay. The copy of `top` is first.
     pub fn copy(&mut self, top: Id, with_children: bool) -> Vec<Id> {
-        let originals = if with_children {
-            self.archivable(top).0
-        } else {
-            vec![top]
-        };
-        let referents: AHashMap<Ref, Ref> = originals
-            .iter()
-            .map(|id| (self[*id].referent, Ref::new()))
-            .collect();
+        let originals = if with_children { self.archivable(top).0 } else { vec![top] };
+        let referents: AHashMap<Ref, Ref> = originals.iter().map(|id| (self[*id].referent, Ref::new())).collect();
         let mut copies = Vec::new();
         for original in originals {
             let copy = self.create(self[original].class, referents[&self[original].referent]);
             let mut values = self[original].values.clone();
             for value in values.values_mut() {
-                retarget(value, |target| {
-                    referents.get(&target).copied().unwrap_or(target)
-                });
+                retarget(value, |target| referents.get(&target).copied().unwrap_or(target));
             }
             self[copy].values = values;
             self[copy].name = self[original].name.clone();
-            let parent = self[original]
-                .parent
-                .and_then(|parent| self.find(*referents.get(&self[parent].referent)?));
+            let parent = self[original].parent.and_then(|parent| self.find(*referents.get(&self[parent].referent)?));
             if let Some(parent) = parent {
                 self.attach(copy, parent);
             }
@@ -215,8 +155,7 @@ impl Tree {
     }
 
     fn is_filler(&self, top: Id) -> bool {
-        self.subtree(top)
-            .all(|id| self[id].implicit && self[id].values.is_empty())
+        self.subtree(top).all(|id| self[id].implicit && self[id].values.is_empty())
     }
 }
 
@@ -225,11 +164,7 @@ fn retarget(value: &mut Variant, new_target: impl Fn(Ref) -> Ref) {
         Variant::Ref(target) => *target = new_target(*target),
         Variant::Content(content) => {
             if let Some(target) = content.as_object().map(new_target) {
-                *content = if target.is_some() {
-                    Content::from_referent(target)
-                } else {
-                    Content::none()
-                };
+                *content = if target.is_some() { Content::from_referent(target) } else { Content::none() };
             }
         }
         _ => {}

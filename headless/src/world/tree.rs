@@ -51,20 +51,9 @@ pub struct Node {
 /// One edit. Applying it yields the edit that takes it back.
 #[derive(Debug)]
 pub enum Change {
-    Name {
-        id: Id,
-        name: Vec<u8>,
-    },
-    Parent {
-        id: Id,
-        parent: Option<Id>,
-        before: Option<Id>,
-    },
-    Value {
-        id: Id,
-        name: Ustr,
-        value: Option<Variant>,
-    },
+    Name { id: Id, name: Vec<u8> },
+    Parent { id: Id, parent: Option<Id>, before: Option<Id> },
+    Value { id: Id, name: Ustr, value: Option<Variant> },
 }
 
 pub struct Tree {
@@ -144,11 +133,7 @@ impl Tree {
     /// The instance itself, then its descendants, depth first.
     pub fn subtree(&self, top: Id) -> impl Iterator<Item = Id> + '_ {
         successors(Some(top), move |id| {
-            let onward = || {
-                self.lineage(*id)
-                    .take_while(|id| *id != top)
-                    .find_map(|id| self[id].next)
-            };
+            let onward = || self.lineage(*id).take_while(|id| *id != top).find_map(|id| self[id].next);
             self[*id].first_child.or_else(onward)
         })
     }
@@ -158,8 +143,7 @@ impl Tree {
     }
 
     pub fn service(&self, class: &str) -> Option<Id> {
-        self.children(Self::ROOT)
-            .find(|child| self[*child].class.name == class)
+        self.children(Self::ROOT).find(|child| self[*child].class.name == class)
     }
 
     pub fn is_service(&self, id: Id) -> bool {
@@ -167,9 +151,7 @@ impl Tree {
     }
 
     pub fn full_name(&self, id: Id) -> Vec<u8> {
-        let shown = self
-            .lineage(id)
-            .filter(|ancestor| *ancestor != Self::ROOT || id == Self::ROOT);
+        let shown = self.lineage(id).filter(|ancestor| *ancestor != Self::ROOT || id == Self::ROOT);
         let mut names: Vec<&[u8]> = shown.map(|id| self[id].name.as_slice()).collect();
         names.reverse();
         names.join(&b'.')
@@ -181,8 +163,7 @@ impl Tree {
 
     /// Why the engine would refuse this parent, in its words.
     pub fn refusal(&self, id: Id, parent: Option<Id>) -> Option<String> {
-        let name =
-            |id: Option<Id>| id.map_or("NULL".into(), |id| String::from_utf8_lossy(&self[id].name));
+        let name = |id: Option<Id>| id.map_or("NULL".into(), |id| String::from_utf8_lossy(&self[id].name));
         if self[id].parent_locked {
             return Some(format!(
                 "The Parent property of {} is locked, current parent: {}, new parent {}",
@@ -193,13 +174,9 @@ impl Tree {
         }
         let parent = parent?;
         if parent == id {
-            return Some(format!(
-                "Attempt to set {} as its own parent",
-                self.path(id)
-            ));
+            return Some(format!("Attempt to set {} as its own parent", self.path(id)));
         }
-        let is_cycle =
-            self[id].first_child.is_some() && self.lineage(parent).any(|ancestor| ancestor == id);
+        let is_cycle = self[id].first_child.is_some() && self.lineage(parent).any(|ancestor| ancestor == id);
         is_cycle.then(|| {
             format!(
                 "Attempt to set parent of {} to {} would result in circular reference",
@@ -211,10 +188,7 @@ impl Tree {
 
     pub fn apply(&mut self, change: Change) -> Change {
         match change {
-            Change::Name { id, name } => Change::Name {
-                id,
-                name: mem::replace(&mut self[id].name, name),
-            },
+            Change::Name { id, name } => Change::Name { id, name: mem::replace(&mut self[id].name, name) },
             Change::Value { id, name, value } => {
                 let values = &mut self[id].values;
                 let value = match value {
@@ -224,11 +198,7 @@ impl Tree {
                 Change::Value { id, name, value }
             }
             Change::Parent { id, parent, before } => {
-                let inverse = Change::Parent {
-                    id,
-                    parent: self[id].parent,
-                    before: self[id].next,
-                };
+                let inverse = Change::Parent { id, parent: self[id].parent, before: self[id].next };
                 self.unlink(id);
                 if let Some(parent) = parent {
                     let before = before.filter(|sibling| self[*sibling].parent == Some(parent));
@@ -277,9 +247,7 @@ impl Tree {
     fn settle_realm(&mut self, id: Id) {
         let realm = match self[id].parent {
             None => Realm::Outside,
-            Some(Self::ROOT) if SESSION_SERVICES.contains(&self[id].class.name.as_str()) => {
-                Realm::Session
-            }
+            Some(Self::ROOT) if SESSION_SERVICES.contains(&self[id].class.name.as_str()) => Realm::Session,
             Some(Self::ROOT) => Realm::Place,
             Some(parent) => self[parent].realm,
         };

@@ -8,13 +8,7 @@ use studlink_headless::{Clock, Limits, Options};
 use crate::open;
 
 fn limited(script_seconds: f64, memory_mb: usize) -> studlink_headless::Place {
-    open(Options {
-        limits: Limits {
-            script_seconds,
-            memory_mb,
-        },
-        ..Options::default()
-    })
+    open(Options { limits: Limits { script_seconds, memory_mb }, ..Options::default() })
 }
 
 #[test]
@@ -25,24 +19,14 @@ fn an_endless_loop_is_stopped_whatever_it_catches() {
             while true do pcall(function() while true do end end) end
         end)))",
     );
-    assert!(
-        outcome
-            .unwrap()
-            .as_str()
-            .unwrap()
-            .contains("Script timeout")
-    );
+    assert!(outcome.unwrap().as_str().unwrap().contains("Script timeout"));
     assert_eq!(place.eval("return 1"), Ok(1.into()));
 }
 
 #[test]
 fn endless_allocation_is_stopped() {
     let place = limited(0.0, 16);
-    for body in [
-        "table.insert(kept, string.rep('x', 1e5) .. #kept)",
-        "Instance.new('Part')",
-        "string.rep('x', 1e8)",
-    ] {
+    for body in ["table.insert(kept, string.rep('x', 1e5) .. #kept)", "Instance.new('Part')", "string.rep('x', 1e8)"] {
         let outcome = place.eval(&format!("local kept = {{}} while true do {body} end"));
         assert!(outcome.unwrap_err().contains("not enough memory"), "{body}");
         assert_eq!(place.eval("return 1"), Ok(1.into()));
@@ -61,13 +45,8 @@ impl Clock for ManualClock {
 #[test]
 fn timers_follow_the_given_clock() {
     let clock = Arc::new(ManualClock::default());
-    let place = open(Options {
-        clock: clock.clone(),
-        ..Options::default()
-    });
-    place
-        .eval("task.delay(3600, function() _G.rang = true end)")
-        .unwrap();
+    let place = open(Options { clock: clock.clone(), ..Options::default() });
+    place.eval("task.delay(3600, function() _G.rang = true end)").unwrap();
     assert_eq!(place.eval("return _G.rang == true"), Ok(false.into()));
     *clock.0.lock().unwrap() = Duration::from_secs(3601);
     let rang = (0..100).any(|_| place.eval("return _G.rang") == Ok(true.into()));

@@ -49,10 +49,7 @@ unsafe extern "C" fn collect(
 
 pub fn analyse(definitions: &str, modules: &[Module]) -> Result<Vec<Problem>> {
     let texts = |field: fn(&Module) -> &str| -> Result<Vec<CString>, _> {
-        modules
-            .iter()
-            .map(|module| CString::new(field(module)))
-            .collect()
+        modules.iter().map(|module| CString::new(field(module))).collect()
     };
     let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).collect::<Vec<_>>();
     let names = texts(|module| &module.name)?;

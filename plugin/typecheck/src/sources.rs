@@ -16,9 +16,7 @@ pub struct Module {
 
 /// Adds every script under `folder`, which stands for the instance `name`.
 pub fn read(folder: &Path, name: &str, modules: &mut Vec<Module>) -> Result<()> {
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?
-    {
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))? {
         let entry = entry?;
         let file = entry.path();
         let file_name = entry.file_name().to_string_lossy().into_owned();
@@ -29,8 +27,7 @@ pub fn read(folder: &Path, name: &str, modules: &mut Vec<Module>) -> Result<()> 
                 "init" => name.to_owned(),
                 child => format!("{name}/{child}"),
             };
-            let source = fs::read_to_string(&file)
-                .with_context(|| format!("cannot read {}", file.display()))?;
+            let source = fs::read_to_string(&file).with_context(|| format!("cannot read {}", file.display()))?;
             modules.push(Module { name, file, source });
         }
     }

@@ -31,16 +31,9 @@ impl App {
 
     pub(crate) fn serve(sandbox: Sandbox, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
-        let (process, port) =
-            spawn(&sandbox, 0, &flags).unwrap_or_else(|stderr| panic!("serve failed: {stderr}"));
+        let (process, port) = spawn(&sandbox, 0, &flags).unwrap_or_else(|stderr| panic!("serve failed: {stderr}"));
         let client = client(&sandbox, port, "test", Access::Full);
-        Self {
-            sandbox,
-            flags,
-            process,
-            port,
-            client,
-        }
+        Self { sandbox, flags, process, port, client }
     }
 
     pub fn url(&self) -> String {
@@ -69,10 +62,7 @@ impl App {
     #[track_caller]
     pub fn fail(&self, tool: &str, arguments: Json, code: &str) -> Error {
         match self.client.call(tool, arguments) {
-            Ok(reply) => panic!(
-                "{tool} should have failed with {code}, but answered: {}",
-                reply.text
-            ),
+            Ok(reply) => panic!("{tool} should have failed with {code}, but answered: {}", reply.text),
             Err(error) => {
                 assert_eq!(error.code, code, "{error}");
                 error
@@ -98,42 +88,25 @@ impl App {
     pub fn restart(&mut self) {
         self.kill();
         // The port is an ephemeral one, which some connection may have for a moment.
-        (self.process, _) = wait_for("the service to start again", || {
-            spawn(&self.sandbox, self.port, &self.flags).ok()
-        });
+        (self.process, _) =
+            wait_for("the service to start again", || spawn(&self.sandbox, self.port, &self.flags).ok());
     }
 }
 
 fn client(sandbox: &Sandbox, port: u16, name: &str, access: Access) -> Client {
-    Client::new(
-        studlink_core::mcp::url(port),
-        sandbox
-            .settings()
-            .ensure_client(name, Some(access))
-            .unwrap()
-            .token,
-    )
+    Client::new(studlink_core::mcp::url(port), sandbox.settings().ensure_client(name, Some(access)).unwrap().token)
 }
 
 /// The process and its port, or what it printed as it failed.
 fn spawn(sandbox: &Sandbox, port: u16, flags: &[String]) -> Result<(Child, u16), String> {
     let stderr = sandbox.root().join("serve.stderr");
     let mut command = sandbox.command(&["serve", "--port", &port.to_string(), "--allow-dir", "."]);
-    command
-        .args(flags)
-        .stdout(Stdio::piped())
-        .stderr(std::fs::File::create(&stderr).unwrap());
+    command.args(flags).stdout(Stdio::piped()).stderr(std::fs::File::create(&stderr).unwrap());
     let mut process = command.spawn().unwrap();
 
     let mut url = String::new();
-    BufReader::new(process.stdout.take().unwrap())
-        .read_line(&mut url)
-        .unwrap();
-    match url
-        .trim()
-        .strip_prefix("http://127.0.0.1:")
-        .and_then(|rest| rest.strip_suffix("/mcp"))
-    {
+    BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
+    match url.trim().strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/mcp")) {
         Some(port) => Ok((process, port.parse().unwrap())),
         None => {
             process.wait().unwrap();
@@ -154,17 +127,11 @@ impl Drop for App {
     fn drop(&mut self) {
         if std::thread::panicking() {
             for log in ["studlink.log", "hosts.log"] {
-                eprint!(
-                    "{}",
-                    std::fs::read_to_string(self.home().log_folder().join(log)).unwrap_or_default()
-                );
+                eprint!("{}", std::fs::read_to_string(self.home().log_folder().join(log)).unwrap_or_default());
             }
         }
         // Asked first, so that no place host is left writing into a folder that is being removed.
-        if Remote::find(&self.home())
-            .and_then(|remote| remote.execute::<Json>(&Command::Quit))
-            .is_err()
-        {
+        if Remote::find(&self.home()).and_then(|remote| remote.execute::<Json>(&Command::Quit)).is_err() {
             let _ = self.process.kill();
         }
         let _ = self.process.wait();

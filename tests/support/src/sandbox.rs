@@ -30,11 +30,8 @@ impl Default for Sandbox {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let sandbox = Self {
-            root: TempDir::with_prefix("studlink-test-").unwrap(),
-            variables: Vec::new(),
-            shell_commands: None,
-        };
+        let sandbox =
+            Self { root: TempDir::with_prefix("studlink-test-").unwrap(), variables: Vec::new(), shell_commands: None };
         std::fs::create_dir(sandbox.files()).unwrap();
         sandbox
     }
@@ -73,30 +70,20 @@ impl Sandbox {
 
     /// The binary, with a cleared environment.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let binary = std::env::var_os("CARGO_BIN_EXE_studlink")
-            .expect("cargo names the binary to the app's tests");
+        let binary = std::env::var_os("CARGO_BIN_EXE_studlink").expect("cargo names the binary to the app's tests");
         let mut command = Command::new(&binary);
         if let Some(commands) = &self.shell_commands {
             command = Command::new("/bin/sh");
-            command
-                .args(["-c", &format!(r#"{commands}; exec "$0" "$@""#)])
-                .arg(binary);
+            command.args(["-c", &format!(r#"{commands}; exec "$0" "$@""#)]).arg(binary);
         }
-        command
-            .args(arguments)
-            .current_dir(self.files())
-            .stdin(Stdio::null())
-            .env_clear();
+        command.args(arguments).current_dir(self.files()).stdin(Stdio::null()).env_clear();
         // Windows cannot open a socket without the first. The others are for measuring coverage.
         command.envs(
             ["SYSTEMROOT", "LLVM_PROFILE_FILE", "STUDLINK_COVERAGE_DIR"]
                 .into_iter()
                 .filter_map(|name| Some((name, std::env::var_os(name)?))),
         );
-        command
-            .env("HOME", self.root())
-            .env("USERPROFILE", self.root())
-            .env(Home::VARIABLE, self.home().folder());
+        command.env("HOME", self.root()).env("USERPROFILE", self.root()).env(Home::VARIABLE, self.home().folder());
         // No test may reach the real Creator Store. This is no address at all.
         command.env("STUDLINK_STORE_URL", "unset");
         command.envs(self.variables.iter().cloned());
@@ -107,11 +94,7 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Output {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output {
-            code: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Output { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
     /// Runs `studlink serve` on a free port with these further flags.

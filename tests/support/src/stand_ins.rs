@@ -45,20 +45,14 @@ type Store = Arc<Mutex<HashMap<String, String>>>;
 
 fn join_process(model: &DataModel, store: &Store) -> mlua::Result<()> {
     let (reading, writing) = (store.clone(), store.clone());
-    model.export("readShared", move |_, key: String| {
-        Ok(reading.lock().unwrap().get(&key).cloned())
-    })?;
+    model.export("readShared", move |_, key: String| Ok(reading.lock().unwrap().get(&key).cloned()))?;
     model.export("writeShared", move |_, (key, json): (String, String)| {
         writing.lock().unwrap().insert(key, json);
         Ok(())
     })?;
     model.export("modelId", |model, ()| Ok(model.id()))?;
     model.export("copyModel", |model, is_client: bool| {
-        let role = if is_client {
-            Role::Client
-        } else {
-            Role::Server
-        };
+        let role = if is_client { Role::Client } else { Role::Server };
         Ok(model.engine()?.open(model.snapshot().0, "Game", role)?.id())
     })?;
     model.export("closeModel", |model, id: u32| {

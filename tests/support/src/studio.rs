@@ -19,25 +19,14 @@ impl Studio {
     /// An empty place with no plugin loaded, which may reach `port`.
     pub fn new(port: u16) -> Self {
         // Studio has no limits of its own to fall back on.
-        Self::with(
-            Options {
-                port,
-                limits: Limits::OFF,
-                ..Options::default()
-            },
-            studlink_headless::new_place(),
-        )
+        Self::with(Options { port, limits: Limits::OFF, ..Options::default() }, studlink_headless::new_place())
     }
 
     pub fn with(mut options: Options, document: Document) -> Self {
         crate::stand_ins::add_to(&mut options);
         let engine = Engine::spawn(options);
         let place = engine.open(document, "Place1").unwrap();
-        Self {
-            engine,
-            place,
-            id: String::new(),
-        }
+        Self { engine, place, id: String::new() }
     }
 
     /// Runs Luau as the user would in the command bar, and gives its first return value.
@@ -55,17 +44,10 @@ impl Studio {
     }
 
     pub fn connect_as(&mut self, app: &App, plugin: Config) {
-        let ids = || {
-            app.status()
-                .places
-                .into_iter()
-                .map(|place| place.info.studio_id)
-        };
+        let ids = || app.status().places.into_iter().map(|place| place.info.studio_id);
         let before: Vec<String> = ids().collect();
         self.place.load_plugin(plugin.model()).unwrap();
-        self.id = wait_for("the plugin to connect", || {
-            ids().find(|id| !before.contains(id))
-        });
+        self.id = wait_for("the plugin to connect", || ids().find(|id| !before.contains(id)));
     }
 }
 

@@ -1,8 +1,7 @@
 //! Things to click and type into. Each has a name for screen readers and a ring for keyboard focus.
 
 use eframe::egui::{
-    self, Align2, Color32, FontId, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
-    pos2, vec2,
+    self, Align2, Color32, FontId, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::theme::semibold;
@@ -31,44 +30,25 @@ pub struct Button {
 
 impl Button {
     pub fn new(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            name: None,
-            glyph: None,
-            weight: Weight::Plain,
-            min_width: HEIGHT,
-            enabled: true,
-        }
+        Self { text: text.into(), name: None, glyph: None, weight: Weight::Plain, min_width: HEIGHT, enabled: true }
     }
 
     /// The one thing that the user most likely wants.
     pub fn primary(text: impl Into<String>) -> Self {
-        Self {
-            weight: Weight::Primary,
-            ..Self::new(text)
-        }
+        Self { weight: Weight::Primary, ..Self::new(text) }
     }
 
     pub fn quiet(text: impl Into<String>) -> Self {
-        Self {
-            weight: Weight::Quiet,
-            ..Self::new(text)
-        }
+        Self { weight: Weight::Quiet, ..Self::new(text) }
     }
 
     pub fn danger(text: impl Into<String>) -> Self {
-        Self {
-            weight: Weight::Danger,
-            ..Self::new(text)
-        }
+        Self { weight: Weight::Danger, ..Self::new(text) }
     }
 
     /// What a screen reader says, where the text alone does not tell it from its like.
     pub fn named(self, name: impl Into<String>) -> Self {
-        Self {
-            name: Some(name.into()),
-            ..self
-        }
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Lines it up with the buttons of other rows.
@@ -87,27 +67,15 @@ impl Button {
         }
         let palette = Palette::of(ui);
         let (ink, fill, border) = match self.weight {
-            Weight::Quiet => (
-                palette.ink(Tone::Accent),
-                Color32::TRANSPARENT,
-                Color32::TRANSPARENT,
-            ),
+            Weight::Quiet => (palette.ink(Tone::Accent), Color32::TRANSPARENT, Color32::TRANSPARENT),
             Weight::Plain => (palette.text, palette.card, palette.control_border),
             Weight::Danger => (palette.ink(Tone::Bad), palette.card, palette.control_border),
             Weight::Primary => (palette.on_primary, palette.primary, Color32::TRANSPARENT),
         };
-        let text = ui
-            .painter()
-            .layout_no_wrap(self.text.clone(), semibold(13.0), ink);
-        let padding = if self.weight == Weight::Quiet {
-            16.0
-        } else {
-            26.0
-        };
-        let (rect, response) = ui.allocate_exact_size(
-            vec2((text.size().x + padding).max(self.min_width), HEIGHT),
-            Sense::click(),
-        );
+        let text = ui.painter().layout_no_wrap(self.text.clone(), semibold(13.0), ink);
+        let padding = if self.weight == Weight::Quiet { 16.0 } else { 26.0 };
+        let (rect, response) =
+            ui.allocate_exact_size(vec2((text.size().x + padding).max(self.min_width), HEIGHT), Sense::click());
         let name = self.name.unwrap_or(self.text);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &name));
 
@@ -116,15 +84,8 @@ impl Button {
             (true, Weight::Primary) => fill.lerp_to_gamma(palette.text, 0.14),
             (true, _) => palette.well,
         };
-        ui.painter().rect(
-            rect,
-            RADIUS,
-            fill,
-            Stroke::new(1.0, border),
-            StrokeKind::Inside,
-        );
-        ui.painter()
-            .galley(rect.center() - text.size() / 2.0, text, ink);
+        ui.painter().rect(rect, RADIUS, fill, Stroke::new(1.0, border), StrokeKind::Inside);
+        ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
         if let Some(glyph) = self.glyph {
             glyph.paint(ui, rect.center(), 18.0, palette.muted);
         }
@@ -136,12 +97,7 @@ impl Button {
 /// Opens or closes the details of `subject`. Says whether it was clicked.
 pub fn expander(ui: &mut Ui, subject: &str, open: bool) -> bool {
     let glyph = Some(if open { Glyph::Up } else { Glyph::Down });
-    Button {
-        glyph,
-        ..Button::quiet("")
-    }
-    .named(format!("Details of {subject}"))
-    .clicked(ui)
+    Button { glyph, ..Button::quiet("") }.named(format!("Details of {subject}")).clicked(ui)
 }
 
 /// Returns the new value when it is flipped.
@@ -150,16 +106,8 @@ pub fn switch(ui: &mut Ui, name: &str, on: bool) -> Option<bool> {
     response.widget_info(|| WidgetInfo::selected(Role::Switch, ui.is_enabled(), on, name));
     let palette = Palette::of(ui);
     let slid = ui.ctx().animate_bool(response.id, on);
-    ui.painter().rect_filled(
-        rect,
-        10.0,
-        palette.control_border.lerp_to_gamma(palette.primary, slid),
-    );
-    ui.painter().circle_filled(
-        pos2(rect.left() + 10.0 + 16.0 * slid, rect.center().y),
-        7.5,
-        palette.on_primary,
-    );
+    ui.painter().rect_filled(rect, 10.0, palette.control_border.lerp_to_gamma(palette.primary, slid));
+    ui.painter().circle_filled(pos2(rect.left() + 10.0 + 16.0 * slid, rect.center().y), 7.5, palette.on_primary);
     show_focus(ui, &response, 10.0);
     response.clicked().then_some(!on)
 }
@@ -172,17 +120,10 @@ pub fn choice<T: PartialEq>(
     options: impl IntoIterator<Item = (T, String)>,
 ) -> Option<T> {
     let options: Vec<_> = options.into_iter().collect();
-    let shown = options
-        .iter()
-        .find(|(value, _)| value == current)
-        .map(|(_, text)| text.clone());
+    let shown = options.iter().find(|(value, _)| value == current).map(|(_, text)| text.clone());
     let mut picked = None;
-    let list = egui::ComboBox::from_id_salt(name)
-        .selected_text(shown.unwrap_or_default())
-        .width(128.0)
-        .height(320.0);
-    let list = list
-        .icon(|ui, rect, _, _| Glyph::Down.paint(ui, rect.center(), 18.0, Palette::of(ui).muted));
+    let list = egui::ComboBox::from_id_salt(name).selected_text(shown.unwrap_or_default()).width(128.0).height(320.0);
+    let list = list.icon(|ui, rect, _, _| Glyph::Down.paint(ui, rect.center(), 18.0, Palette::of(ui).muted));
     let response = ui.allocate_ui(vec2(128.0, HEIGHT), |ui| {
         ui.spacing_mut().interact_size.y = HEIGHT;
         list.truncate().show_ui(ui, |ui| {
@@ -200,10 +141,7 @@ pub fn choice<T: PartialEq>(
 
 /// A line of text to type. Says whether Enter was pressed in it.
 pub fn field(ui: &mut Ui, name: &str, text: &mut String, hint: &'static str, width: f32) -> bool {
-    let edit = egui::TextEdit::singleline(text)
-        .hint_text(hint)
-        .desired_width(width)
-        .margin(vec2(9.0, 6.0));
+    let edit = egui::TextEdit::singleline(text).hint_text(hint).desired_width(width).margin(vec2(9.0, 6.0));
     let response = ui.add(edit.id_salt(name)).accessible_name(name);
     response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
@@ -214,13 +152,7 @@ pub fn nav_item(ui: &mut Ui, glyph: Glyph, title: &str, selected: bool, count: u
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, selected, title));
     let (palette, painter) = (Palette::of(ui), ui.painter());
     if selected {
-        painter.rect(
-            rect,
-            RADIUS,
-            palette.card,
-            Stroke::new(1.0, palette.border),
-            StrokeKind::Inside,
-        );
+        painter.rect(rect, RADIUS, palette.card, Stroke::new(1.0, palette.border), StrokeKind::Inside);
     } else if response.hovered() {
         painter.rect_filled(rect, RADIUS, palette.border);
     }
@@ -228,32 +160,13 @@ pub fn nav_item(ui: &mut Ui, glyph: Glyph, title: &str, selected: bool, count: u
         true => (semibold(14.0), palette.text, Tone::Accent),
         false => (FontId::proportional(14.0), palette.muted, Tone::Neutral),
     };
-    glyph.paint(
-        ui,
-        rect.left_center() + vec2(19.0, 0.0),
-        18.0,
-        palette.ink(tone),
-    );
-    painter.text(
-        rect.left_center() + vec2(38.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        font,
-        ink,
-    );
+    glyph.paint(ui, rect.left_center() + vec2(19.0, 0.0), 18.0, palette.ink(tone));
+    painter.text(rect.left_center() + vec2(38.0, 0.0), Align2::LEFT_CENTER, title, font, ink);
     if count > 0 {
         let disc = Rect::from_center_size(rect.right_center() - vec2(20.0, 0.0), vec2(22.0, 18.0));
         painter.rect_filled(disc, 9.0, palette.ink(Tone::Warning));
-        painter.text(
-            disc.center(),
-            Align2::CENTER_CENTER,
-            count,
-            semibold(11.5),
-            palette.card,
-        );
-        ui.ctx().accesskit_node_builder(response.id, |node| {
-            node.set_description(format!("{count} waiting for you"))
-        });
+        painter.text(disc.center(), Align2::CENTER_CENTER, count, semibold(11.5), palette.card);
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(format!("{count} waiting for you")));
     }
     show_focus(ui, &response, RADIUS);
     response.clicked()
@@ -265,11 +178,6 @@ fn show_focus(ui: &Ui, response: &Response, radius: f32) {
     }
     if response.has_focus() {
         let ring = Stroke::new(2.0, Palette::of(ui).ink(Tone::Accent));
-        ui.painter().rect_stroke(
-            response.rect.expand(1.0),
-            radius + 1.0,
-            ring,
-            StrokeKind::Outside,
-        );
+        ui.painter().rect_stroke(response.rect.expand(1.0), radius + 1.0, ring, StrokeKind::Outside);
     }
 }

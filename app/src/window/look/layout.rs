@@ -1,8 +1,8 @@
 //! The boxes that a page is made of.
 
 use eframe::egui::{
-    Align, FontId, Frame, Id, Label, Layout, Margin, Rect, RichText, Role, Sense, Stroke, Ui,
-    UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+    Align, FontId, Frame, Id, Label, Layout, Margin, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::theme::semibold;
@@ -24,22 +24,11 @@ pub fn row(ui: &mut Ui, text: impl FnOnce(&mut Ui), controls: impl FnOnce(&mut U
     let gap = if controls_size.x > 0.0 { 16.0 } else { 0.0 };
     let room = vec2((width - controls_size.x - gap).max(40.0), 0.0);
     let area = Rect::from_min_size(pos2(corner.x, top(text_height)), room);
-    let mut left = ui.new_child(
-        UiBuilder::new()
-            .max_rect(area)
-            .layout(Layout::top_down(Align::Min)),
-    );
+    let mut left = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Min)));
     text(&mut left);
 
-    let area = Rect::from_min_size(
-        pos2(corner.x + width - controls_size.x, top(controls_size.y)),
-        vec2(width, 30.0),
-    );
-    let mut right = ui.new_child(
-        UiBuilder::new()
-            .max_rect(area)
-            .layout(Layout::left_to_right(Align::Center)),
-    );
+    let area = Rect::from_min_size(pos2(corner.x + width - controls_size.x, top(controls_size.y)), vec2(width, 30.0));
+    let mut right = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::left_to_right(Align::Center)));
     controls(&mut right);
 
     let measured = (left.min_size().y.round(), right.min_size().round());
@@ -77,15 +66,10 @@ pub fn item(
 
 /// Controls that wrap, lined up under the text of an item.
 pub fn under_title(ui: &mut Ui, controls: impl FnOnce(&mut Ui)) {
-    Frame::new()
-        .inner_margin(Margin {
-            left: BADGE as i8 + 12,
-            ..Margin::ZERO
-        })
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 6.0;
-            ui.horizontal_wrapped(controls);
-        });
+    Frame::new().inner_margin(Margin { left: BADGE as i8 + 12, ..Margin::ZERO }).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        ui.horizontal_wrapped(controls);
+    });
 }
 
 pub fn page_header(ui: &mut Ui, title: &str, purpose: &str, controls: impl FnOnce(&mut Ui)) {
@@ -105,42 +89,29 @@ pub fn section(ui: &mut Ui, title: &str) {
 
 pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let palette = Palette::of(ui);
-    boxed(
-        ui,
-        Frame::new()
-            .fill(palette.card)
-            .stroke(Stroke::new(1.0, palette.border)),
-        contents,
-    );
+    boxed(ui, Frame::new().fill(palette.card).stroke(Stroke::new(1.0, palette.border)), contents);
 }
 
 /// Something that needs the user, with its cause and its remedy.
 pub fn banner(ui: &mut Ui, tone: Tone, title: &str, detail: &str, controls: impl FnOnce(&mut Ui)) {
     let palette = Palette::of(ui);
     let outline = Stroke::new(1.0, palette.card.lerp_to_gamma(palette.ink(tone), 0.35));
-    boxed(
-        ui,
-        Frame::new().fill(palette.wash(tone)).stroke(outline),
-        |ui| {
-            let text = |ui: &mut Ui| {
-                Text::strong(title).tone(tone).show(ui);
-                if !detail.is_empty() {
-                    Text::note(detail).show(ui);
-                }
-            };
-            row(ui, text, controls);
-        },
-    );
+    boxed(ui, Frame::new().fill(palette.wash(tone)).stroke(outline), |ui| {
+        let text = |ui: &mut Ui| {
+            Text::strong(title).tone(tone).show(ui);
+            if !detail.is_empty() {
+                Text::note(detail).show(ui);
+            }
+        };
+        row(ui, text, controls);
+    });
 }
 
 fn boxed(ui: &mut Ui, frame: Frame, contents: impl FnOnce(&mut Ui)) {
-    frame
-        .corner_radius(10)
-        .inner_margin(Margin::symmetric(16, 12))
-        .show(ui, |ui| {
-            ui.take_available_width();
-            contents(ui);
-        });
+    frame.corner_radius(10).inner_margin(Margin::symmetric(16, 12)).show(ui, |ui| {
+        ui.take_available_width();
+        contents(ui);
+    });
     ui.add_space(10.0);
 }
 
@@ -149,21 +120,11 @@ pub fn divider(ui: &mut Ui, index: usize) {
     if index > 0 {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 15.0));
         let y = ui.painter().round_to_pixel_center(rect.center().y);
-        ui.painter().hline(
-            rect.x_range().expand(16.0),
-            y,
-            Stroke::new(1.0, Palette::of(ui).border),
-        );
+        ui.painter().hline(rect.x_range().expand(16.0), y, Stroke::new(1.0, Palette::of(ui).border));
     }
 }
 
-pub fn empty_state(
-    ui: &mut Ui,
-    glyph: Glyph,
-    title: &str,
-    advice: &str,
-    controls: impl FnOnce(&mut Ui),
-) {
+pub fn empty_state(ui: &mut Ui, glyph: Glyph, title: &str, advice: &str, controls: impl FnOnce(&mut Ui)) {
     card(ui, |ui| {
         ui.vertical_centered(|ui| {
             ui.set_max_width(ui.available_width().min(400.0));
@@ -182,66 +143,39 @@ pub fn empty_state(
 /// A word or two of status.
 pub fn pill(ui: &mut Ui, tone: Tone, text: &str) {
     let palette = Palette::of(ui);
-    let words = ui
-        .painter()
-        .layout_no_wrap(text.to_owned(), semibold(12.0), palette.ink(tone));
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(words.size().x + 18.0, 22.0), Sense::hover());
+    let words = ui.painter().layout_no_wrap(text.to_owned(), semibold(12.0), palette.ink(tone));
+    let (rect, response) = ui.allocate_exact_size(vec2(words.size().x + 18.0, 22.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     ui.painter().rect_filled(rect, 11.0, palette.wash(tone));
-    ui.painter()
-        .galley(rect.center() - words.size() / 2.0, words, palette.text);
+    ui.painter().galley(rect.center() - words.size() / 2.0, words, palette.text);
 }
 
 /// Text that can be selected, on a sunken area.
 pub fn code_block(ui: &mut Ui, text: &str) {
-    Frame::new()
-        .fill(Palette::of(ui).well)
-        .corner_radius(7)
-        .inner_margin(10)
-        .show(ui, |ui| {
-            ui.take_available_width();
-            ui.add(
-                Label::new(RichText::new(text).monospace())
-                    .selectable(true)
-                    .wrap(),
-            );
-        });
+    Frame::new().fill(Palette::of(ui).well).corner_radius(7).inner_margin(10).show(ui, |ui| {
+        ui.take_available_width();
+        ui.add(Label::new(RichText::new(text).monospace()).selectable(true).wrap());
+    });
 }
 
 /// A small badge and a few words, which wrap as one.
 pub fn chip(ui: &mut Ui, glyph: Glyph, tone: Tone, text: &str) {
     let palette = Palette::of(ui);
-    let words =
-        ui.painter()
-            .layout_no_wrap(text.to_owned(), FontId::proportional(13.0), palette.text);
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(words.size().x + 46.0, 26.0), Sense::hover());
+    let words = ui.painter().layout_no_wrap(text.to_owned(), FontId::proportional(13.0), palette.text);
+    let (rect, response) = ui.allocate_exact_size(vec2(words.size().x + 46.0, 26.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     let center = rect.left_center() + vec2(16.0, 0.0);
     ui.painter().circle_filled(center, 11.0, palette.wash(tone));
     glyph.paint(ui, center, 14.0, palette.ink(tone));
     ui.painter().galley(
-        rect.left_center()
-            + vec2(
-                if ui.layout().is_horizontal() {
-                    34.0
-                } else {
-                    44.0
-                },
-                -words.size().y / 2.0,
-            ),
+        rect.left_center() + vec2(if ui.layout().is_horizontal() { 34.0 } else { 44.0 }, -words.size().y / 2.0),
         words,
         palette.text,
     );
 }
 
 /// A card with a row for each item.
-pub fn list<T>(
-    ui: &mut Ui,
-    items: impl IntoIterator<Item = T>,
-    mut item_ui: impl FnMut(&mut Ui, T),
-) {
+pub fn list<T>(ui: &mut Ui, items: impl IntoIterator<Item = T>, mut item_ui: impl FnMut(&mut Ui, T)) {
     card(ui, |ui| {
         for (index, item) in items.into_iter().enumerate() {
             divider(ui, index);

@@ -1,8 +1,7 @@
 //! Code and script diffs, line by line.
 
 use eframe::egui::{
-    Align2, FontId, Frame, Role, ScrollArea, Sense, Ui, WidgetInfo,
-    scroll_area::ScrollBarVisibility, vec2,
+    Align2, FontId, Frame, Role, ScrollArea, Sense, Ui, WidgetInfo, scroll_area::ScrollBarVisibility, vec2,
 };
 
 use super::{Palette, Tone};
@@ -29,51 +28,40 @@ pub fn diff_listing(ui: &mut Ui, diff: &str) {
 /// People approve what they see here, so nothing may hide: long lines wrap, and unseen characters are spelt out.
 fn listing<'a>(ui: &mut Ui, lines: impl Iterator<Item = (&'a str, Option<Tone>)>) {
     let (palette, font) = (Palette::of(ui), FontId::monospace(12.5));
-    let letter = ui
-        .painter()
-        .layout_no_wrap("0".repeat(10), font.clone(), palette.text)
-        .size()
-        .x
-        / 10.0;
+    let letter = ui.painter().layout_no_wrap("0".repeat(10), font.clone(), palette.text).size().x / 10.0;
     let columns = ((ui.available_width() - 3.0 * INSET) / letter) as usize;
-    let rows: Vec<_> = lines
-        .flat_map(|(line, tone)| wrap(line, columns).into_iter().map(move |row| (row, tone)))
-        .collect();
+    let rows: Vec<_> =
+        lines.flat_map(|(line, tone)| wrap(line, columns).into_iter().map(move |row| (row, tone))).collect();
 
-    Frame::new()
-        .fill(palette.well)
-        .corner_radius(7)
-        .inner_margin(vec2(0.0, 6.0))
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.spacing_mut().scroll.floating = false;
-            let height = LINE_HEIGHT * MOST_LINES_SHOWN.min(rows.len() as f32);
-            let area = ScrollArea::vertical()
-                .id_salt(ui.next_auto_id())
-                .max_height(height)
-                .min_scrolled_height(height);
-            area.scroll_bar_visibility(ScrollBarVisibility::VisibleWhenNeeded)
-                .show_rows(ui, LINE_HEIGHT, rows.len(), |ui, shown| {
-                    for (text, tone) in &rows[shown] {
-                        let (rect, response) = ui.allocate_exact_size(
-                            vec2(ui.available_width(), LINE_HEIGHT),
-                            Sense::hover(),
-                        );
-                        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-                        if let Some(tone @ (Tone::Good | Tone::Bad)) = *tone {
-                            ui.painter().rect_filled(rect, 0.0, palette.wash(tone));
-                        }
-                        let ink = tone.map_or(palette.text, |tone| palette.ink(tone));
-                        ui.painter().text(
-                            rect.left_center() + vec2(INSET, 0.0),
-                            Align2::LEFT_CENTER,
-                            text,
-                            font.clone(),
-                            ink,
-                        );
+    Frame::new().fill(palette.well).corner_radius(7).inner_margin(vec2(0.0, 6.0)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().scroll.floating = false;
+        let height = LINE_HEIGHT * MOST_LINES_SHOWN.min(rows.len() as f32);
+        let area = ScrollArea::vertical().id_salt(ui.next_auto_id()).max_height(height).min_scrolled_height(height);
+        area.scroll_bar_visibility(ScrollBarVisibility::VisibleWhenNeeded).show_rows(
+            ui,
+            LINE_HEIGHT,
+            rows.len(),
+            |ui, shown| {
+                for (text, tone) in &rows[shown] {
+                    let (rect, response) =
+                        ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::hover());
+                    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+                    if let Some(tone @ (Tone::Good | Tone::Bad)) = *tone {
+                        ui.painter().rect_filled(rect, 0.0, palette.wash(tone));
                     }
-                });
-        });
+                    let ink = tone.map_or(palette.text, |tone| palette.ink(tone));
+                    ui.painter().text(
+                        rect.left_center() + vec2(INSET, 0.0),
+                        Align2::LEFT_CENTER,
+                        text,
+                        font.clone(),
+                        ink,
+                    );
+                }
+            },
+        );
+    });
     if rows.len() as f32 > MOST_LINES_SHOWN {
         super::Text::note(format!("{} lines. Scroll to read them all.", rows.len())).show(ui);
     }
@@ -89,14 +77,8 @@ fn wrap(line: &str, columns: usize) -> Vec<String> {
             | '\u{200b}'..='\u{200f}'
             | '\u{2028}'..='\u{202e}'
             | '\u{2060}'..='\u{2069}'
-            | '\u{feff}' => (
-                character.escape_unicode().to_string(),
-                character.escape_unicode().len(),
-            ),
-            _ => (
-                character.to_string(),
-                if character < '\u{1100}' { 1 } else { 2 },
-            ),
+            | '\u{feff}' => (character.escape_unicode().to_string(), character.escape_unicode().len()),
+            _ => (character.to_string(), if character < '\u{1100}' { 1 } else { 2 }),
         };
         if used + width > columns && used > 0 {
             rows.push(std::mem::take(&mut row));

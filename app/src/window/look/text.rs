@@ -18,20 +18,11 @@ pub struct Text {
 
 impl Text {
     fn new(text: impl Into<String>, font: FontId) -> Self {
-        Self {
-            text: text.into(),
-            font,
-            tone: None,
-            one_line: false,
-            heading: false,
-        }
+        Self { text: text.into(), font, tone: None, one_line: false, heading: false }
     }
 
     pub fn heading(text: impl Into<String>, size: f32) -> Self {
-        Self {
-            heading: true,
-            ..Self::new(text, semibold(size))
-        }
+        Self { heading: true, ..Self::new(text, semibold(size)) }
     }
 
     pub fn strong(text: impl Into<String>) -> Self {
@@ -55,35 +46,20 @@ impl Text {
     }
 
     pub fn tone(self, tone: Tone) -> Self {
-        Self {
-            tone: Some(tone),
-            ..self
-        }
+        Self { tone: Some(tone), ..self }
     }
 
     /// Cut with an ellipsis instead of wrapped. The whole text shows on hover.
     pub fn one_line(self) -> Self {
-        Self {
-            one_line: true,
-            ..self
-        }
+        Self { one_line: true, ..self }
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
         let palette = Palette::of(ui);
         let color = self.tone.map_or(palette.text, |tone| palette.ink(tone));
         let line_height = (self.font.size * 1.36).round();
-        let label = Label::new(
-            RichText::new(&self.text)
-                .font(self.font)
-                .color(color)
-                .line_height(Some(line_height)),
-        );
-        let response = ui.add(if self.one_line {
-            label.truncate()
-        } else {
-            label.wrap()
-        });
+        let label = Label::new(RichText::new(&self.text).font(self.font).color(color).line_height(Some(line_height)));
+        let response = ui.add(if self.one_line { label.truncate() } else { label.wrap() });
         if self.heading {
             ui.ctx().accesskit_node_builder(response.id, |node| {
                 node.set_role(Role::Heading);

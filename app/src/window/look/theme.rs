@@ -1,8 +1,6 @@
 //! Colours for the light and the dark theme, fonts, and egui's own widgets dressed in them.
 
-use eframe::egui::{
-    self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2,
-};
+use eframe::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2};
 
 /// What a colour means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,11 +70,7 @@ const DARK: Palette = Palette {
 
 impl Palette {
     pub fn of(ui: &Ui) -> &'static Self {
-        if ui.visuals().dark_mode {
-            &DARK
-        } else {
-            &LIGHT
-        }
+        if ui.visuals().dark_mode { &DARK } else { &LIGHT }
     }
 
     /// For text and glyphs.
@@ -103,28 +97,13 @@ pub(super) fn semibold(size: f32) -> FontId {
 /// Call it before the first frame. Other scripts, such as Japanese, come from the system's fonts.
 pub fn install(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
-    let fallbacks = fonts
-        .families
-        .remove(&FontFamily::Proportional)
-        .unwrap_or_default();
+    let fallbacks = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
     for (family, name, bytes) in [
-        (
-            FontFamily::Proportional,
-            "Inter",
-            &include_bytes!("../../../fonts/Inter-Regular.otf")[..],
-        ),
-        (
-            semibold(1.0).family,
-            "Inter SemiBold",
-            &include_bytes!("../../../fonts/Inter-SemiBold.otf")[..],
-        ),
+        (FontFamily::Proportional, "Inter", &include_bytes!("../../../fonts/Inter-Regular.otf")[..]),
+        (semibold(1.0).family, "Inter SemiBold", &include_bytes!("../../../fonts/Inter-SemiBold.otf")[..]),
     ] {
-        fonts
-            .font_data
-            .insert(name.to_owned(), FontData::from_static(bytes).into());
-        fonts
-            .families
-            .insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
+        fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());
+        fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }
     context.set_fonts(fonts);
     context.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
@@ -132,15 +111,9 @@ pub fn install(context: &egui::Context) {
 }
 
 fn dress(style: &mut egui::Style, palette: &Palette) {
-    style
-        .text_styles
-        .insert(TextStyle::Body, FontId::proportional(14.0));
-    style
-        .text_styles
-        .insert(TextStyle::Button, FontId::proportional(13.0));
-    style
-        .text_styles
-        .insert(TextStyle::Monospace, FontId::monospace(12.5));
+    style.text_styles.insert(TextStyle::Body, FontId::proportional(14.0));
+    style.text_styles.insert(TextStyle::Button, FontId::proportional(13.0));
+    style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.5));
     style.spacing.item_spacing = vec2(8.0, 3.0);
     style.spacing.button_padding = vec2(10.0, 6.0);
     style.spacing.menu_margin = 6.into();
@@ -194,24 +167,9 @@ mod tests {
     fn all_text_meets_wcag_aa_contrast() {
         for palette in [&LIGHT, &DARK] {
             assert!(contrast(palette.on_primary, palette.primary) >= 4.5);
-            for tone in [
-                Tone::Neutral,
-                Tone::Accent,
-                Tone::Good,
-                Tone::Warning,
-                Tone::Bad,
-            ] {
-                for behind in [
-                    palette.card,
-                    palette.canvas,
-                    palette.sidebar,
-                    palette.well,
-                    palette.wash(tone),
-                ] {
-                    assert!(
-                        contrast(palette.ink(tone), behind) >= 4.5,
-                        "{tone:?} on {behind:?}"
-                    );
+            for tone in [Tone::Neutral, Tone::Accent, Tone::Good, Tone::Warning, Tone::Bad] {
+                for behind in [palette.card, palette.canvas, palette.sidebar, palette.well, palette.wash(tone)] {
+                    assert!(contrast(palette.ink(tone), behind) >= 4.5, "{tone:?} on {behind:?}");
                 }
             }
         }

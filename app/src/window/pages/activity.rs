@@ -36,11 +36,8 @@ impl Activity {
             "What your AI clients do and did. Open an edit to see it or take it back.",
             |_| {},
         );
-        let filter = Filter {
-            before: self.newer_pages.last().cloned(),
-            limit: Some(PAGE as u32 + 1),
-            ..self.filter.clone()
-        };
+        let filter =
+            Filter { before: self.newer_pages.last().cloned(), limit: Some(PAGE as u32 + 1), ..self.filter.clone() };
         let Some(answer) = self.runs.get(view, Command::History { filter }) else {
             return;
         };
@@ -54,48 +51,20 @@ impl Activity {
             && view.status.calls.is_empty()
         {
             let advice = "Ask your AI to look at your place, and each step shows up here.";
-            return look::empty_state(
-                ui,
-                Glyph::Activity,
-                "Nothing has happened yet",
-                advice,
-                |_| {},
-            );
+            return look::empty_state(ui, Glyph::Activity, "Nothing has happened yet", advice, |_| {});
         }
-        self.clients.extend(
-            view.status
-                .last_seen
-                .keys()
-                .chain(runs.iter().map(|run| &run.client))
-                .cloned(),
-        );
-        self.places.extend(
-            runs.iter()
-                .chain(&view.status.calls)
-                .filter_map(|run| run.place.clone()),
-        );
+        self.clients.extend(view.status.last_seen.keys().chain(runs.iter().map(|run| &run.client)).cloned());
+        self.places.extend(runs.iter().chain(&view.status.calls).filter_map(|run| run.place.clone()));
         ui.horizontal(|ui| self.filters_ui(ui));
         ui.add_space(8.0);
 
         // A read is recorded only when it ends.
-        let is_unrecorded = |call: &&Run| {
-            call.status == RunStatus::Running && runs.iter().all(|run| run.run_id != call.run_id)
-        };
-        let running = view
-            .status
-            .calls
-            .iter()
-            .filter(is_unrecorded)
-            .filter(|call| self.shows_running(call));
+        let is_unrecorded =
+            |call: &&Run| call.status == RunStatus::Running && runs.iter().all(|run| run.run_id != call.run_id);
+        let running = view.status.calls.iter().filter(is_unrecorded).filter(|call| self.shows_running(call));
         let shown: Vec<_> = running.chain(runs.iter().take(PAGE)).collect();
         if shown.is_empty() {
-            look::empty_state(
-                ui,
-                Glyph::Activity,
-                "No calls match",
-                "Choose other filters to see more.",
-                |_| {},
-            );
+            look::empty_state(ui, Glyph::Activity, "No calls match", "Choose other filters to see more.", |_| {});
         } else {
             look::card(ui, |ui| {
                 for (index, run) in shown.into_iter().enumerate() {
@@ -116,12 +85,7 @@ impl Activity {
     }
 
     fn shows_running(&self, call: &Run) -> bool {
-        let Filter {
-            client,
-            place,
-            writes_only,
-            ..
-        } = &self.filter;
+        let Filter { client, place, writes_only, .. } = &self.filter;
         self.newer_pages.is_empty()
             && client.as_ref().is_none_or(|client| *client == call.client)
             && (place.is_none() || *place == call.place)
@@ -131,35 +95,22 @@ impl Activity {
     fn filters_ui(&mut self, ui: &mut Ui) {
         let before = self.filter.clone();
         let options = |all: &str, names: &BTreeSet<String>, title: fn(&str) -> &str| {
-            let each = names
-                .iter()
-                .map(|name| (Some(name.clone()), title(name).to_owned()));
-            std::iter::once((None, all.to_owned()))
-                .chain(each)
-                .collect::<Vec<_>>()
+            let each = names.iter().map(|name| (Some(name.clone()), title(name).to_owned()));
+            std::iter::once((None, all.to_owned())).chain(each).collect::<Vec<_>>()
         };
-        if let Some(client) = look::choice(
-            ui,
-            "Filter by client",
-            &before.client,
-            options("All clients", &self.clients, who),
-        ) {
+        if let Some(client) =
+            look::choice(ui, "Filter by client", &before.client, options("All clients", &self.clients, who))
+        {
             self.filter.client = client;
         }
-        if let Some(place) = look::choice(
-            ui,
-            "Filter by place",
-            &before.place,
-            options("All places", &self.places, |name| name),
-        ) {
+        if let Some(place) =
+            look::choice(ui, "Filter by place", &before.place, options("All places", &self.places, |name| name))
+        {
             self.filter.place = place;
         }
-        let kinds = [
-            (false, "All calls".to_owned()),
-            (true, "Changes only".to_owned()),
-        ];
-        self.filter.writes_only = look::choice(ui, "Filter by kind", &before.writes_only, kinds)
-            .unwrap_or(before.writes_only);
+        let kinds = [(false, "All calls".to_owned()), (true, "Changes only".to_owned())];
+        self.filter.writes_only =
+            look::choice(ui, "Filter by kind", &before.writes_only, kinds).unwrap_or(before.writes_only);
         if self.filter != before {
             self.newer_pages.clear();
         }
@@ -168,14 +119,7 @@ impl Activity {
     fn run_ui(&mut self, ui: &mut Ui, view: &View, run: &Run) {
         let (glyph, tone) = match run.status {
             RunStatus::Running => (Glyph::Clock, Tone::Accent),
-            RunStatus::Succeeded => (
-                Glyph::Check,
-                if is_change(run) {
-                    Tone::Good
-                } else {
-                    Tone::Neutral
-                },
-            ),
+            RunStatus::Succeeded => (Glyph::Check, if is_change(run) { Tone::Good } else { Tone::Neutral }),
             RunStatus::Failed => (Glyph::Cross, Tone::Bad),
             RunStatus::Canceled => (Glyph::Cross, Tone::Neutral),
         };
@@ -183,23 +127,14 @@ impl Activity {
         let mut facts = vec![words::clock(run.started_at), who(&run.client).to_owned()];
         facts.extend(run.place.clone());
         facts.extend(run.ended_at.map(|_| words::duration(run.duration_ms)));
-        let lines = [
-            Text::body(&title).one_line(),
-            Text::note(facts.join(" · ")).one_line(),
-        ];
-        let is_open = self
-            .opened
-            .as_ref()
-            .is_some_and(|(id, _)| *id == run.run_id);
+        let lines = [Text::body(&title).one_line(), Text::note(facts.join(" · ")).one_line()];
+        let is_open = self.opened.as_ref().is_some_and(|(id, _)| *id == run.run_id);
         look::item(ui, glyph, tone, lines, |ui| {
             if run.dry_run {
                 look::pill(ui, Tone::Neutral, "Dry run");
             } else if run.revert == Some(Revertibility::Reverted) {
                 look::pill(ui, Tone::Neutral, "Reverted");
-            } else if matches!(
-                run.approved_by,
-                Some(ApprovedBy::Person | ApprovedBy::StandingPermission)
-            ) {
+            } else if matches!(run.approved_by, Some(ApprovedBy::Person | ApprovedBy::StandingPermission)) {
                 look::pill(ui, Tone::Accent, "Approved");
             }
             if run.ended_at.is_some() && look::expander(ui, &title, is_open) {
@@ -207,15 +142,7 @@ impl Activity {
             }
         });
         if let Some((run_id, detail)) = self.opened.as_ref().filter(|_| is_open) {
-            match detail
-                .get(
-                    view,
-                    Command::ShowRun {
-                        run_id: run_id.clone(),
-                    },
-                )
-                .as_deref()
-            {
+            match detail.get(view, Command::ShowRun { run_id: run_id.clone() }).as_deref() {
                 Some(Ok(detail)) => detail_ui(ui, view, detail),
                 Some(Err(error)) => words::show_error(ui, error),
                 None => {}
@@ -233,21 +160,14 @@ fn detail_ui(ui: &mut Ui, view: &View, detail: &RunDetail) {
     changes::ui(ui, detail.diff.as_ref(), &detail.arguments);
     ui.add_space(6.0);
     let way_back = match run.revert {
-        Some(Revertibility::Expired) => {
-            "Too late to revert: the place was closed, or has had many edits since.\n"
-        }
-        Some(Revertibility::Impossible) => {
-            "This cannot be reverted from here. Studio's own undo may reach it.\n"
-        }
+        Some(Revertibility::Expired) => "Too late to revert: the place was closed, or has had many edits since.\n",
+        Some(Revertibility::Impossible) => "This cannot be reverted from here. Studio's own undo may reach it.\n",
         _ => "",
     };
-    let text =
-        |ui: &mut Ui| drop(Text::note(format!("{way_back}{} · {}", run.name, run.run_id)).show(ui));
+    let text = |ui: &mut Ui| drop(Text::note(format!("{way_back}{} · {}", run.name, run.run_id)).show(ui));
     look::row(ui, text, |ui| {
-        let since = Button::new("Revert all since…").named(format!(
-            "Revert all that {} did from here on",
-            who(&run.client)
-        ));
+        let since =
+            Button::new("Revert all since…").named(format!("Revert all that {} did from here on", who(&run.client)));
         if run.client != USER && since.clicked(ui) {
             view.act(Action::PlanRevertSince(Box::new(run.clone())));
         }
@@ -262,9 +182,5 @@ fn is_change(run: &Run) -> bool {
 }
 
 fn who(client: &str) -> &str {
-    if client == USER {
-        "You"
-    } else {
-        KnownClient::title_of(client)
-    }
+    if client == USER { "You" } else { KnownClient::title_of(client) }
 }

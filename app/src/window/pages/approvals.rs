@@ -23,25 +23,11 @@ pub struct Approvals {
 
 impl Approvals {
     pub fn ui(&mut self, ui: &mut Ui, view: &View) {
-        look::page_header(
-            ui,
-            "Approvals",
-            "What you approve is exactly what runs. No answer counts as no.",
-            |_| {},
-        );
+        look::page_header(ui, "Approvals", "What you approve is exactly what runs. No answer counts as no.", |_| {});
         let waiting = &view.status.approvals;
-        let staying = self
-            .seats
-            .iter()
-            .zip(waiting)
-            .take_while(|((id, _), approval)| *id == approval.id)
-            .count();
+        let staying = self.seats.iter().zip(waiting).take_while(|((id, _), approval)| *id == approval.id).count();
         self.seats.truncate(staying);
-        self.seats.extend(
-            waiting[staying..]
-                .iter()
-                .map(|approval| (approval.id.clone(), Instant::now())),
-        );
+        self.seats.extend(waiting[staying..].iter().map(|approval| (approval.id.clone(), Instant::now())));
 
         if waiting.is_empty() {
             let advice = "When a client wants to do more than its access level allows by itself, it asks here.";
@@ -49,71 +35,36 @@ impl Approvals {
         }
         for (approval, (_, since)) in waiting.iter().zip(&self.seats) {
             let settled = since.elapsed() >= SETTLING_TIME;
-            ui.ctx().request_repaint_after(if settled {
-                Duration::from_secs(1)
-            } else {
-                SETTLING_TIME / 4
-            });
-            ui.push_id(&approval.id, |ui| {
-                look::card(ui, |ui| approval_ui(ui, view, approval, settled))
-            });
+            ui.ctx().request_repaint_after(if settled { Duration::from_secs(1) } else { SETTLING_TIME / 4 });
+            ui.push_id(&approval.id, |ui| look::card(ui, |ui| approval_ui(ui, view, approval, settled)));
         }
     }
 }
 
 fn approval_ui(ui: &mut Ui, view: &View, approval: &Approval, settled: bool) {
     let question = &approval.question;
-    let lines = [
-        Text::strong(condition::request(question)),
-        Text::note(&question.reason),
-    ];
+    let lines = [Text::strong(condition::request(question)), Text::note(&question.reason)];
     let seconds = (approval.expires_at - Utc::now()).num_seconds().max(0);
     look::item(ui, Glyph::Shield, Tone::Warning, lines, |ui| {
-        look::pill(
-            ui,
-            Tone::Neutral,
-            &format!("{}:{:02} left", seconds / 60, seconds % 60),
-        )
+        look::pill(ui, Tone::Neutral, &format!("{}:{:02} left", seconds / 60, seconds % 60))
     });
     ui.add_space(8.0);
     changes::ui(ui, question.diff.as_ref(), &question.arguments);
     ui.add_space(10.0);
 
-    let approve = |remember| {
-        view.command(Command::Approve {
-            id: approval.id.clone(),
-            remember,
-        })
-    };
+    let approve = |remember| view.command(Command::Approve { id: approval.id.clone(), remember });
     let always = |ui: &mut Ui| {
-        let here = if question.place.is_some() {
-            " here"
-        } else {
-            ""
-        };
-        let button = Button::quiet(format!(
-            "Allow {}{here} until I quit",
-            KnownClient::title_of(&question.client)
-        ));
+        let here = if question.place.is_some() { " here" } else { "" };
+        let button = Button::quiet(format!("Allow {}{here} until I quit", KnownClient::title_of(&question.client)));
         if button.enabled(settled).clicked(ui) {
             approve(true);
         }
     };
     look::row(ui, always, |ui| {
-        if Button::danger("Deny")
-            .min_width(84.0)
-            .enabled(settled)
-            .clicked(ui)
-        {
-            view.command(Command::Deny {
-                id: approval.id.clone(),
-            });
+        if Button::danger("Deny").min_width(84.0).enabled(settled).clicked(ui) {
+            view.command(Command::Deny { id: approval.id.clone() });
         }
-        if Button::primary("Approve")
-            .min_width(84.0)
-            .enabled(settled)
-            .clicked(ui)
-        {
+        if Button::primary("Approve").min_width(84.0).enabled(settled).clicked(ui) {
             approve(false);
         }
     });

@@ -34,10 +34,7 @@ impl Clients {
             Err(error) => return words::show_error(ui, error),
         };
         let (here, elsewhere): (Vec<_>, Vec<_>) = statuses.iter().partition(|status| status.found);
-        for (title, group) in [
-            ("On this computer", here),
-            ("Not found on this computer", elsewhere),
-        ] {
+        for (title, group) in [("On this computer", here), ("Not found on this computer", elsewhere)] {
             if !group.is_empty() {
                 look::section(ui, title);
                 look::card(ui, |ui| {
@@ -53,12 +50,7 @@ impl Clients {
         look::section(ui, "Access levels");
         look::card(ui, |ui| {
             for level in Access::ALL {
-                Text::note(format!(
-                    "{}: {}",
-                    words::level(level),
-                    words::level_meaning(level)
-                ))
-                .show(ui);
+                Text::note(format!("{}: {}", words::level(level), words::level_meaning(level))).show(ui);
             }
         });
     }
@@ -66,39 +58,17 @@ impl Clients {
     fn client_ui(&mut self, ui: &mut Ui, view: &View, status: &ClientStatus) {
         let client = status.client;
         let state = &status.telling_config().state;
-        let level = status
-            .access
-            .or(self.levels.get(client.id).copied())
-            .unwrap_or_default();
+        let level = status.access.or(self.levels.get(client.id).copied()).unwrap_or_default();
         let expanded = self.expanded == Some(client.id);
         let (glyph, tone, line) = match state {
             EntryState::Current => (Glyph::Check, Tone::Good, last_seen(view, client.id)),
             EntryState::Absent => (Glyph::Clients, Tone::Neutral, "Not added".to_owned()),
-            EntryState::Stale => (
-                Glyph::Warning,
-                Tone::Warning,
-                "Its entry is out of date".to_owned(),
-            ),
-            EntryState::Lost => (
-                Glyph::Warning,
-                Tone::Warning,
-                "Its entry was taken out".to_owned(),
-            ),
-            EntryState::Foreign => (
-                Glyph::Clients,
-                Tone::Neutral,
-                "Uses another Roblox Studio server".to_owned(),
-            ),
-            EntryState::Unreadable(_) => (
-                Glyph::Warning,
-                Tone::Bad,
-                "Its config cannot be read".to_owned(),
-            ),
+            EntryState::Stale => (Glyph::Warning, Tone::Warning, "Its entry is out of date".to_owned()),
+            EntryState::Lost => (Glyph::Warning, Tone::Warning, "Its entry was taken out".to_owned()),
+            EntryState::Foreign => (Glyph::Clients, Tone::Neutral, "Uses another Roblox Studio server".to_owned()),
+            EntryState::Unreadable(_) => (Glyph::Warning, Tone::Bad, "Its config cannot be read".to_owned()),
         };
-        let lines = [
-            Text::strong(client.title).one_line(),
-            Text::note(line).one_line(),
-        ];
+        let lines = [Text::strong(client.title).one_line(), Text::note(line).one_line()];
         look::item(ui, glyph, tone, lines, |ui| {
             match (level_choice(ui, client.title, level), status.access) {
                 (Some(level), Some(_)) => view.act(Action::SetAccess(client.id.to_owned(), level)),
@@ -110,11 +80,7 @@ impl Clients {
                     view.act(Action::RemoveClient(client.id.to_owned()));
                 }
             } else if add_button(status).min_width(78.0).clicked(ui) {
-                view.act(Action::AddClient {
-                    client,
-                    access: Some(level),
-                    replace: false,
-                });
+                view.act(Action::AddClient { client, access: Some(level), replace: false });
             }
             if look::expander(ui, client.title, expanded) {
                 self.expanded = (!expanded).then_some(client.id);
@@ -126,25 +92,13 @@ impl Clients {
     }
 
     fn others_ui(&mut self, ui: &mut Ui, view: &View) {
-        let tokens = view
-            .setup
-            .settings
-            .iter()
-            .flat_map(|settings| &settings.clients);
-        let others: Vec<_> = tokens
-            .filter(|(name, _)| KnownClient::find(name).is_none())
-            .collect();
+        let tokens = view.setup.settings.iter().flat_map(|settings| &settings.clients);
+        let others: Vec<_> = tokens.filter(|(name, _)| KnownClient::find(name).is_none()).collect();
         for (index, (name, token)) in others.iter().enumerate() {
             look::divider(ui, index);
-            let lines = [
-                Text::strong(*name).one_line(),
-                Text::note(last_seen(view, name)).one_line(),
-            ];
+            let lines = [Text::strong(*name).one_line(), Text::note(last_seen(view, name)).one_line()];
             look::item(ui, Glyph::Check, Tone::Good, lines, |ui| {
-                if Button::quiet("Snippet")
-                    .named(format!("Show the snippet for {name}"))
-                    .clicked(ui)
-                {
+                if Button::quiet("Snippet").named(format!("Show the snippet for {name}")).clicked(ui) {
                     view.act(Action::ShowSnippet(name.to_string(), None));
                 }
                 if let Some(level) = level_choice(ui, name, token.access) {
@@ -159,19 +113,11 @@ impl Clients {
         Text::note("Any app that speaks MCP can connect. Name it to get a key and a snippet for its config.").show(ui);
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            let entered = look::field(
-                ui,
-                "Name of the other client",
-                &mut self.other_name,
-                "Name, such as Cline",
-                190.0,
-            );
-            self.other_level =
-                level_choice(ui, "the other client", self.other_level).unwrap_or(self.other_level);
+            let entered =
+                look::field(ui, "Name of the other client", &mut self.other_name, "Name, such as Cline", 190.0);
+            self.other_level = level_choice(ui, "the other client", self.other_level).unwrap_or(self.other_level);
             let name = self.other_name.trim().to_owned();
-            let clicked = Button::new("Make a key")
-                .enabled(!name.is_empty())
-                .clicked(ui);
+            let clicked = Button::new("Make a key").enabled(!name.is_empty()).clicked(ui);
             if clicked || (entered && !name.is_empty()) {
                 self.other_name.clear();
                 view.act(Action::ShowSnippet(name, Some(self.other_level)));
@@ -193,10 +139,7 @@ fn details_ui(ui: &mut Ui, view: &View, status: &ClientStatus, level: Access) {
     ui.horizontal_wrapped(|ui| {
         if Button::new("Change path…").clicked(ui) {
             let text = status.telling_config().file.display().to_string();
-            view.ask(Dialog::Path {
-                purpose: Purpose::Config(client),
-                text,
-            });
+            view.ask(Dialog::Path { purpose: Purpose::Config(client), text });
         }
         if status.chosen && Button::new("Use the usual path").clicked(ui) {
             view.act(Action::UsualConfig(client));
@@ -214,18 +157,14 @@ fn details_ui(ui: &mut Ui, view: &View, status: &ClientStatus, level: Access) {
 fn add_button(status: &ClientStatus) -> Button {
     let title = status.client.title;
     match status.telling_config().state {
-        EntryState::Stale | EntryState::Lost => {
-            Button::primary("Repair").named(format!("Repair {title}"))
-        }
+        EntryState::Stale | EntryState::Lost => Button::primary("Repair").named(format!("Repair {title}")),
         _ if status.found => Button::primary("Add").named(format!("Add to {title}")),
         _ => Button::new("Add").named(format!("Add to {title}")),
     }
 }
 
 fn remove_button(title: &str) -> Button {
-    Button::new("Remove")
-        .named(format!("Remove {title}"))
-        .min_width(78.0)
+    Button::new("Remove").named(format!("Remove {title}")).min_width(78.0)
 }
 
 pub fn level_choice(ui: &mut Ui, client: &str, current: Access) -> Option<Access> {

@@ -10,28 +10,17 @@ use crate::window::look::{self, Button, Glyph, Text, Tone};
 use crate::window::{Intent, Page, Purpose, View};
 
 pub fn ui(ui: &mut Ui, view: &View) {
-    look::page_header(
-        ui,
-        "Doctor",
-        "Each link from your AI client to Studio, checked.",
-        |ui| {
-            if Button::new("Check again").clicked(ui) {
-                view.act(Action::Inspect);
-            }
-        },
-    );
-    look::list(ui, findings(view), |ui, finding| {
-        finding_ui(ui, view, &finding)
+    look::page_header(ui, "Doctor", "Each link from your AI client to Studio, checked.", |ui| {
+        if Button::new("Check again").clicked(ui) {
+            view.act(Action::Inspect);
+        }
     });
+    look::list(ui, findings(view), |ui, finding| finding_ui(ui, view, &finding));
 }
 
 /// The faults, but for steps of the first set-up, which Home leads through.
 pub fn breakages(view: &View) -> usize {
-    let has_plugin = view
-        .setup
-        .plugin
-        .as_ref()
-        .is_ok_and(|plugin| plugin.state != PluginState::Missing);
+    let has_plugin = view.setup.plugin.as_ref().is_ok_and(|plugin| plugin.state != PluginState::Missing);
     let is_breakage = |finding: &&Finding| match finding.fix {
         Some(Fix::ChooseClient | Fix::ChoosePluginsFolder) => false,
         Some(Fix::InstallPlugin) => has_plugin || view.status.foreign_plugin,
@@ -54,33 +43,19 @@ fn finding_ui(ui: &mut Ui, view: &View, finding: &Finding) {
         Health::Fault => (Glyph::Cross, Tone::Bad),
     };
     let lines = [Text::strong(finding.topic), Text::note(&finding.message)];
-    let remedy = finding
-        .remedy
-        .as_ref()
-        .map(|remedy| Text::note(remedy).tone(tone));
+    let remedy = finding.remedy.as_ref().map(|remedy| Text::note(remedy).tone(tone));
     look::item(ui, glyph, tone, lines.into_iter().chain(remedy), |ui| {
         let Some(fix) = finding.fix else { return };
         let (text, intent) = match fix {
             Fix::FreePort => ("Find a free port".to_owned(), Intent::Do(Action::FreePort)),
-            Fix::Resume => (
-                "Resume agents".to_owned(),
-                Intent::Do(Action::Command(Command::Pause { paused: false })),
-            ),
-            Fix::InstallPlugin => (
-                "Install plugin".to_owned(),
-                Intent::Do(Action::InstallPlugin),
-            ),
-            Fix::ChoosePluginsFolder => (
-                "Choose its folder…".to_owned(),
-                Intent::Do(Action::Pick(Purpose::PluginsFolder)),
-            ),
+            Fix::Resume => ("Resume agents".to_owned(), Intent::Do(Action::Command(Command::Pause { paused: false }))),
+            Fix::InstallPlugin => ("Install plugin".to_owned(), Intent::Do(Action::InstallPlugin)),
+            Fix::ChoosePluginsFolder => {
+                ("Choose its folder…".to_owned(), Intent::Do(Action::Pick(Purpose::PluginsFolder)))
+            }
             Fix::AddClient(client) => (
                 format!("Add to {}", client.title),
-                Intent::Do(Action::AddClient {
-                    client,
-                    access: None,
-                    replace: false,
-                }),
+                Intent::Do(Action::AddClient { client, access: None, replace: false }),
             ),
             Fix::ChooseClient => ("Choose a client".to_owned(), Intent::Go(Page::Clients)),
         };

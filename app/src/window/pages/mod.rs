@@ -27,15 +27,8 @@ pub enum Page {
 }
 
 impl Page {
-    pub const ALL: [Self; 7] = [
-        Self::Home,
-        Self::Clients,
-        Self::Activity,
-        Self::Approvals,
-        Self::Files,
-        Self::Doctor,
-        Self::Settings,
-    ];
+    pub const ALL: [Self; 7] =
+        [Self::Home, Self::Clients, Self::Activity, Self::Approvals, Self::Files, Self::Doctor, Self::Settings];
 
     pub fn sign(self) -> (Glyph, &'static str) {
         match self {

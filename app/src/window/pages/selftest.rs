@@ -48,38 +48,21 @@ impl Selftest {
     }
 
     fn start_ui(&mut self, ui: &mut Ui, view: &View) {
-        let places: Vec<_> = view
-            .status
-            .places
-            .iter()
-            .map(|place| &place.info)
-            .filter(|info| !info.context.is_playtest())
-            .collect();
-        let place = places
-            .iter()
-            .find(|info| self.chosen.as_ref() == Some(&info.studio_id))
-            .or(places.first());
+        let places: Vec<_> =
+            view.status.places.iter().map(|place| &place.info).filter(|info| !info.context.is_playtest()).collect();
+        let place = places.iter().find(|info| self.chosen.as_ref() == Some(&info.studio_id)).or(places.first());
         let note = match place {
-            Some(_) => {
-                "Checks that Studio behaves as Studlink expects, and leaves the place as it was."
-            }
+            Some(_) => "Checks that Studio behaves as Studlink expects, and leaves the place as it was.",
             None => "Open a place in Studio to run it.",
         };
         look::setting(ui, "Self-test", note, |ui| {
             let Some(place) = place else { return };
             if places.len() > 1 {
-                let options = places
-                    .iter()
-                    .map(|info| (info.studio_id.clone(), info.place_name.clone()));
-                self.chosen = look::choice(ui, "Place to test", &place.studio_id, options)
-                    .or(self.chosen.take());
+                let options = places.iter().map(|info| (info.studio_id.clone(), info.place_name.clone()));
+                self.chosen = look::choice(ui, "Place to test", &place.studio_id, options).or(self.chosen.take());
             }
-            let is_running =
-                matches!(&self.stage, Stage::Started(outcome) if outcome.get().is_none());
-            if Button::new("Run self-test")
-                .enabled(!is_running)
-                .clicked(ui)
-            {
+            let is_running = matches!(&self.stage, Stage::Started(outcome) if outcome.get().is_none());
+            if Button::new("Run self-test").enabled(!is_running).clicked(ui) {
                 match place.context {
                     Context::File => self.start(view, &place.studio_id, false),
                     _ => self.stage = Stage::Asking(place.studio_id.clone()),
@@ -95,10 +78,9 @@ impl Selftest {
             "Start a playtest too?",
             "Some checks need one. It runs your game's own scripts.",
             |ui| {
-                for (button, playtest) in [
-                    (Button::new("Skip those"), false),
-                    (Button::primary("Start a playtest"), true),
-                ] {
+                for (button, playtest) in
+                    [(Button::new("Skip those"), false), (Button::primary("Start a playtest"), true)]
+                {
                     if button.clicked(ui) {
                         self.start(view, studio_id, playtest);
                     }
@@ -108,10 +90,7 @@ impl Selftest {
     }
 
     fn start(&mut self, view: &View, studio_id: &str, playtest: bool) {
-        let command = Command::Selftest {
-            studio_id: Some(studio_id.to_owned()),
-            playtest,
-        };
+        let command = Command::Selftest { studio_id: Some(studio_id.to_owned()), playtest };
         let (outcome, backend) = (Arc::new(OnceLock::new()), view.backend.clone());
         self.stage = Stage::Started(outcome.clone());
         std::thread::spawn(move || {
@@ -122,17 +101,11 @@ impl Selftest {
 }
 
 fn report_ui(ui: &mut Ui, view: &View, report: &Report) {
-    let (glyph, tone) = if report.failed() == 0 {
-        (Glyph::Check, Tone::Good)
-    } else {
-        (Glyph::Cross, Tone::Bad)
-    };
+    let (glyph, tone) = if report.failed() == 0 { (Glyph::Check, Tone::Good) } else { (Glyph::Cross, Tone::Bad) };
     let [passed, failed, skipped] =
         [Verdict::Passed, Verdict::Failed, Verdict::Skipped].map(|verdict| report.count(verdict));
     let lines = [
-        Text::strong(format!(
-            "{passed} passed, {failed} failed, {skipped} skipped"
-        )),
+        Text::strong(format!("{passed} passed, {failed} failed, {skipped} skipped")),
         Text::note("The report holds no secret and nothing of your place."),
     ];
     look::item(ui, glyph, tone, lines, |ui| {
@@ -141,17 +114,8 @@ fn report_ui(ui: &mut Ui, view: &View, report: &Report) {
         }
     });
     ui.add_space(6.0);
-    for check in report
-        .checks
-        .iter()
-        .filter(|check| check.verdict == Verdict::Failed)
-    {
-        Text::note(format!(
-            "{}: {} ({})",
-            check.name, check.claim, check.detail
-        ))
-        .tone(Tone::Bad)
-        .show(ui);
+    for check in report.checks.iter().filter(|check| check.verdict == Verdict::Failed) {
+        Text::note(format!("{}: {} ({})", check.name, check.claim, check.detail)).tone(Tone::Bad).show(ui);
     }
     look::code_listing(ui, &report.to_string());
 }

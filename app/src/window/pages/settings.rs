@@ -19,16 +19,11 @@ pub struct Settings {
 
 impl Settings {
     pub fn ui(&mut self, ui: &mut Ui, view: &View) {
-        look::page_header(
-            ui,
-            "Settings",
-            &format!("Studlink {}", view.status.version),
-            |ui| {
-                if Button::new("Quit Studlink").clicked(ui) {
-                    view.act(Action::Quit);
-                }
-            },
-        );
+        look::page_header(ui, "Settings", &format!("Studlink {}", view.status.version), |ui| {
+            if Button::new("Quit Studlink").clicked(ui) {
+                view.act(Action::Quit);
+            }
+        });
         look::section(ui, "Connection");
         look::card(ui, |ui| {
             self.port_ui(ui, view);
@@ -51,13 +46,9 @@ impl Settings {
             self.port = (endpoint.port.to_string(), endpoint.port);
         }
         let note = match endpoint.source {
-            PortSource::Settings => {
-                "A new port reaches the plugin and your clients' configs by itself."
-            }
+            PortSource::Settings => "A new port reaches the plugin and your clients' configs by itself.",
             PortSource::Flag => "Set by --port, which wins again whenever it is given.",
-            PortSource::Environment => {
-                "Set by ROBLOX_STUDIO_MCP_PORT, which wins again at the next start."
-            }
+            PortSource::Environment => "Set by ROBLOX_STUDIO_MCP_PORT, which wins again at the next start.",
         };
         setting(ui, "Port", note, |ui| {
             let entered = look::field(ui, "Port number", &mut self.port.0, "", 70.0);
@@ -66,13 +57,9 @@ impl Settings {
                     // Studio refuses 1194, and the ports below 1024.
                     Ok(port @ 1024..) if port != 1194 => view.act(Action::MovePort(port)),
                     _ => {
-                        let error = Error::client(
-                            "BAD_PORT",
-                            format!("Studio cannot use \"{}\" as a port.", self.port.0),
-                        );
-                        view.ask(Dialog::Failed(
-                            error.hint("Choose a number from 1024 to 65535, other than 1194."),
-                        ));
+                        let error =
+                            Error::client("BAD_PORT", format!("Studio cannot use \"{}\" as a port.", self.port.0));
+                        view.ask(Dialog::Failed(error.hint("Choose a number from 1024 to 65535, other than 1194.")));
                     }
                 }
             }
@@ -84,50 +71,31 @@ fn plugin_ui(ui: &mut Ui, view: &View) {
     let plugin = view.setup.plugin.as_ref();
     let folder = plugin.map_or_else(
         |error| error.message.clone(),
-        |plugin| {
-            plugin
-                .file
-                .parent()
-                .unwrap_or(&plugin.file)
-                .display()
-                .to_string()
-        },
+        |plugin| plugin.file.parent().unwrap_or(&plugin.file).display().to_string(),
     );
     setting(ui, "Plugins folder", &folder, |ui| {
         if plugin.is_ok_and(|plugin| plugin.chosen) && Button::quiet("Use Studio's").clicked(ui) {
             view.act(Action::UsualPluginsFolder);
         }
-        if Button::new("Change…")
-            .named("Change the plugins folder")
-            .clicked(ui)
-        {
+        if Button::new("Change…").named("Change the plugins folder").clicked(ui) {
             view.act(Action::Pick(Purpose::PluginsFolder));
         }
     });
     let Ok(plugin) = plugin else { return };
     look::divider(ui, 1);
-    setting(
-        ui,
-        "Studio plugin",
-        &format!("It {}.", plugin.state.describe()),
-        |ui| {
-            if plugin.state != PluginState::Current && Button::primary("Install plugin").clicked(ui)
-            {
-                view.act(Action::InstallPlugin);
-            }
-            if plugin.state != PluginState::Missing
-                && Button::new("Uninstall")
-                    .named("Uninstall the plugin")
-                    .clicked(ui)
-            {
-                view.act(Action::UninstallPlugin);
-            }
-        },
-    );
+    setting(ui, "Studio plugin", &format!("It {}.", plugin.state.describe()), |ui| {
+        if plugin.state != PluginState::Current && Button::primary("Install plugin").clicked(ui) {
+            view.act(Action::InstallPlugin);
+        }
+        if plugin.state != PluginState::Missing && Button::new("Uninstall").named("Uninstall the plugin").clicked(ui) {
+            view.act(Action::UninstallPlugin);
+        }
+    });
 }
 
 fn folders_ui(ui: &mut Ui, view: &View) {
-    let note = "Agents open and write place and model files only in these. Opening a file grants its folder until you quit.";
+    let note =
+        "Agents open and write place and model files only in these. Opening a file grants its folder until you quit.";
     setting(ui, "Granted folders", note, |ui| {
         if Button::new("Add a folder…").clicked(ui) {
             view.act(Action::Pick(Purpose::GrantedFolder));
@@ -138,13 +106,8 @@ fn folders_ui(ui: &mut Ui, view: &View) {
             ui,
             |ui| drop(Text::code(folder.display().to_string()).one_line().show(ui)),
             |ui| {
-                if Button::quiet("Revoke")
-                    .named(format!("Revoke {}", folder.display()))
-                    .clicked(ui)
-                {
-                    view.command(Command::RevokeFolder {
-                        folder: folder.clone(),
-                    });
+                if Button::quiet("Revoke").named(format!("Revoke {}", folder.display())).clicked(ui) {
+                    view.command(Command::RevokeFolder { folder: folder.clone() });
                 }
             },
         );
@@ -152,51 +115,25 @@ fn folders_ui(ui: &mut Ui, view: &View) {
 }
 
 fn app_ui(ui: &mut Ui, view: &View) {
-    setting(
-        ui,
-        "Start at login",
-        "Studlink waits in the tray, so your AI clients always find it.",
-        |ui| {
-            if let Some(enabled) = look::switch(ui, "Start at login", view.starts_at_login) {
-                view.act(Action::StartAtLogin(enabled));
-            }
-        },
-    );
+    setting(ui, "Start at login", "Studlink waits in the tray, so your AI clients always find it.", |ui| {
+        if let Some(enabled) = look::switch(ui, "Start at login", view.starts_at_login) {
+            view.act(Action::StartAtLogin(enabled));
+        }
+    });
     look::divider(ui, 1);
-    let zoom_key = if cfg!(target_os = "macos") {
-        "Cmd"
-    } else {
-        "Ctrl"
-    };
-    setting(
-        ui,
-        "Appearance",
-        &format!("{zoom_key} with + or − changes the size of everything."),
-        |ui| {
-            let options = [
-                (Appearance::System, "System"),
-                (Appearance::Light, "Light"),
-                (Appearance::Dark, "Dark"),
-            ];
-            if let Some(appearance) = look::choice(
-                ui,
-                "Theme",
-                &view.appearance,
-                options.map(|(value, text)| (value, text.to_owned())),
-            ) {
-                view.send(Intent::Look(appearance));
-            }
-        },
-    );
+    let zoom_key = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+    setting(ui, "Appearance", &format!("{zoom_key} with + or − changes the size of everything."), |ui| {
+        let options = [(Appearance::System, "System"), (Appearance::Light, "Light"), (Appearance::Dark, "Dark")];
+        if let Some(appearance) =
+            look::choice(ui, "Theme", &view.appearance, options.map(|(value, text)| (value, text.to_owned())))
+        {
+            view.send(Intent::Look(appearance));
+        }
+    });
     look::divider(ui, 1);
-    setting(
-        ui,
-        "Log folder",
-        &view.backend.home().log_folder().display().to_string(),
-        |ui| {
-            if Button::new("Open").named("Open the log folder").clicked(ui) {
-                view.act(Action::OpenLogFolder);
-            }
-        },
-    );
+    setting(ui, "Log folder", &view.backend.home().log_folder().display().to_string(), |ui| {
+        if Button::new("Open").named("Open the log folder").clicked(ui) {
+            view.act(Action::OpenLogFolder);
+        }
+    });
 }

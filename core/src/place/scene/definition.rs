@@ -54,24 +54,17 @@ impl Node {
 impl Definition {
     /// Every node with its name and parent filled in, by id.
     pub fn flatten(self) -> Result<Vec<Node>> {
-        let bad =
-            |rule: &str, message: String| Error::bad_params("definition.nodes", rule, message);
+        let bad = |rule: &str, message: String| Error::bad_params("definition.nodes", rule, message);
         let (mut pending, mut flat, mut ids) = (self.nodes, Vec::new(), HashSet::new());
         while let Some(mut node) = pending.pop() {
             if node.id.is_empty() || node.id == ROOT || !ids.insert(node.id.clone()) {
-                let message = format!(
-                    "The node id \"{}\" is empty, reserved or used twice.",
-                    node.id
-                );
-                return Err(bad("uniqueItems", message)
-                    .hint("Give each node an id of its own, other than \"root\"."));
+                let message = format!("The node id \"{}\" is empty, reserved or used twice.", node.id);
+                return Err(bad("uniqueItems", message).hint("Give each node an id of its own, other than \"root\"."));
             }
             for mut child in std::mem::take(&mut node.children) {
                 if *child.parent_id.get_or_insert_with(|| node.id.clone()) != node.id {
-                    let message = format!(
-                        "The node \"{}\" is nested in \"{}\" but names another parent.",
-                        child.id, node.id
-                    );
+                    let message =
+                        format!("The node \"{}\" is nested in \"{}\" but names another parent.", child.id, node.id);
                     return Err(bad("const", message).hint("Remove its parentId."));
                 }
                 pending.push(child);
@@ -88,34 +81,19 @@ impl Definition {
 
 /// A pivot moves all that is under it, so it would fight a position declared there at every apply.
 fn refuse_moving_twice(nodes: &[Node]) -> Result<()> {
-    let find = |id: &str| {
-        nodes
-            .binary_search_by(|node| node.id.as_str().cmp(id))
-            .ok()
-            .map(|at| &nodes[at])
-    };
+    let find = |id: &str| nodes.binary_search_by(|node| node.id.as_str().cmp(id)).ok().map(|at| &nodes[at]);
     let is_placed = |node: &&Node| {
-        ["Position", "CFrame", "Orientation", PIVOT]
-            .iter()
-            .any(|name| node.properties.contains_key(*name))
+        ["Position", "CFrame", "Orientation", PIVOT].iter().any(|name| node.properties.contains_key(*name))
     };
     if !nodes.iter().any(|node| node.properties.contains_key(PIVOT)) {
         return Ok(());
     }
-    for node in nodes
-        .iter()
-        .filter(is_placed)
-        .filter(|node| reflection::is_a(&node.class_name, "PVInstance"))
-    {
-        let mut ancestors = std::iter::successors(find(node.parent()), |node| find(node.parent()))
-            .take(nodes.len());
+    for node in nodes.iter().filter(is_placed).filter(|node| reflection::is_a(&node.class_name, "PVInstance")) {
+        let mut ancestors = std::iter::successors(find(node.parent()), |node| find(node.parent())).take(nodes.len());
         if let Some(model) = ancestors.find(|ancestor| ancestor.properties.contains_key(PIVOT)) {
-            let message = format!(
-                "The node \"{}\" has a place of its own, but the Pivot of \"{}\" moves it.",
-                node.id, model.id
-            );
-            return Err(Error::bad_params("definition.nodes", "not", message)
-                .hint("Give one or the other."));
+            let message =
+                format!("The node \"{}\" has a place of its own, but the Pivot of \"{}\" moves it.", node.id, model.id);
+            return Err(Error::bad_params("definition.nodes", "not", message).hint("Give one or the other."));
         }
     }
     Ok(())

@@ -35,13 +35,10 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn around(blocks: impl IntoIterator<Item = Block>) -> Option<Self> {
-        blocks
-            .into_iter()
-            .map(|block| block.bounds())
-            .reduce(|a, b| Self {
-                min: from_fn(|at| a.min[at].min(b.min[at])),
-                max: from_fn(|at| a.max[at].max(b.max[at])),
-            })
+        blocks.into_iter().map(|block| block.bounds()).reduce(|a, b| Self {
+            min: from_fn(|at| a.min[at].min(b.min[at])),
+            max: from_fn(|at| a.max[at].max(b.max[at])),
+        })
     }
 
     pub fn size(&self) -> Vector {
@@ -73,8 +70,7 @@ impl Block {
             return None;
         };
         let is_part = item.property("Anchored").is_some() && item.class_name != "Terrain";
-        let (frame, size): (&[f64; 12], Vector) =
-            (frame[..].try_into().ok()?, size[..].try_into().ok()?);
+        let (frame, size): (&[f64; 12], Vector) = (frame[..].try_into().ok()?, size[..].try_into().ok()?);
         let block = Self {
             center: from_fn(|at| frame[at]),
             axes: from_fn(|column| from_fn(|row| frame[3 + row * 3 + column])),
@@ -85,37 +81,23 @@ impl Block {
 
     /// How far it reaches from its centre along a unit vector.
     fn reach(&self, direction: Vector) -> f64 {
-        (0..3)
-            .map(|at| dot(self.axes[at], direction).abs() * self.size[at] / 2.0)
-            .sum()
+        (0..3).map(|at| dot(self.axes[at], direction).abs() * self.size[at] / 2.0).sum()
     }
 
     fn bounds(&self) -> Bounds {
         let reach: Vector = from_fn(|axis| self.reach(from_fn(|at| f64::from(at == axis))));
-        Bounds {
-            min: from_fn(|at| self.center[at] - reach[at]),
-            max: from_fn(|at| self.center[at] + reach[at]),
-        }
+        Bounds { min: from_fn(|at| self.center[at] - reach[at]), max: from_fn(|at| self.center[at] + reach[at]) }
     }
 
     /// Two boxes overlap unless a face's normal, or the normal of two edges, separates them.
     fn overlaps(&self, other: &Self) -> bool {
         let apart: Vector = from_fn(|at| other.center[at] - self.center[at]);
-        let edges = self
-            .axes
-            .iter()
-            .flat_map(|own| other.axes.map(|theirs| cross(*own, theirs)));
-        self.axes
-            .into_iter()
-            .chain(other.axes)
-            .chain(edges)
-            .all(|axis| {
-                let length = dot(axis, axis).sqrt();
-                let unit = axis.map(|number| number / length);
-                length < 1e-6
-                    || self.reach(unit) + other.reach(unit) - dot(apart, unit).abs()
-                        > TOUCHING_STUDS
-            })
+        let edges = self.axes.iter().flat_map(|own| other.axes.map(|theirs| cross(*own, theirs)));
+        self.axes.into_iter().chain(other.axes).chain(edges).all(|axis| {
+            let length = dot(axis, axis).sqrt();
+            let unit = axis.map(|number| number / length);
+            length < 1e-6 || self.reach(unit) + other.reach(unit) - dot(apart, unit).abs() > TOUCHING_STUDS
+        })
     }
 }
 
@@ -124,24 +106,13 @@ pub fn overlaps(blocks: &[Block], most: usize) -> (Vec<(usize, usize)>, usize) {
     let mut sorted: Vec<(usize, Bounds)> = blocks.iter().map(Block::bounds).enumerate().collect();
     // Sweeping along the axis on which the parts are least crowded keeps few in hand at once.
     let whole = Bounds::around(blocks.iter().copied()).map_or([1.0; 3], |bounds| bounds.size());
-    let crowding = |axis: usize| {
-        sorted
-            .iter()
-            .map(|(_, bounds)| bounds.size()[axis])
-            .sum::<f64>()
-            / whole[axis]
-    };
-    let axis = (0..3)
-        .min_by(|a, b| crowding(*a).total_cmp(&crowding(*b)))
-        .unwrap_or(0);
+    let crowding = |axis: usize| sorted.iter().map(|(_, bounds)| bounds.size()[axis]).sum::<f64>() / whole[axis];
+    let axis = (0..3).min_by(|a, b| crowding(*a).total_cmp(&crowding(*b))).unwrap_or(0);
     sorted.sort_by(|a, b| a.1.min[axis].total_cmp(&b.1.min[axis]));
 
     let (mut pairs, mut compared) = (Vec::new(), 0);
     for (at, (first, bounds)) in sorted.iter().enumerate() {
-        for (second, other) in sorted[at + 1..]
-            .iter()
-            .take_while(|(_, other)| other.min[axis] < bounds.max[axis])
-        {
+        for (second, other) in sorted[at + 1..].iter().take_while(|(_, other)| other.min[axis] < bounds.max[axis]) {
             compared += 1;
             if bounds.overlaps(other) && blocks[*first].overlaps(&blocks[*second]) {
                 pairs.push((*first.min(second), *first.max(second)));

@@ -37,19 +37,10 @@ pub struct Scene {
 impl Scene {
     /// `None` without a root.
     pub fn new(read: Vec<Item>) -> Option<Self> {
-        let mut scene = Self {
-            items: Vec::new(),
-            children: Vec::new(),
-            parents: Vec::new(),
-            trash: None,
-        };
+        let mut scene = Self { items: Vec::new(), children: Vec::new(), parents: Vec::new(), trash: None };
         let mut positions = std::collections::HashMap::new();
         for item in read {
-            let parent = item
-                .parent
-                .as_ref()
-                .and_then(|parent| positions.get(parent))
-                .copied();
+            let parent = item.parent.as_ref().and_then(|parent| positions.get(parent)).copied();
             match parent {
                 None if !scene.items.is_empty() => continue,
                 Some(0) if item.name.0 == TRASH.as_bytes() => {

@@ -51,47 +51,27 @@ pub struct Report {
 }
 
 pub fn unique_colors<'a>(parts: impl IntoIterator<Item = &'a Item>) -> usize {
-    let colors = parts
-        .into_iter()
-        .filter_map(|part| Some(part.property("Color")?.to_output(None).to_string()));
+    let colors = parts.into_iter().filter_map(|part| Some(part.property("Color")?.to_output(None).to_string()));
     colors.collect::<HashSet<_>>().len()
 }
 
 fn warning(code: &'static str, item: &Item, message: String, details: Json) -> Issue {
-    Issue {
-        severity: "warning",
-        code,
-        message,
-        path: item.path.clone(),
-        details,
-    }
+    Issue { severity: "warning", code, message, path: item.path.clone(), details }
 }
 
 /// The models that have two parts or more and no primary one, and how many models there are.
 fn models_without_primary(scene: &Scene) -> (Vec<Issue>, usize) {
-    let mut part_counts: Vec<usize> = scene
-        .items
-        .iter()
-        .map(|item| usize::from(Block::of(item).is_some()))
-        .collect();
+    let mut part_counts: Vec<usize> = scene.items.iter().map(|item| usize::from(Block::of(item).is_some())).collect();
     for (position, parent) in scene.parents.iter().enumerate().rev() {
         if let Some(parent) = parent {
             part_counts[*parent] += part_counts[position];
         }
     }
-    let is_model = |item: &Item| {
-        reflection::is_a(&item.class_name, "Model")
-            && !reflection::is_a(&item.class_name, "WorldRoot")
-    };
-    let models: Vec<(&Item, usize)> = scene
-        .items
-        .iter()
-        .zip(part_counts)
-        .filter(|(item, _)| is_model(item))
-        .collect();
-    let lacking = models
-        .iter()
-        .filter(|(model, parts)| *parts >= 2 && model.property("PrimaryPart") == Some(&Value::Nil));
+    let is_model =
+        |item: &Item| reflection::is_a(&item.class_name, "Model") && !reflection::is_a(&item.class_name, "WorldRoot");
+    let models: Vec<(&Item, usize)> = scene.items.iter().zip(part_counts).filter(|(item, _)| is_model(item)).collect();
+    let lacking =
+        models.iter().filter(|(model, parts)| *parts >= 2 && model.property("PrimaryPart") == Some(&Value::Nil));
     let issue = |(model, parts): &(&Item, usize)| {
         warning(
             "missing_primary_part",
@@ -105,93 +85,46 @@ fn models_without_primary(scene: &Scene) -> (Vec<Issue>, usize) {
 
 /// Every part is checked. `most_listed` bounds only the issues of each kind that are listed.
 pub fn validate(scene: &Scene, rules: Option<&Rules>, most_listed: usize) -> Report {
-    let largest = rules
-        .and_then(|rules| rules.max_part_size)
-        .unwrap_or(2048.0);
+    let largest = rules.and_then(|rules| rules.max_part_size).unwrap_or(2048.0);
     let smallest = rules.and_then(|rules| rules.min_part_size).unwrap_or(0.05);
-    let most_colors = rules
-        .and_then(|rules| rules.max_unique_colors)
-        .unwrap_or(12);
-    let most_unanchored = rules
-        .and_then(|rules| rules.max_unanchored_parts)
-        .unwrap_or(25);
-    let (parts, blocks): (Vec<&Item>, Vec<Block>) = scene
-        .items
-        .iter()
-        .filter_map(|item| Some((item, Block::of(item)?)))
-        .unzip();
+    let most_colors = rules.and_then(|rules| rules.max_unique_colors).unwrap_or(12);
+    let most_unanchored = rules.and_then(|rules| rules.max_unanchored_parts).unwrap_or(25);
+    let (parts, blocks): (Vec<&Item>, Vec<Block>) =
+        scene.items.iter().filter_map(|item| Some((item, Block::of(item)?))).unzip();
 
     let (mut oversized, mut tiny, mut overall) = (Vec::new(), Vec::new(), Vec::new());
     for (part, block) in parts.iter().zip(&blocks) {
         let size = || json!({ "size": geometry::to_json(block.size) });
         if block.size.iter().any(|side| *side > largest) {
             let message = format!("A side is longer than {} studs", float(largest));
-            oversized.push(Issue {
-                severity: "error",
-                ..warning("oversized_part", part, message, size())
-            });
+            oversized.push(Issue { severity: "error", ..warning("oversized_part", part, message, size()) });
         }
         // In the engine's precision, so that a side of exactly the minimum passes.
-        if block
-            .size
-            .iter()
-            .any(|side| (*side as f32) < smallest as f32)
-        {
-            tiny.push(warning(
-                "tiny_part",
-                part,
-                format!("A side is shorter than {} studs", float(smallest)),
-                size(),
-            ));
+        if block.size.iter().any(|side| (*side as f32) < smallest as f32) {
+            tiny.push(warning("tiny_part", part, format!("A side is shorter than {} studs", float(smallest)), size()));
         }
     }
     let colors = unique_colors(parts.iter().copied());
     if colors > most_colors {
         let message = format!("It has {colors} colours, more than {most_colors}");
-        overall.push(warning(
-            "palette_diversity",
-            scene.root(),
-            message,
-            json!({ "uniqueColorCount": colors }),
-        ));
+        overall.push(warning("palette_diversity", scene.root(), message, json!({ "uniqueColorCount": colors })));
     }
-    let unanchored = parts
-        .iter()
-        .filter(|part| part.property("Anchored") == Some(&Value::Bool(false)))
-        .count();
+    let unanchored = parts.iter().filter(|part| part.property("Anchored") == Some(&Value::Bool(false))).count();
     if unanchored > most_unanchored {
         let message = format!("It has {unanchored} unanchored parts, more than {most_unanchored}");
-        overall.push(warning(
-            "unanchored_density",
-            scene.root(),
-            message,
-            json!({ "unanchoredCount": unanchored }),
-        ));
+        overall.push(warning("unanchored_density", scene.root(), message, json!({ "unanchoredCount": unanchored })));
     }
     let (pairs, compared) = geometry::overlaps(&blocks, most_listed + 1);
     let overlap = |(first, second): (usize, usize)| {
         let other = &parts[second].path;
-        warning(
-            "overlap",
-            parts[first],
-            format!("It overlaps {other}"),
-            json!({ "otherPath": other }),
-        )
+        warning("overlap", parts[first], format!("It overlaps {other}"), json!({ "otherPath": other }))
     };
     let (headless, models) = models_without_primary(scene);
 
     let valid = oversized.is_empty();
     let (mut issues, mut truncated) = (Vec::new(), false);
-    for mut kind in [
-        oversized,
-        tiny,
-        overall,
-        pairs.into_iter().map(overlap).collect(),
-        headless,
-    ] {
-        kind.sort_by(|a, b| {
-            natural(&a.path, &b.path).then_with(|| natural(&a.message, &b.message))
-        });
+    for mut kind in [oversized, tiny, overall, pairs.into_iter().map(overlap).collect(), headless] {
+        kind.sort_by(|a, b| natural(&a.path, &b.path).then_with(|| natural(&a.message, &b.message)));
         truncated |= kind.len() > most_listed;
         issues.extend(kind.into_iter().take(most_listed));
     }
@@ -202,12 +135,5 @@ pub fn validate(scene: &Scene, rules: Option<&Rules>, most_listed: usize) -> Rep
         "modelsChecked": models,
         "overlapChecks": compared,
     });
-    Report {
-        root_path: scene.root().path.clone(),
-        valid,
-        issue_count: issues.len(),
-        issues,
-        truncated,
-        metrics,
-    }
+    Report { root_path: scene.root().path.clone(), valid, issue_count: issues.len(), issues, truncated, metrics }
 }

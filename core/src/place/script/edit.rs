@@ -49,13 +49,7 @@ pub fn apply(path: &str, text: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     let mut text = replace_lines(path, text, edits, end)?;
     for edit in edits {
         if let Edit::Text { find, replace, all } = edit {
-            text = replace_text(
-                path,
-                &text,
-                find,
-                &with_line_ends(replace.as_bytes(), end),
-                *all,
-            )?;
+            text = replace_text(path, &text, find, &with_line_ends(replace.as_bytes(), end), *all)?;
         }
     }
     Ok(text)
@@ -65,12 +59,7 @@ fn replace_lines(path: &str, text: &[u8], edits: &[Edit], end: &[u8]) -> Result<
     let lines: Vec<&[u8]> = lines(text).collect();
     let mut spans: Vec<(Range<usize>, &str)> = Vec::new();
     for edit in edits {
-        let Edit::Lines {
-            first,
-            last,
-            replacement,
-        } = edit
-        else {
+        let Edit::Lines { first, last, replacement } = edit else {
             continue;
         };
         let appends = *first == lines.len() + 1 && last == first;
@@ -124,44 +113,24 @@ fn matches(text: &[u8], find: &str) -> Vec<Range<usize>> {
     let shortened = memchr::memmem::find_iter(text, b"\r\n").enumerate();
     let shortened: Vec<usize> = shortened.map(|(earlier, at)| at - earlier).collect();
     let original = |at: usize| at + shortened.partition_point(|line_end| *line_end < at);
-    memchr::memmem::find_iter(&plain, &needle)
-        .map(|at| original(at)..original(at + needle.len()))
-        .collect()
+    memchr::memmem::find_iter(&plain, &needle).map(|at| original(at)..original(at + needle.len())).collect()
 }
 
-fn replace_text(
-    path: &str,
-    text: &[u8],
-    find: &str,
-    replacement: &[u8],
-    all: bool,
-) -> Result<Vec<u8>> {
+fn replace_text(path: &str, text: &[u8], find: &str, replacement: &[u8], all: bool) -> Result<Vec<u8>> {
     let found = matches(text, find);
     let line_of = |at: usize| memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
     if found.is_empty() {
         let first_line = find.lines().map(str::trim).find(|line| !line.is_empty());
         let hint = match first_line.and_then(|line| matches(text, line).into_iter().next()) {
-            Some(near) => format!(
-                "Its first line is at line {}; check the indentation and what follows.",
-                line_of(near.start)
-            ),
-            None => {
-                "The search is literal and case-sensitive. Read the script to see its text now."
-                    .to_owned()
+            Some(near) => {
+                format!("Its first line is at line {}; check the indentation and what follows.", line_of(near.start))
             }
+            None => "The search is literal and case-sensitive. Read the script to see its text now.".to_owned(),
         };
-        return Err(Error::client(
-            "NO_MATCH",
-            format!("{path} does not contain {:?}.", excerpt(find)),
-        )
-        .hint(hint));
+        return Err(Error::client("NO_MATCH", format!("{path} does not contain {:?}.", excerpt(find))).hint(hint));
     }
     if found.len() > 1 && !all {
-        let lines: Vec<String> = found
-            .iter()
-            .take(10)
-            .map(|span| line_of(span.start).to_string())
-            .collect();
+        let lines: Vec<String> = found.iter().take(10).map(|span| line_of(span.start).to_string()).collect();
         let (find, times, lines) = (excerpt(find), found.len(), lines.join(", "));
         return Err(Error::client(
             "AMBIGUOUS_EDIT",
@@ -172,11 +141,8 @@ fn replace_text(
     let removed: usize = found.iter().map(ExactSizeIterator::len).sum();
     if text.len() - removed + found.len() * replacement.len() > LONGEST_SCRIPT_BYTES {
         let most = LONGEST_SCRIPT_BYTES >> 20;
-        return Err(Error::client(
-            "TOO_LARGE",
-            format!("The edit would make {path} longer than {most} MB."),
-        )
-        .hint("Split the script into modules."));
+        return Err(Error::client("TOO_LARGE", format!("The edit would make {path} longer than {most} MB."))
+            .hint("Split the script into modules."));
     }
     let mut edited = Vec::with_capacity(text.len());
     let mut next = 0;

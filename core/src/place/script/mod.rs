@@ -17,9 +17,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 pub fn without_line_end(line: &[u8]) -> &[u8] {
-    line.strip_suffix(b"\r\n")
-        .or_else(|| line.strip_suffix(b"\n"))
-        .unwrap_or(line)
+    line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n")).unwrap_or(line)
 }
 
 /// The line end that most of the text uses.
@@ -49,11 +47,6 @@ pub fn revision(text: &[u8]) -> String {
 pub fn unified_diff(before: &[u8], after: &[u8]) -> String {
     let [before, after] = [before, after].map(|text| visible(&with_line_ends(text, b"\n")));
     // Past the time limit the diff is still right, only longer than it need be.
-    let diff = similar::TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_lines(&before, &after);
-    diff.unified_diff()
-        .context_radius(2)
-        .missing_newline_hint(false)
-        .to_string()
+    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before, &after);
+    diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
 }

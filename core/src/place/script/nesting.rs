@@ -104,21 +104,12 @@ impl Gauge {
     fn token(&mut self, token: &TokenType) {
         (self.after_operand, self.in_expression) = match token {
             TokenType::Symbol { symbol } => self.symbol(*symbol),
-            TokenType::InterpolatedString {
-                kind: InterpolatedStringKind::Begin,
-                ..
-            } => {
+            TokenType::InterpolatedString { kind: InterpolatedStringKind::Begin, .. } => {
                 self.open();
                 (false, true)
             }
-            TokenType::InterpolatedString {
-                kind: InterpolatedStringKind::Middle,
-                ..
-            } => (false, true),
-            TokenType::InterpolatedString {
-                kind: InterpolatedStringKind::End,
-                ..
-            } => {
+            TokenType::InterpolatedString { kind: InterpolatedStringKind::Middle, .. } => (false, true),
+            TokenType::InterpolatedString { kind: InterpolatedStringKind::End, .. } => {
                 self.close();
                 (true, false)
             }

@@ -20,43 +20,24 @@ pub struct SyntaxError {
 
 impl std::fmt::Display for SyntaxError {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "line {}, column {}: {}",
-            self.line, self.column, self.message
-        )
+        write!(formatter, "line {}, column {}: {}", self.line, self.column, self.message)
     }
 }
 
 /// Runs `read` on the tree, on a stack that is deep enough for it.
-pub(super) fn with_tree<T: Send>(
-    source: &str,
-    read: impl FnOnce(&Ast) -> T + Send,
-) -> Result<T, Vec<SyntaxError>> {
-    let unchecked = |message: String| {
-        vec![SyntaxError {
-            line: 1,
-            column: 1,
-            message,
-        }]
-    };
+pub(super) fn with_tree<T: Send>(source: &str, read: impl FnOnce(&Ast) -> T + Send) -> Result<T, Vec<SyntaxError>> {
+    let unchecked = |message: String| vec![SyntaxError { line: 1, column: 1, message }];
     let depth = nesting::depth(source);
     if depth > DEEPEST_NESTING {
-        return Err(unchecked(format!(
-            "the code nests more than {DEEPEST_NESTING} levels deep"
-        )));
+        return Err(unchecked(format!("the code nests more than {DEEPEST_NESTING} levels deep")));
     }
     let parse = || match full_moon::parse_fallible(source, LuaVersion::luau()).into_result() {
         Ok(tree) => Ok(read(&tree)),
         Err(errors) => Err(describe(&errors)),
     };
     std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size((depth + SPARE_LEVELS) * STACK_BYTES_PER_LEVEL);
-        let parsed = thread
-            .spawn_scoped(scope, parse)
-            .ok()
-            .and_then(|thread| thread.join().ok());
+        let thread = std::thread::Builder::new().stack_size((depth + SPARE_LEVELS) * STACK_BYTES_PER_LEVEL);
+        let parsed = thread.spawn_scoped(scope, parse).ok().and_then(|thread| thread.join().ok());
         parsed.unwrap_or_else(|| Err(unchecked("the parser could not read this code".to_owned())))
     })
 }
@@ -82,7 +63,5 @@ fn describe(errors: &[full_moon::Error]) -> Vec<SyntaxError> {
 
 /// Empty for a script that parses.
 pub fn check(text: &[u8]) -> Vec<SyntaxError> {
-    with_tree(&String::from_utf8_lossy(text), |_| ())
-        .err()
-        .unwrap_or_default()
+    with_tree(&String::from_utf8_lossy(text), |_| ()).err().unwrap_or_default()
 }

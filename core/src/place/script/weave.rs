@@ -9,13 +9,8 @@ use full_moon::visitors::Visitor;
 use super::syntax::{SyntaxError, with_tree};
 
 /// Those that would keep one undo from taking all of the code back.
-const WRAPPED_METHODS: [&str; 5] = [
-    "Destroy",
-    "ClearAllChildren",
-    "SetWaypoint",
-    "TryBeginRecording",
-    "FinishRecording",
-];
+const WRAPPED_METHODS: [&str; 5] =
+    ["Destroy", "ClearAllChildren", "SetWaypoint", "TryBeginRecording", "FinishRecording"];
 
 /// In the order in which those at one offset go.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -31,15 +26,11 @@ struct Insertions(Vec<(usize, Insertion)>);
 
 impl Insertions {
     fn check_after(&mut self, keyword: &TokenReference) {
-        self.0
-            .push((keyword.token().end_position().bytes(), Insertion::Check));
+        self.0.push((keyword.token().end_position().bytes(), Insertion::Check));
     }
 
     fn before(&mut self, node: &impl Node, insertion: Insertion) {
-        let start = node
-            .tokens()
-            .map(|token| token.token().start_position().bytes())
-            .min();
+        let start = node.tokens().map(|token| token.token().start_position().bytes()).min();
         self.0.extend(start.map(|start| (start, insertion)));
     }
 }

@@ -29,11 +29,9 @@ pub fn exact_degrees(matrix: &[f64; 9]) -> Option<[f64; 3]> {
         // Looking straight up or down, Y and Z turn about the same axis.
         false => ((-matrix[6]).atan2(matrix[0]), 0.0),
     };
-    let degrees = [x, y, z].map(
-        |radians| match (radians.to_degrees() * 1000.0).round() / 1000.0 {
-            -180.0 => 180.0,
-            rounded => rounded + 0.0,
-        },
-    );
+    let degrees = [x, y, z].map(|radians| match (radians.to_degrees() * 1000.0).round() / 1000.0 {
+        -180.0 => 180.0,
+        rounded => rounded + 0.0,
+    });
     (to_matrix(degrees) == *matrix).then_some(degrees)
 }

@@ -17,21 +17,15 @@ pub fn vector3(argument: &str, text: &str) -> crate::Result<[f64; 3]> {
         _ => Err("it must be finite".to_owned()),
     });
     numbers.map_err(|cause| {
-        crate::Error::bad_params(
-            argument,
-            "format",
-            format!("`{argument}` is not a vector: {cause}."),
-        )
-        .hint("Write it like \"0, 5, -2.5\".")
+        crate::Error::bad_params(argument, "format", format!("`{argument}` is not a vector: {cause}."))
+            .hint("Write it like \"0, 5, -2.5\".")
     })
 }
 
 pub fn scalar(input: &Json) -> Parsed<f64> {
     match input {
         Json::String(text) => word(text.trim()),
-        _ => input
-            .as_f64()
-            .ok_or_else(|| format!("{} is not a number", excerpt(&input.to_string()))),
+        _ => input.as_f64().ok_or_else(|| format!("{} is not a number", excerpt(&input.to_string()))),
     }
 }
 
@@ -39,9 +33,7 @@ fn word(text: &str) -> Parsed<f64> {
     match text {
         "math.huge" => Ok(f64::INFINITY),
         "-math.huge" => Ok(f64::NEG_INFINITY),
-        _ => text
-            .parse()
-            .map_err(|_| format!("\"{}\" is not a number", excerpt(text))),
+        _ => text.parse().map_err(|_| format!("\"{}\" is not a number", excerpt(text))),
     }
 }
 
@@ -50,9 +42,7 @@ pub fn single_precision(number: f64) -> Parsed<f64> {
     let stored = f64::from(number as f32);
     match stored.is_finite() == number.is_finite() {
         true => Ok(stored),
-        false => Err(format!(
-            "{number:e} is too large to store; write \"inf\" for infinity"
-        )),
+        false => Err(format!("{number:e} is too large to store; write \"inf\" for infinity")),
     }
 }
 
@@ -62,21 +52,14 @@ pub fn whole(number: f64, bits: i32) -> Parsed<f64> {
     let fits = number >= -limit && (number < limit || (bits == 64 && number == limit));
     match fits && number.fract() == 0.0 {
         true => Ok(number),
-        false => Err(format!(
-            "{} is not a whole number of {bits} bits",
-            super::float(number)
-        )),
+        false => Err(format!("{} is not a whole number of {bits} bits", super::float(number))),
     }
 }
 
 /// The numbers in a text or in nested arrays.
 pub fn flatten(input: &Json) -> Parsed<Vec<f64>> {
     match input {
-        Json::Array(items) => Ok(items
-            .iter()
-            .map(flatten)
-            .collect::<Parsed<Vec<_>>>()?
-            .concat()),
+        Json::Array(items) => Ok(items.iter().map(flatten).collect::<Parsed<Vec<_>>>()?.concat()),
         Json::String(text) => text
             .split(|letter: char| letter.is_whitespace() || ",{}[]()".contains(letter))
             .filter(|piece| !piece.is_empty())
@@ -130,25 +113,15 @@ pub fn color(input: &Json) -> Parsed<Vec<f64>> {
 
 fn brick_color(input: &Json) -> Parsed<f64> {
     let input = input.get("name").or(input.get("number")).unwrap_or(input);
-    let text = input
-        .as_str()
-        .map_or_else(|| input.to_string(), str::to_owned);
-    let name = constructor("BrickColor", &text)
-        .map_or(&*text, |(_, name)| name)
-        .trim_matches([' ', '"', '\'']);
+    let text = input.as_str().map_or_else(|| input.to_string(), str::to_owned);
+    let name = constructor("BrickColor", &text).map_or(&*text, |(_, name)| name).trim_matches([' ', '"', '\'']);
     // The engine turns a name that it does not know into grey, without a word.
     let found = BrickColor::from_name(name).or_else(|| BrickColor::from_number(name.parse().ok()?));
     found.map(|brick| f64::from(brick as u16)).ok_or_else(|| {
-        let names: Vec<String> = (1..=1032)
-            .filter_map(BrickColor::from_number)
-            .map(|brick| brick.to_string())
-            .collect();
+        let names: Vec<String> =
+            (1..=1032).filter_map(BrickColor::from_number).map(|brick| brick.to_string()).collect();
         let ending = suggest::did_you_mean(name, names.iter().map(String::as_str));
-        format!(
-            "no BrickColor is named \"{}\"{}",
-            excerpt(name),
-            ending.trim_end_matches('.')
-        )
+        format!("no BrickColor is named \"{}\"{}", excerpt(name), ending.trim_end_matches('.'))
     })
 }
 
@@ -157,11 +130,7 @@ fn expect_count(numbers: Vec<f64>, counts: &[usize]) -> Parsed<Vec<f64>> {
         return Ok(numbers);
     }
     let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
-    Err(format!(
-        "it takes {} numbers, not {}",
-        counts.join(" or "),
-        numbers.len()
-    ))
+    Err(format!("it takes {} numbers, not {}", counts.join(" or "), numbers.len()))
 }
 
 fn from_text(shape: Shape, text: &str) -> Parsed<Vec<f64>> {
@@ -169,33 +138,19 @@ fn from_text(shape: Shape, text: &str) -> Parsed<Vec<f64>> {
     let size = if shape == Shape::Vector2 { 2 } else { 3 };
     match (shape, constructor(&shape.name(), text)) {
         (_, Some(("new", arguments))) => read(arguments),
-        (Shape::Vector2 | Shape::Vector3, Some(("zero", _)))
-        | (Shape::CFrame, Some(("identity", _))) => Ok(vec![0.0; size]),
+        (Shape::Vector2 | Shape::Vector3, Some(("zero", _))) | (Shape::CFrame, Some(("identity", _))) => {
+            Ok(vec![0.0; size])
+        }
         (Shape::Vector2 | Shape::Vector3, Some(("one", _))) => Ok(vec![1.0; size]),
         (Shape::UDim2, Some((name @ ("fromScale" | "fromOffset"), arguments))) => {
             let pairs = expect_count(read(arguments)?, &[2])?.into_iter();
-            Ok(pairs
-                .flat_map(|it| {
-                    if name == "fromScale" {
-                        [it, 0.0]
-                    } else {
-                        [0.0, it]
-                    }
-                })
-                .collect())
+            Ok(pairs.flat_map(|it| if name == "fromScale" { [it, 0.0] } else { [0.0, it] }).collect())
         }
         (Shape::CFrame, _) if text.trim_start().starts_with("pos") => {
             let text = &text.trim_start()["pos".len()..];
             let (position, rotation) = text.split_once('|').unwrap_or((text, "rot 0, 0, 0"));
-            let rotation = rotation
-                .trim_start()
-                .strip_prefix("rot")
-                .ok_or("\"rot\" must follow the bar")?;
-            Ok([
-                expect_count(read(position)?, &[3])?,
-                expect_count(read(rotation)?, &[3])?,
-            ]
-            .concat())
+            let rotation = rotation.trim_start().strip_prefix("rot").ok_or("\"rot\" must follow the bar")?;
+            Ok([expect_count(read(position)?, &[3])?, expect_count(read(rotation)?, &[3])?].concat())
         }
         (Shape::NumberRange, _) => read(&text.replacen("..", ",", 1)),
         _ => read(text),
@@ -233,15 +188,10 @@ pub fn shaped(shape: Shape, input: &Json) -> Parsed<Vec<f64>> {
         }
         _ => {}
     }
-    let is_offset =
-        |position: usize| matches!(shape, Shape::UDim | Shape::UDim2) && position % 2 == 1;
-    let stored =
-        numbers
-            .into_iter()
-            .enumerate()
-            .map(|(position, number)| match is_offset(position) {
-                true => whole(number, 32),
-                false => single_precision(number),
-            });
+    let is_offset = |position: usize| matches!(shape, Shape::UDim | Shape::UDim2) && position % 2 == 1;
+    let stored = numbers.into_iter().enumerate().map(|(position, number)| match is_offset(position) {
+        true => whole(number, 32),
+        false => single_precision(number),
+    });
     stored.collect()
 }

@@ -12,15 +12,9 @@ const FACES: &[&str] = &["Right", "Top", "Back", "Left", "Bottom", "Front"];
 
 /// The type that `{"_type": ...}` or `{"type": ..., "value": ...}` claims, and the value within.
 fn claim(input: &Json) -> (Option<&str>, &Json) {
-    match (
-        input["_type"].as_str(),
-        input["type"].as_str(),
-        input.get("value"),
-    ) {
+    match (input["_type"].as_str(), input["type"].as_str(), input.get("value")) {
         (None, Some(kind), Some(value)) => (Some(kind), value),
-        (Some(kind), _, Some(value))
-            if input.as_object().is_some_and(|fields| fields.len() == 2) =>
-        {
+        (Some(kind), _, Some(value)) if input.as_object().is_some_and(|fields| fields.len() == 2) => {
             (Some(kind), value)
         }
         (kind, _, _) => (kind, input),
@@ -62,14 +56,8 @@ impl Value {
             Type::Content => Self::Content(uri(input)?),
             Type::Enum(kind) => enum_item(kind, input)?,
             Type::Instance => {
-                let path = input
-                    .get("instanceId")
-                    .or(input.get("path"))
-                    .unwrap_or(input);
-                Self::Instance(
-                    Path::parse(path.as_str().ok_or("it is not a path")?)
-                        .map_err(|_| "it is not a path")?,
-                )
+                let path = input.get("instanceId").or(input.get("path")).unwrap_or(input);
+                Self::Instance(Path::parse(path.as_str().ok_or("it is not a path")?).map_err(|_| "it is not a path")?)
             }
             Type::Font => font(input)?,
             Type::Axes => Self::Axes(sides(AXES, input)?),
@@ -88,9 +76,7 @@ impl Value {
             (Json::Bool(_), _) => Type::Bool,
             (Json::Number(_), _) => Type::Float64,
             (_, (Some(kind), value)) if is_enum(kind) => {
-                let named = value["enum"]
-                    .as_str()
-                    .or_else(|| Some(value.as_str()?.rsplit_once('.')?.0));
+                let named = value["enum"].as_str().or_else(|| Some(value.as_str()?.rsplit_once('.')?.0));
                 let named = named.ok_or("an enum item needs its enum, as in Enum.Material.Neon")?;
                 Type::Enum(named.trim_start_matches("Enum.").to_owned())
             }
@@ -114,10 +100,7 @@ impl Type {
                 return format!(
                     "one of {}",
                     crate::place::failure::some_of(
-                        reflection::enum_items(kind)
-                            .into_iter()
-                            .map(|(name, _)| name.to_owned())
-                            .collect()
+                        reflection::enum_items(kind).into_iter().map(|(name, _)| name.to_owned()).collect()
                     )
                 );
             }
@@ -126,16 +109,12 @@ impl Type {
             Self::Axes => r#""X, Z""#,
             Self::Faces => r#""Top, Front""#,
             Self::Numbers(Shape::BrickColor) => r#""Bright red""#,
-            Self::Numbers(Shape::CFrame) => {
-                r#""pos 0, 5, 0 | rot 0, 90, 0", or 3, 6 or 12 numbers"#
-            }
+            Self::Numbers(Shape::CFrame) => r#""pos 0, 5, 0 | rot 0, 90, 0", or 3, 6 or 12 numbers"#,
             Self::Numbers(Shape::Color3) => r##""#FF8800", "1, 0.5, 0" or [255, 136, 0]"##,
             Self::Numbers(Shape::ColorSequence) => r#""0=1, 0, 0 1=0, 0, 1", or one colour"#,
             Self::Numbers(Shape::NumberRange) => r#""1..3""#,
             Self::Numbers(Shape::NumberSequence) => r#""0=0 0.5=1~0.1 1=0", or one number"#,
-            Self::Numbers(Shape::PhysicalProperties) => {
-                r#""0.7, 0.3, 0.5", or "" for the material's own"#
-            }
+            Self::Numbers(Shape::PhysicalProperties) => r#""0.7, 0.3, 0.5", or "" for the material's own"#,
             Self::Numbers(Shape::Ray) => r#""{0, 5, 0}, {0, -1, 0}""#,
             Self::Numbers(Shape::Rect) => r#""0, 0, 64, 64""#,
             Self::Numbers(Shape::UDim) => r#""{0.5, 10}" or [0.5, 10]"#,
@@ -157,12 +136,7 @@ fn text(input: &Json) -> Parsed<String> {
 }
 
 fn boolean(input: &Json) -> Parsed<bool> {
-    match text(input)
-        .unwrap_or_default()
-        .trim()
-        .to_ascii_lowercase()
-        .as_str()
-    {
+    match text(input).unwrap_or_default().trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "1" => Ok(true),
         "false" | "no" | "0" => Ok(false),
         _ => Err("it is neither true nor false".to_owned()),
@@ -173,10 +147,7 @@ fn uri(input: &Json) -> Parsed<String> {
     match input {
         Json::Null => Ok(String::new()),
         Json::Number(id) if id.is_u64() => Ok(format!("rbxassetid://{id}")),
-        _ => input
-            .as_str()
-            .map(str::to_owned)
-            .ok_or_else(|| "it is not a URI".to_owned()),
+        _ => input.as_str().map(str::to_owned).ok_or_else(|| "it is not a URI".to_owned()),
     }
 }
 
@@ -191,61 +162,37 @@ fn enum_name(kind: &str, input: &Json) -> Parsed<String> {
         Some((_, item)) => item,
         None => given,
     };
-    if item.is_empty()
-        || !item
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-    {
+    if item.is_empty() || !item.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
         return Err(format!("it is no item of Enum.{kind}"));
     }
     let items = reflection::enum_items(kind);
     let known = items.iter().find(|(name, _)| *name == item);
-    let known = known.or_else(|| {
-        items
-            .iter()
-            .find(|(name, value)| name.eq_ignore_ascii_case(item) || item.parse() == Ok(*value))
-    });
+    let known = known
+        .or_else(|| items.iter().find(|(name, value)| name.eq_ignore_ascii_case(item) || item.parse() == Ok(*value)));
     Ok(known.map_or(item, |(name, _)| name).to_owned())
 }
 
 fn enum_item(kind: &str, input: &Json) -> Parsed<Value> {
-    if let Some(named) = input["enum"]
-        .as_str()
-        .filter(|named| named.trim_start_matches("Enum.") != kind)
-    {
+    if let Some(named) = input["enum"].as_str().filter(|named| named.trim_start_matches("Enum.") != kind) {
         return Err(format!("it is an item of {}", excerpt(named)));
     }
     let item = enum_name(kind, input.get("value").unwrap_or(input))?;
-    Ok(Value::Enum {
-        kind: kind.to_owned(),
-        item,
-    })
+    Ok(Value::Enum { kind: kind.to_owned(), item })
 }
 
 fn font(input: &Json) -> Parsed<Value> {
     let parts: Vec<Json> = match input {
         Json::String(text) => text.split('|').map(|part| part.trim().into()).collect(),
         Json::Array(parts) => parts.clone(),
-        _ => ["family", "weight", "style"]
-            .iter()
-            .map(|name| input[name].clone())
-            .collect(),
+        _ => ["family", "weight", "style"].iter().map(|name| input[name].clone()).collect(),
     };
     if parts.len() > 3 {
         return Err("it has more parts than a family, a weight and a style".to_owned());
     }
-    let family = parts
-        .first()
-        .and_then(Json::as_str)
-        .filter(|family| !family.contains('|'))
-        .ok_or("it names no family")?;
+    let family =
+        parts.first().and_then(Json::as_str).filter(|family| !family.contains('|')).ok_or("it names no family")?;
     let item = family.trim_start_matches("Enum.Font.");
-    if parts.len() == 1
-        && (item != family
-            || reflection::enum_items("Font")
-                .iter()
-                .any(|(name, _)| *name == item))
-    {
+    if parts.len() == 1 && (item != family || reflection::enum_items("Font").iter().any(|(name, _)| *name == item)) {
         return Ok(Value::FontEnum(item.to_owned()));
     }
     let part = |position: usize, kind: &str, usual: &str| match parts.get(position) {
@@ -256,42 +203,22 @@ fn font(input: &Json) -> Parsed<Value> {
         true => family.to_owned(),
         false => format!("rbxasset://fonts/families/{}.json", family.replace(' ', "")),
     };
-    Ok(Value::Font {
-        family,
-        weight: part(1, "FontWeight", "Regular")?,
-        style: part(2, "FontStyle", "Normal")?,
-    })
+    Ok(Value::Font { family, weight: part(1, "FontWeight", "Regular")?, style: part(2, "FontStyle", "Normal")? })
 }
 
 fn sides(known: &[&str], input: &Json) -> Parsed<Vec<String>> {
-    let listed = ["axes", "faces"]
-        .iter()
-        .find_map(|name| input.get(name))
-        .unwrap_or(input);
+    let listed = ["axes", "faces"].iter().find_map(|name| input.get(name)).unwrap_or(input);
     let given: Vec<String> = match listed {
         Json::Array(names) => names.iter().map(text).collect::<Parsed<_>>()?,
-        Json::Object(flags) => flags
-            .iter()
-            .filter(|(_, flag)| **flag == true)
-            .map(|(name, _)| name.clone())
-            .collect(),
-        _ => text(listed)?
-            .split([',', ' '])
-            .filter(|name| !name.is_empty())
-            .map(str::to_owned)
-            .collect(),
+        Json::Object(flags) => flags.iter().filter(|(_, flag)| **flag == true).map(|(name, _)| name.clone()).collect(),
+        _ => text(listed)?.split([',', ' ']).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
     };
     let side = |name: &String| {
         let bare = name.rsplit('.').next().unwrap_or(name);
         let found = known.iter().find(|side| side.eq_ignore_ascii_case(bare));
         found.map(|side| (*side).to_owned()).ok_or_else(|| {
             let ending = suggest::did_you_mean(bare, known.iter().copied());
-            format!(
-                "\"{}\" is none of {}{}",
-                excerpt(name),
-                known.join(", "),
-                ending.trim_end_matches('.')
-            )
+            format!("\"{}\" is none of {}{}", excerpt(name), known.join(", "), ending.trim_end_matches('.'))
         })
     };
     given.iter().map(side).collect()

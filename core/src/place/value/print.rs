@@ -28,11 +28,7 @@ fn shorten(number: f64) -> f64 {
 }
 
 fn list(numbers: &[f64]) -> String {
-    numbers
-        .iter()
-        .map(|number| float(shorten(*number)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    numbers.iter().map(|number| float(shorten(*number))).collect::<Vec<_>>().join(", ")
 }
 
 fn color(channels: &[f64]) -> String {
@@ -44,9 +40,7 @@ fn color(channels: &[f64]) -> String {
 }
 
 fn keypoints(numbers: &[f64], width: usize, value: impl Fn(&[f64]) -> String) -> String {
-    let points = numbers
-        .chunks_exact(width)
-        .map(|point| format!("{}={}", list(&point[..1]), value(&point[1..])));
+    let points = numbers.chunks_exact(width).map(|point| format!("{}={}", list(&point[..1]), value(&point[1..])));
     points.collect::<Vec<_>>().join(" ")
 }
 
@@ -55,21 +49,13 @@ fn shaped(shape: Shape, numbers: &[f64]) -> String {
         (Shape::BrickColor, [number]) => {
             // A few names belong to two colours, and only the number tells the second apart.
             let brick = BrickColor::from_number(*number as u16);
-            let name = brick
-                .map(|brick| brick.to_string())
-                .filter(|name| BrickColor::from_name(name) == brick);
+            let name = brick.map(|brick| brick.to_string()).filter(|name| BrickColor::from_name(name) == brick);
             name.unwrap_or_else(|| float(*number))
         }
-        (Shape::CFrame, [x, y, z, matrix @ ..]) => {
-            match matrix.try_into().ok().and_then(angles::exact_degrees) {
-                Some(degrees) => format!(
-                    "pos {} | rot {}",
-                    list(&[*x, *y, *z]),
-                    degrees.map(float).join(", ")
-                ),
-                None => list(numbers),
-            }
-        }
+        (Shape::CFrame, [x, y, z, matrix @ ..]) => match matrix.try_into().ok().and_then(angles::exact_degrees) {
+            Some(degrees) => format!("pos {} | rot {}", list(&[*x, *y, *z]), degrees.map(float).join(", ")),
+            None => list(numbers),
+        },
         (Shape::Color3, _) => color(numbers),
         (Shape::ColorSequence, _) => keypoints(numbers, 4, color),
         (Shape::NumberSequence, _) => keypoints(numbers, 3, |point| match point[1] {
@@ -78,9 +64,7 @@ fn shaped(shape: Shape, numbers: &[f64]) -> String {
         }),
         (Shape::NumberRange, [min, max]) => format!("{}..{}", list(&[*min]), list(&[*max])),
         (Shape::UDim | Shape::UDim2, _) => {
-            let pairs = numbers
-                .chunks_exact(2)
-                .map(|pair| format!("{{{}, {}}}", list(&pair[..1]), float(pair[1])));
+            let pairs = numbers.chunks_exact(2).map(|pair| format!("{{{}, {}}}", list(&pair[..1]), float(pair[1])));
             pairs.collect::<Vec<_>>().join(", ")
         }
         (Shape::Ray, [ox, oy, oz, direction @ ..]) => {
@@ -94,35 +78,23 @@ fn number(number: f64) -> Json {
     const EXACT_INTEGERS: f64 = 9e15;
     match number {
         _ if !number.is_finite() => float(number).into(),
-        _ if number.fract() == 0.0 && number.abs() < EXACT_INTEGERS && float(number) != "-0" => {
-            (number as i64).into()
-        }
+        _ if number.fract() == 0.0 && number.abs() < EXACT_INTEGERS && float(number) != "-0" => (number as i64).into(),
         _ => number.into(),
     }
 }
 
 fn table(entries: &[(Value, Value)], omitted: usize) -> Json {
-    let is_list = entries
-        .iter()
-        .zip(1u32..)
-        .all(|((key, _), position)| *key == Value::Number(position.into()));
+    let is_list = entries.iter().zip(1u32..).all(|((key, _), position)| *key == Value::Number(position.into()));
     let more = (omitted > 0).then(|| Json::from(format!("<{omitted} more entries>")));
     if is_list {
-        return entries
-            .iter()
-            .map(|(_, value)| value.to_output(None))
-            .chain(more)
-            .collect();
+        return entries.iter().map(|(_, value)| value.to_output(None)).chain(more).collect();
     }
     let name = |key: &Value| match (key, key.to_output(None)) {
         (Value::Text(bytes), _) => visible(&bytes.0),
         (_, Json::String(text)) => format!("[{text}]"),
         (_, other) => format!("[{other}]"),
     };
-    let mut fields: Vec<_> = entries
-        .iter()
-        .map(|(key, value)| (name(key), value.to_output(None)))
-        .collect();
+    let mut fields: Vec<_> = entries.iter().map(|(key, value)| (name(key), value.to_output(None))).collect();
     fields.sort_by(|a, b| natural(&a.0, &b.0));
     fields.extend(more.map(|more| ("…".to_owned(), more)));
     Map::from_iter(fields).into()
@@ -140,16 +112,10 @@ impl Value {
             Self::Numbers(shape, numbers) => shaped(*shape, numbers).into(),
             Self::Enum { kind, item } => format!("Enum.{kind}.{item}").into(),
             Self::Instance(path) => path.text().into(),
-            Self::Font {
-                family,
-                weight,
-                style,
-            } => format!("{family} | {weight} | {style}").into(),
+            Self::Font { family, weight, style } => format!("{family} | {weight} | {style}").into(),
             Self::Axes(sides) | Self::Faces(sides) => sides.join(", ").into(),
             Self::Table { entries, omitted } => table(entries, *omitted),
-            Self::FontEnum(text) | Self::Content(text) | Self::Other { text, .. } => {
-                text.as_str().into()
-            }
+            Self::FontEnum(text) | Self::Content(text) | Self::Other { text, .. } => text.as_str().into(),
         }
     }
 

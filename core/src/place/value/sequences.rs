@@ -31,10 +31,7 @@ fn split_text(text: &str) -> Parsed<Vec<(Json, Json)>> {
     let mut points = Vec::new();
     while let Some(piece) = pieces.next() {
         let (value, next_time) = match pieces.peek() {
-            Some(_) => piece
-                .trim()
-                .rsplit_once([' ', ',', ';'])
-                .ok_or("keypoints need a space between them")?,
+            Some(_) => piece.trim().rsplit_once([' ', ',', ';']).ok_or("keypoints need a space between them")?,
             None => (piece, ""),
         };
         points.push((time.into(), value.trim_end_matches([' ', ',', ';']).into()));
@@ -69,17 +66,11 @@ pub fn keypoints(shape: Shape, input: &Json) -> Parsed<Vec<f64>> {
     let ends = |first: Json, last: Json| vec![(0.into(), first), (1.into(), last)];
     let points = match input {
         Json::String(text) if text.contains('=') => split_text(text)?,
-        Json::Array(points)
-            if points
-                .iter()
-                .any(|point| point.is_array() || point.is_object()) =>
-        {
+        Json::Array(points) if points.iter().any(|point| point.is_array() || point.is_object()) => {
             points.iter().map(split_point).collect::<Parsed<_>>()?
         }
         _ => {
-            let arguments = input
-                .as_str()
-                .and_then(|text| constructor(&shape.name(), text));
+            let arguments = input.as_str().and_then(|text| constructor(&shape.name(), text));
             let only = arguments.map_or_else(|| input.clone(), |(_, arguments)| arguments.into());
             match (shape, flatten(&only).as_deref()) {
                 (Shape::NumberSequence, Ok([first, last])) => ends((*first).into(), (*last).into()),
@@ -88,10 +79,7 @@ pub fn keypoints(shape: Shape, input: &Json) -> Parsed<Vec<f64>> {
         }
     };
 
-    let times = points
-        .iter()
-        .map(|(time, _)| scalar(time))
-        .collect::<Parsed<Vec<_>>>()?;
+    let times = points.iter().map(|(time, _)| scalar(time)).collect::<Parsed<Vec<_>>>()?;
     if times.first() != Some(&0.0) || times.last() != Some(&1.0) || !times.is_sorted() {
         return Err("its keypoints must run in order from time 0 to time 1".to_owned());
     }

@@ -16,9 +16,7 @@ fn number_to_wire(number: f64) -> Json {
 }
 
 fn number_from_wire(wire: &Json) -> Result<f64, String> {
-    wire.as_f64()
-        .or_else(|| wire.as_str()?.parse().ok())
-        .ok_or_else(|| format!("{wire} is not a number"))
+    wire.as_f64().or_else(|| wire.as_str()?.parse().ok()).ok_or_else(|| format!("{wire} is not a number"))
 }
 
 impl Serialize for Value {
@@ -32,17 +30,12 @@ impl Serialize for Value {
                 plain => plain,
             },
             Self::Text(bytes) => return bytes.serialize(serializer),
-            Self::Numbers(shape, numbers) => tagged(
-                &shape.name(),
-                numbers.iter().copied().map(number_to_wire).collect(),
-            ),
+            Self::Numbers(shape, numbers) => {
+                tagged(&shape.name(), numbers.iter().copied().map(number_to_wire).collect())
+            }
             Self::Enum { kind, item } => tagged("EnumItem", json!([kind, item])),
             Self::Instance(path) => tagged("Instance", json!(path)),
-            Self::Font {
-                family,
-                weight,
-                style,
-            } => tagged("Font", json!([family, weight, style])),
+            Self::Font { family, weight, style } => tagged("Font", json!([family, weight, style])),
             Self::FontEnum(item) => tagged("FontEnum", json!(item)),
             Self::Content(uri) => tagged("Content", json!(uri)),
             Self::Axes(sides) => tagged("Axes", json!(sides)),
@@ -85,29 +78,16 @@ impl TryFrom<Json> for Value {
                 let text: String = read(parts)?;
                 Path::parse(&text).map_or(Self::Other { kind, text }, Self::Instance)
             }
-            "Font" => read(parts).map(|(family, weight, style)| Self::Font {
-                family,
-                weight,
-                style,
-            })?,
+            "Font" => read(parts).map(|(family, weight, style)| Self::Font { family, weight, style })?,
             "Content" => Self::Content(read(parts)?),
             "Axes" => Self::Axes(read(parts)?),
             "Faces" => Self::Faces(read(parts)?),
-            "table" => {
-                read(parts).map(|Table { entries, omitted }| Self::Table { entries, omitted })?
-            }
+            "table" => read(parts).map(|Table { entries, omitted }| Self::Table { entries, omitted })?,
             "Other" => read(parts).map(|(kind, text)| Self::Other { kind, text })?,
             _ => {
-                let shape =
-                    Shape::named(&kind).ok_or_else(|| format!("unknown value type {kind}"))?;
+                let shape = Shape::named(&kind).ok_or_else(|| format!("unknown value type {kind}"))?;
                 let numbers: Vec<Json> = read(parts)?;
-                Self::Numbers(
-                    shape,
-                    numbers
-                        .iter()
-                        .map(number_from_wire)
-                        .collect::<Result<_, _>>()?,
-                )
+                Self::Numbers(shape, numbers.iter().map(number_from_wire).collect::<Result<_, _>>()?)
             }
         })
     }

@@ -19,19 +19,13 @@ impl Diff {
         let entries: Vec<DiffEntry> = self.entries.iter().take_while(fits).cloned().collect();
         let summary = match self.entries.len() - entries.len() {
             0 => self.summary.clone(),
-            omitted => format!(
-                "{} (details of {omitted} were too large to keep)",
-                self.summary
-            ),
+            omitted => format!("{} (details of {omitted} were too large to keep)", self.summary),
         };
         Self { summary, entries }
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.entries
-            .iter()
-            .flat_map(|entry| [&entry.path].into_iter().chain(&entry.from))
-            .map(String::as_str)
+        self.entries.iter().flat_map(|entry| [&entry.path].into_iter().chain(&entry.from)).map(String::as_str)
     }
 }
 

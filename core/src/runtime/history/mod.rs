@@ -74,10 +74,7 @@ impl History {
     }
 
     pub fn problem(&self) -> Option<Error> {
-        self.unusable
-            .get()
-            .cloned()
-            .or_else(|| lock(&self.unsaved).clone())
+        self.unusable.get().cloned().or_else(|| lock(&self.unsaved).clone())
     }
 
     /// For a process that reads the file while no service runs, and has no use for a substitute.
@@ -94,13 +91,11 @@ impl History {
     }
 
     pub fn run(&self, run_id: &str) -> Result<Run> {
-        self.with(|store| store.run(run_id))?
-            .ok_or_else(|| unknown_run(run_id))
+        self.with(|store| store.run(run_id))?.ok_or_else(|| unknown_run(run_id))
     }
 
     pub fn detail(&self, run_id: &str) -> Result<RunDetail> {
-        self.with(|store| store.detail(run_id))?
-            .ok_or_else(|| unknown_run(run_id))
+        self.with(|store| store.detail(run_id))?.ok_or_else(|| unknown_run(run_id))
     }
 
     pub(super) fn last_calls(&self) -> Vec<(String, DateTime<Utc>)> {
@@ -113,20 +108,14 @@ impl History {
         if arguments.len() > LARGEST_STORED_ARGUMENTS {
             arguments = json!(format!("({} bytes, too many to keep)", arguments.len())).to_string();
         }
-        let texts = Texts {
-            run: self.scrubbed(run),
-            arguments,
-            diff: self.scrubbed(&diff.map(Diff::abridged)),
-        };
+        let texts = Texts { run: self.scrubbed(run), arguments, diff: self.scrubbed(&diff.map(Diff::abridged)) };
         let bytes = texts.run.len() + texts.arguments.len() + texts.diff.len();
         let saved = self.write(bytes, |store| store.save(run, &texts));
         *lock(&self.unsaved) = saved.inspect_err(|error| tracing::error!("{error}")).err();
     }
 
     pub(super) fn mark_reverted(&self, run_id: &str, by: &str) {
-        if let Err(error) =
-            self.with(|store| store.amend(run_id, &json!({ "revertedBy": by }).to_string()))
-        {
+        if let Err(error) = self.with(|store| store.amend(run_id, &json!({ "revertedBy": by }).to_string())) {
             tracing::error!("{error}");
         }
     }
@@ -137,9 +126,7 @@ impl History {
 
     /// With `None`, forgets the key.
     pub(super) fn keep(&self, client: &str, key: &str, kept: Option<&Kept>) -> Result<()> {
-        let bytes = kept
-            .and_then(|kept| kept.reply.as_ref())
-            .map_or(0, String::len);
+        let bytes = kept.and_then(|kept| kept.reply.as_ref()).map_or(0, String::len);
         self.write(bytes, |store| store.keep(client, &digest(key), kept))
     }
 
@@ -147,12 +134,7 @@ impl History {
     pub(super) fn scrubbed(&self, value: &impl Serialize) -> String {
         let mut text = serde_json::to_string(value).unwrap_or_else(|_| "null".into());
         if let Ok(settings) = self.settings.load() {
-            for secret in settings
-                .clients
-                .values()
-                .map(|client| &client.token)
-                .chain([&settings.secret])
-            {
+            for secret in settings.clients.values().map(|client| &client.token).chain([&settings.secret]) {
                 if !secret.is_empty() && text.contains(secret) {
                     text = text.replace(secret, "(secret)");
                 }
@@ -185,9 +167,7 @@ impl History {
     fn open(&self) -> Result<Store> {
         let path = self.file();
         storage::create_private_file(&path)?;
-        let store = Store::open(&path)
-            .map_err(|cause| self.failed(cause))?
-            .ok_or_else(|| storage::newer(&path))?;
+        let store = Store::open(&path).map_err(|cause| self.failed(cause))?.ok_or_else(|| storage::newer(&path))?;
         let interrupted = json!({
             "status": "failed",
             "errorCode": "INTERRUPTED",
@@ -202,11 +182,7 @@ impl History {
 
     fn prune(&self, store: &Store) -> rusqlite::Result<()> {
         // A substitute in memory must not grow as the file may.
-        let most_bytes = if self.unusable.get().is_some() {
-            4 << 20
-        } else {
-            self.limits.history_bytes
-        };
+        let most_bytes = if self.unusable.get().is_some() { 4 << 20 } else { self.limits.history_bytes };
         store.prune(self.limits.history_age, REPLY_AGE, most_bytes)
     }
 
@@ -215,8 +191,11 @@ impl History {
     }
 
     fn failed(&self, cause: rusqlite::Error) -> Error {
-        Error::platform("HISTORY_UNAVAILABLE", format!("The history in {} cannot be used: {cause}.", self.file().display()))
-            .hint("Calls still work. If the file is damaged, quit Studlink and move it away to start a new history.")
+        Error::platform(
+            "HISTORY_UNAVAILABLE",
+            format!("The history in {} cannot be used: {cause}.", self.file().display()),
+        )
+        .hint("Calls still work. If the file is damaged, quit Studlink and move it away to start a new history.")
     }
 }
 
@@ -232,17 +211,12 @@ pub(super) fn digest(text: &str) -> String {
 
 fn shortened(value: &Json) -> Json {
     match value {
-        Json::String(text) if text.len() > LONGEST_STORED_STRING => format!(
-            "{}… ({} bytes in all)",
-            &text[..text.floor_char_boundary(LONGEST_STORED_STRING)],
-            text.len()
-        )
-        .into(),
+        Json::String(text) if text.len() > LONGEST_STORED_STRING => {
+            format!("{}… ({} bytes in all)", &text[..text.floor_char_boundary(LONGEST_STORED_STRING)], text.len())
+                .into()
+        }
         Json::Array(items) => items.iter().map(shortened).collect(),
-        Json::Object(members) => members
-            .iter()
-            .map(|(name, member)| (name.clone(), shortened(member)))
-            .collect(),
+        Json::Object(members) => members.iter().map(|(name, member)| (name.clone(), shortened(member))).collect(),
         other => other.clone(),
     }
 }

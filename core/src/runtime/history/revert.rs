@@ -42,45 +42,21 @@ impl Runtime {
 
     pub async fn run_detail(&self, run_id: &str) -> Result<crate::runtime::RunDetail> {
         let mut detail = self.history.detail(run_id)?;
-        self.update_revertibility(std::slice::from_mut(&mut detail.run))
-            .await;
+        self.update_revertibility(std::slice::from_mut(&mut detail.run)).await;
         Ok(detail)
     }
 
     /// Reverts one run on the user's own authority.
     pub async fn revert(self: &Arc<Self>, run_id: &str, dry_run: bool) -> Finished {
-        let user = Caller {
-            client: USER.to_owned(),
-            conversation: None,
-        };
-        self.revert_as(
-            user,
-            run_id,
-            Meta {
-                dry_run,
-                ..Meta::default()
-            },
-        )
-        .await
+        let user = Caller { client: USER.to_owned(), conversation: None };
+        self.revert_as(user, run_id, Meta { dry_run, ..Meta::default() }).await
     }
 
-    pub(in crate::runtime) async fn revert_as(
-        self: &Arc<Self>,
-        caller: Caller,
-        run_id: &str,
-        meta: Meta,
-    ) -> Finished {
-        let request = Request::new(
-            caller,
-            "history",
-            json!({ "op": "revert", "runId": run_id }),
-        );
+    pub(in crate::runtime) async fn revert_as(self: &Arc<Self>, caller: Caller, run_id: &str, meta: Meta) -> Finished {
+        let request = Request::new(caller, "history", json!({ "op": "revert", "runId": run_id }));
         self.call(Request {
             // Whatever let the edit past a sourcemap holds for taking it back.
-            meta: Meta {
-                force: true,
-                ..meta
-            },
+            meta: Meta { force: true, ..meta },
             authority: Authority::User,
             ..request
         })
@@ -88,12 +64,7 @@ impl Runtime {
     }
 
     /// Reverts, newest first, what `client` did from the run `since` on.
-    pub async fn revert_since(
-        self: &Arc<Self>,
-        client: &str,
-        since: &str,
-        dry_run: bool,
-    ) -> Result<RevertReport> {
+    pub async fn revert_since(self: &Arc<Self>, client: &str, since: &str, dry_run: bool) -> Result<RevertReport> {
         let filter = Filter {
             client: Some(client.to_owned()),
             since: Some(since.to_owned()),
@@ -103,10 +74,7 @@ impl Runtime {
         let mut report = RevertReport::default();
         let mut foreseen = Foreseen::default();
         for run in self.runs(&filter).await? {
-            let comes_back = report
-                .reverted
-                .iter()
-                .any(|later| run.reverted_by.as_ref() == Some(&later.run_id));
+            let comes_back = report.reverted.iter().any(|later| run.reverted_by.as_ref() == Some(&later.run_id));
             let outcome = match run.revert {
                 None => continue,
                 Some(Revertibility::Reverted) if !comes_back => continue,
@@ -115,10 +83,7 @@ impl Runtime {
             };
             match outcome {
                 Ok(()) => report.reverted.push(run),
-                Err(error) => report.kept.push(Irreversible {
-                    run,
-                    reason: error.message.clone(),
-                }),
+                Err(error) => report.kept.push(Irreversible { run, reason: error.message.clone() }),
             }
         }
         Ok(report)
@@ -155,10 +120,7 @@ impl Runtime {
 
     async fn patches_held_by(&self, studio_id: &str) -> Option<HashSet<String>> {
         match self.services.bridge.session(studio_id) {
-            Some(session) => session
-                .request("revertible", json!({}), PATIENCE)
-                .await
-                .ok(),
+            Some(session) => session.request("revertible", json!({}), PATIENCE).await.ok(),
             None => Some(HashSet::new()),
         }
     }
@@ -177,15 +139,9 @@ struct Foreseen(HashSet<String>);
 impl Foreseen {
     fn overlaps(&self, diff: &Diff) -> bool {
         let is_within = |inner: &str, outer: &str| {
-            inner
-                .strip_prefix(outer)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };
-        diff.paths().any(|path| {
-            self.0
-                .iter()
-                .any(|other| is_within(path, other) || is_within(other, path))
-        })
+        diff.paths().any(|path| self.0.iter().any(|other| is_within(path, other) || is_within(other, path)))
     }
 }
 
@@ -193,8 +149,13 @@ impl Foreseen {
 pub(super) fn patch_of(run: &Run) -> Result<(&str, &str)> {
     match (&run.studio_id, &run.patch_id, run.revert) {
         (Some(studio_id), Some(patch_id), _) => Ok((studio_id, patch_id)),
-        (.., None) => Err(Error::client("NOT_REVERTIBLE", format!("{} ({}) changed nothing in a place.", run.run_id, run.name))),
-        _ => Err(Error::client("NOT_REVERTIBLE", format!("Studlink does not know exactly what {} ({}) changed.", run.run_id, run.name))
-            .hint("Only edits to instances and scripts can be reverted. Studio's undo may still reach it.")),
+        (.., None) => {
+            Err(Error::client("NOT_REVERTIBLE", format!("{} ({}) changed nothing in a place.", run.run_id, run.name)))
+        }
+        _ => Err(Error::client(
+            "NOT_REVERTIBLE",
+            format!("Studlink does not know exactly what {} ({}) changed.", run.run_id, run.name),
+        )
+        .hint("Only edits to instances and scripts can be reverted. Studio's undo may still reach it.")),
     }
 }

@@ -69,9 +69,7 @@ impl Store {
     /// `None` if the file is from a later release.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let connection = Connection::open(path)?;
-        if connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?
-            > VERSION
-        {
+        if connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? > VERSION {
             return Ok(None);
         }
         connection.execute_batch(SETUP)?;
@@ -85,12 +83,10 @@ impl Store {
     }
 
     pub fn save(&self, run: &Run, texts: &Texts) -> Result<()> {
-        let sql = "INSERT INTO runs (id, client, place, started, running, writes, run, arguments, diff) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+        let sql = "INSERT INTO runs (id, client, place, started, running, writes, run, arguments, diff) VALUES (?1, \
+                   ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
                    ON CONFLICT (id) DO UPDATE SET running = ?5, run = ?7, diff = ?9";
-        let (started, running) = (
-            run.started_at.timestamp_millis(),
-            run.status == RunStatus::Running,
-        );
+        let (started, running) = (run.started_at.timestamp_millis(), run.status == RunStatus::Running);
         let writes = run.effect == Some(Effect::Write) && !run.dry_run;
         let values = params![
             run.run_id,
@@ -108,22 +104,12 @@ impl Store {
 
     /// Merges the JSON object `fields` into a run.
     pub fn amend(&self, run_id: &str, fields: &str) -> Result<()> {
-        self.0
-            .execute(
-                "UPDATE runs SET run = json_patch(run, ?2) WHERE id = ?1",
-                [run_id, fields],
-            )
-            .map(drop)
+        self.0.execute("UPDATE runs SET run = json_patch(run, ?2) WHERE id = ?1", [run_id, fields]).map(drop)
     }
 
     /// Merges `fields` into every run that was left running, and ends it.
     pub fn end_running(&self, fields: &str) -> Result<()> {
-        self.0
-            .execute(
-                "UPDATE runs SET running = 0, run = json_patch(run, ?1) WHERE running",
-                [fields],
-            )
-            .map(drop)
+        self.0.execute("UPDATE runs SET running = 0, run = json_patch(run, ?1) WHERE running", [fields]).map(drop)
     }
 
     pub fn list(&self, filter: &Filter) -> Result<Vec<Run>> {
@@ -142,109 +128,62 @@ impl Store {
             ":writes_only": filter.writes_only,
             ":limit": filter.limit.map_or(-1, i64::from),
         };
-        self.0
-            .prepare_cached(sql)?
-            .query_map(values, |row| json(row, 0))?
-            .collect()
+        self.0.prepare_cached(sql)?.query_map(values, |row| json(row, 0))?.collect()
     }
 
     pub fn run(&self, run_id: &str) -> Result<Option<Run>> {
-        self.0
-            .query_row("SELECT run FROM runs WHERE id = ?1", [run_id], |row| {
-                json(row, 0)
-            })
-            .optional()
+        self.0.query_row("SELECT run FROM runs WHERE id = ?1", [run_id], |row| json(row, 0)).optional()
     }
 
     pub fn detail(&self, run_id: &str) -> Result<Option<RunDetail>> {
-        let detail = |row: &Row| {
-            Ok(RunDetail {
-                run: json(row, 0)?,
-                arguments: json(row, 1)?,
-                diff: json(row, 2)?,
-            })
-        };
-        self.0
-            .query_row(
-                "SELECT run, arguments, diff FROM runs WHERE id = ?1",
-                [run_id],
-                detail,
-            )
-            .optional()
+        let detail = |row: &Row| Ok(RunDetail { run: json(row, 0)?, arguments: json(row, 1)?, diff: json(row, 2)? });
+        self.0.query_row("SELECT run, arguments, diff FROM runs WHERE id = ?1", [run_id], detail).optional()
     }
 
     pub fn last_calls(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
         let sql = "SELECT client, started FROM runs WHERE sequence IN (SELECT max(sequence) FROM runs GROUP BY client)";
-        let call = |row: &Row| {
-            Ok((
-                row.get(0)?,
-                DateTime::from_timestamp_millis(row.get(1)?).unwrap_or_default(),
-            ))
-        };
+        let call = |row: &Row| Ok((row.get(0)?, DateTime::from_timestamp_millis(row.get(1)?).unwrap_or_default()));
         self.0.prepare(sql)?.query_map([], call)?.collect()
     }
 
     pub fn kept(&self, client: &str, key: &str) -> Result<Option<Kept>> {
-        let kept = |row: &Row| {
-            Ok(Kept {
-                fingerprint: row.get(0)?,
-                reply: row.get(1)?,
-            })
-        };
+        let kept = |row: &Row| Ok(Kept { fingerprint: row.get(0)?, reply: row.get(1)? });
         self.0
-            .query_row(
-                "SELECT fingerprint, reply FROM replies WHERE client = ?1 AND key = ?2",
-                [client, key],
-                kept,
-            )
+            .query_row("SELECT fingerprint, reply FROM replies WHERE client = ?1 AND key = ?2", [client, key], kept)
             .optional()
     }
 
     pub fn keep(&self, client: &str, key: &str, kept: Option<&Kept>) -> Result<()> {
         match kept {
             Some(kept) => {
-                let values = params![
-                    client,
-                    key,
-                    Utc::now().timestamp_millis(),
-                    kept.fingerprint,
-                    kept.reply
-                ];
-                self.0
-                    .execute("REPLACE INTO replies VALUES (?1, ?2, ?3, ?4, ?5)", values)
+                let values = params![client, key, Utc::now().timestamp_millis(), kept.fingerprint, kept.reply];
+                self.0.execute("REPLACE INTO replies VALUES (?1, ?2, ?3, ?4, ?5)", values)
             }
-            None => self.0.execute(
-                "DELETE FROM replies WHERE client = ?1 AND key = ?2",
-                [client, key],
-            ),
+            None => self.0.execute("DELETE FROM replies WHERE client = ?1 AND key = ?2", [client, key]),
         }
         .map(drop)
     }
 
     /// Removes what is too old, then the oldest of the rest until it fits.
     pub fn prune(&self, run_age: Duration, reply_age: Duration, most_bytes: u64) -> Result<()> {
-        let cutoff = |age: Duration| {
-            Utc::now()
-                .timestamp_millis()
-                .saturating_sub_unsigned(age.as_millis() as u64)
-        };
-        let too_old = "DELETE FROM runs WHERE sequence < coalesce((SELECT sequence FROM runs WHERE started >= ?1 ORDER BY sequence LIMIT 1), 1 << 62)";
+        let cutoff = |age: Duration| Utc::now().timestamp_millis().saturating_sub_unsigned(age.as_millis() as u64);
+        let too_old = "DELETE FROM runs WHERE sequence < coalesce((SELECT sequence FROM runs WHERE started >= ?1 \
+                       ORDER BY sequence LIMIT 1), 1 << 62)";
         self.0.execute(too_old, [cutoff(run_age)])?;
-        self.0.execute(
-            "DELETE FROM replies WHERE started < ?1",
-            [cutoff(reply_age)],
-        )?;
+        self.0.execute("DELETE FROM replies WHERE started < ?1", [cutoff(reply_age)])?;
 
-        let used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+        let used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, \
+                    pragma_page_size";
         let oldest_tenth = |table| {
-            self.0.execute(&format!("DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} ORDER BY rowid LIMIT (SELECT count(*) / 10 + 1 FROM {table}))"), [])
+            self.0.execute(
+                &format!(
+                    "DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} ORDER BY rowid LIMIT (SELECT \
+                     count(*) / 10 + 1 FROM {table}))"
+                ),
+                [],
+            )
         };
-        while self
-            .0
-            .query_row(used, [], |row| row.get::<_, i64>(0))?
-            .unsigned_abs()
-            > most_bytes
-        {
+        while self.0.query_row(used, [], |row| row.get::<_, i64>(0))?.unsigned_abs() > most_bytes {
             if oldest_tenth("runs")? + oldest_tenth("replies")? == 0 {
                 break;
             }
@@ -254,7 +193,6 @@ impl Store {
 }
 
 fn json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T> {
-    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|cause| {
-        rusqlite::Error::FromSqlConversionFailure(column, Type::Text, cause.into())
-    })
+    serde_json::from_str(row.get_ref(column)?.as_str()?)
+        .map_err(|cause| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, cause.into()))
 }

@@ -51,8 +51,8 @@ pub struct Args {
 
 impl Tool for HistoryTool {
     const NAME: &str = "history";
-    const DESCRIPTION: &str = "Earlier calls, newest first; show gives one's arguments and diff. revert takes back one edit, \
-        out of order, unless what it touched has changed since.";
+    const DESCRIPTION: &str = "Earlier calls, newest first; show gives one's arguments and diff. revert takes back \
+                               one edit, out of order, unless what it touched has changed since.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -73,10 +73,7 @@ impl Tool for HistoryTool {
         if services.bridge.session(studio_id).is_none() {
             return Err(Error::client(
                 "REVERT_EXPIRED",
-                format!(
-                    "{} can no longer be reverted: its place was closed, or its plugin reloaded.",
-                    run.run_id
-                ),
+                format!("{} can no longer be reverted: its place was closed, or its plugin reloaded.", run.run_id),
             ));
         }
         Ok(Some(studio_id.to_owned()))
@@ -89,11 +86,7 @@ impl Tool for HistoryTool {
             Op::List => list(&runtime, args).await,
             Op::Show => {
                 let detail = runtime.run_detail(args.run_id()?).await?;
-                Ok(Answer::new(
-                    format!("Looked at {}", detail.run.run_id),
-                    describe(&detail),
-                    &detail,
-                ))
+                Ok(Answer::new(format!("Looked at {}", detail.run.run_id), describe(&detail), &detail))
             }
             Op::Revert => revert(&runtime, call, runtime.history.run(args.run_id()?)?).await,
         }
@@ -102,9 +95,7 @@ impl Tool for HistoryTool {
 
 impl Args {
     fn run_id(&self) -> Result<&str> {
-        self.run_id
-            .as_deref()
-            .ok_or_else(|| Error::missing("runId", "This op"))
+        self.run_id.as_deref().ok_or_else(|| Error::missing("runId", "This op"))
     }
 
     fn refuse_unused(&self) -> Result<()> {
@@ -122,32 +113,15 @@ impl Args {
 
 async fn list(runtime: &Runtime, args: Args) -> Result<Answer> {
     let limit = args.limit.unwrap_or(USUAL_LIMIT);
-    let Args {
-        client,
-        place,
-        writes_only,
-        cursor,
-        ..
-    } = args;
+    let Args { client, place, writes_only, cursor, .. } = args;
     let mut runs = runtime
-        .runs(&Filter {
-            client,
-            place,
-            writes_only,
-            before: cursor,
-            since: None,
-            limit: Some(limit + 1),
-        })
+        .runs(&Filter { client, place, writes_only, before: cursor, since: None, limit: Some(limit + 1) })
         .await?;
     let has_more = runs.len() > limit as usize;
     runs.truncate(limit as usize);
     let next_cursor = runs.last().filter(|_| has_more).map(|run| &run.run_id);
 
-    let mut answer = Answer::new(
-        "Read the history",
-        table(&runs),
-        json!({ "runs": runs, "nextCursor": next_cursor }),
-    );
+    let mut answer = Answer::new("Read the history", table(&runs), json!({ "runs": runs, "nextCursor": next_cursor }));
     if let Some(cursor) = next_cursor {
         answer = answer.note(format!("Older calls: cursor \"{cursor}\""));
     }
@@ -168,26 +142,15 @@ async fn revert(runtime: &Runtime, call: &Call, run: Run) -> Result<Answer> {
         Some(reverter) => error.hint(format!("It has been reverted already, by {reverter}.")),
         None => error,
     };
-    let outcome = call
-        .apply(&Patch::reverting(patch_id))
-        .await
-        .map_err(explain)?;
+    let outcome = call.apply(&Patch::reverting(patch_id)).await.map_err(explain)?;
     let diff = outcome.diff().abridged();
-    let verb = if call.meta.dry_run {
-        "Would revert"
-    } else {
-        "Reverted"
-    };
+    let verb = if call.meta.dry_run { "Would revert" } else { "Reverted" };
     if !call.meta.dry_run {
         runtime.history.mark_reverted(&run.run_id, &call.run_id);
     }
     let summary = format!("{verb} \"{}\"", run.summary);
     let output = json!({ "runId": run.run_id, "dryRun": call.meta.dry_run, "diff": diff });
-    Ok(Answer::new(
-        &summary,
-        format!("{summary} ({}).\n{}", run.run_id, diff),
-        output,
-    ))
+    Ok(Answer::new(&summary, format!("{summary} ({}).\n{}", run.run_id, diff), output))
 }
 
 /// One line for each run.
@@ -197,10 +160,7 @@ pub fn table(runs: &[Run]) -> String {
     }
     let row = |run: &Run| {
         let outcome: String = run.outcome().chars().take(LONGEST_OUTCOME).collect();
-        let time = run
-            .started_at
-            .with_timezone(&chrono::Local)
-            .format("%m-%d %H:%M:%S");
+        let time = run.started_at.with_timezone(&chrono::Local).format("%m-%d %H:%M:%S");
         let (place, revert) = (run.place.as_deref().unwrap_or("-"), json!(run.revert));
         format!(
             "\n{} | {time} | {} | {place} | {} | {outcome} | {}",
@@ -210,28 +170,15 @@ pub fn table(runs: &[Run]) -> String {
             revert.as_str().unwrap_or("-")
         )
     };
-    runs.iter().map(row).fold(
-        "runId | time | client | place | tool | outcome | revert".into(),
-        |text, row| text + &row,
-    )
+    runs.iter().map(row).fold("runId | time | client | place | tool | outcome | revert".into(), |text, row| text + &row)
 }
 
-pub fn describe(
-    RunDetail {
-        run,
-        arguments,
-        diff,
-    }: &RunDetail,
-) -> String {
+pub fn describe(RunDetail { run, arguments, diff }: &RunDetail) -> String {
     let mut arguments = arguments.to_string();
     if arguments.len() > LONGEST_ARGUMENTS {
         arguments.replace_range(arguments.floor_char_boundary(LONGEST_ARGUMENTS).., "…");
     }
-    format!(
-        "{}\narguments: {arguments}\n{}",
-        json!(run),
-        diff.as_ref().map(Diff::to_string).unwrap_or_default()
-    )
-    .trim_end()
-    .to_owned()
+    format!("{}\narguments: {arguments}\n{}", json!(run), diff.as_ref().map(Diff::to_string).unwrap_or_default())
+        .trim_end()
+        .to_owned()
 }

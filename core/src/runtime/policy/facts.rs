@@ -12,11 +12,7 @@ pub type Spot = Vec<String>;
 
 pub(super) fn spot(path: &str) -> Result<Spot> {
     let path = Path::parse(path)?;
-    Ok(path
-        .segments()
-        .iter()
-        .map(|segment| String::from_utf8_lossy(&segment.name.0).into_owned())
-        .collect())
+    Ok(path.segments().iter().map(|segment| String::from_utf8_lossy(&segment.name.0).into_owned()).collect())
 }
 
 #[derive(Debug, Clone)]
@@ -35,13 +31,7 @@ pub struct Facts {
 
 impl Facts {
     /// `place` is `None` for a call that needs none, and for one whose place is not known.
-    pub fn of(
-        actor: &str,
-        entry: &Entry,
-        call: &Prepared,
-        dry_run: bool,
-        place: Option<SessionInfo>,
-    ) -> Self {
+    pub fn of(actor: &str, entry: &Entry, call: &Prepared, dry_run: bool, place: Option<SessionInfo>) -> Self {
         Self {
             actor: actor.to_owned(),
             names: Names::of(entry, call.op.as_deref()),
@@ -56,10 +46,7 @@ impl Facts {
     /// The call as a rule that denies sees it.
     pub(super) fn at_widest(&self) -> Self {
         let mut widest = self.clone();
-        widest
-            .names
-            .actions
-            .extend(self.includes.iter().map(|id| (*id).to_owned()));
+        widest.names.actions.extend(self.includes.iter().map(|id| (*id).to_owned()));
         widest
     }
 
@@ -79,48 +66,25 @@ impl Names {
     pub fn of(entry: &Entry, op: Option<&str>) -> Self {
         let mut actions = vec![entry.name.to_owned()];
         let Some(binds) = entry.listing.binds() else {
-            let tools: Vec<String> = [entry.name.to_owned()]
-                .into_iter()
-                .chain(op.map(|op| format!("{}.{op}", entry.name)))
-                .collect();
+            let tools: Vec<String> =
+                [entry.name.to_owned()].into_iter().chain(op.map(|op| format!("{}.{op}", entry.name))).collect();
             let is_bound = |action: &&Entry| {
-                action
-                    .listing
-                    .binds()
-                    .is_some_and(|binds| tools.iter().any(|tool| binds.contains(&tool.as_str())))
+                action.listing.binds().is_some_and(|binds| tools.iter().any(|tool| binds.contains(&tool.as_str())))
             };
-            actions.extend(
-                catalogue()
-                    .iter()
-                    .filter(is_bound)
-                    .map(|action| action.name.to_owned()),
-            );
+            actions.extend(catalogue().iter().filter(is_bound).map(|action| action.name.to_owned()));
             if entry.name != WORKFLOW {
                 actions.push(format!("roblox.{}", entry.name));
             }
             return Self { tools, actions };
         };
-        let whole_tools = binds
-            .iter()
-            .filter_map(|bound| Some(bound.split_once('.')?.0));
-        Self {
-            tools: binds
-                .iter()
-                .copied()
-                .chain(whole_tools)
-                .map(str::to_owned)
-                .collect(),
-            actions,
-        }
+        let whole_tools = binds.iter().filter_map(|bound| Some(bound.split_once('.')?.0));
+        Self { tools: binds.iter().copied().chain(whole_tools).map(str::to_owned).collect(), actions }
     }
 
     pub(super) fn of_all() -> Self {
         Self {
             tools: catalogue().iter().flat_map(Entry::names_with_ops).collect(),
-            actions: catalogue()
-                .iter()
-                .flat_map(|entry| Self::of(entry, None).actions)
-                .collect(),
+            actions: catalogue().iter().flat_map(|entry| Self::of(entry, None).actions).collect(),
         }
     }
 

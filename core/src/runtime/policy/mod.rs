@@ -59,128 +59,73 @@ pub struct Packs(Vec<(String, Arc<Pack>)>);
 
 impl Policy {
     pub(super) fn new(settings: Arc<SettingsStore>, given_at_start: Option<PathBuf>) -> Self {
-        Self {
-            settings,
-            given_at_start,
-            parsed: Mutex::default(),
-        }
+        Self { settings, given_at_start, parsed: Mutex::default() }
     }
 
     /// Read afresh for each call, so that a change takes hold at once, also in a running workflow.
     pub fn packs_for(&self, facts: &Facts) -> Result<Packs> {
         let settings = self.settings.load()?;
-        let client = settings
-            .clients
-            .get(&facts.actor)
-            .ok_or_else(|| denied("The user has removed this client."))?;
+        let client = settings.clients.get(&facts.actor).ok_or_else(|| denied("The user has removed this client."))?;
         if let Some(place) = &facts.place
             && (facts.plan.effect == Effect::Write || facts.plan.runs_code)
-            && std::iter::once(place)
-                .chain(&facts.editor)
-                .any(|place| settings.read_only_places.contains(&place.key()))
+            && std::iter::once(place).chain(&facts.editor).any(|place| settings.read_only_places.contains(&place.key()))
         {
-            return Err(denied(format!(
-                "The user has made {} read-only.",
-                place.place_name
-            )));
+            return Err(denied(format!("The user has made {} read-only.", place.place_name)));
         }
 
         let level = client.access.name();
-        let mut packs = vec![(
-            format!("the access level {level}"),
-            self.load(Path::new(level))?,
-        )];
+        let mut packs = vec![(format!("the access level {level}"), self.load(Path::new(level))?)];
         for source in self.given_at_start.iter().chain(&settings.policy) {
             let pack = self.load(source).map_err(|error| {
-                denied(format!("Nothing is allowed. {}", error.message))
-                    .hint("Ask the user to mend the pack.")
+                denied(format!("Nothing is allowed. {}", error.message)).hint("Ask the user to mend the pack.")
             })?;
-            packs.push((
-                format!(
-                    "the policy pack {}",
-                    source.file_name().unwrap_or_default().display()
-                ),
-                pack,
-            ));
+            packs.push((format!("the policy pack {}", source.file_name().unwrap_or_default().display()), pack));
         }
         // Such a pack has its say once the place is known, which it is before the call runs.
         packs.retain(|(_, pack)| {
-            !(facts.lacks_place()
-                && pack
-                    .rules
-                    .iter()
-                    .any(|rule| rule.selector.depends_on_place()))
+            !(facts.lacks_place() && pack.rules.iter().any(|rule| rule.selector.depends_on_place()))
         });
         Ok(Packs(packs))
     }
 
     pub fn status(&self) -> Vec<PackStatus> {
-        let chosen = self
-            .settings
-            .load()
-            .ok()
-            .and_then(|settings| settings.policy.clone());
+        let chosen = self.settings.load().ok().and_then(|settings| settings.policy.clone());
         let status = |(source, given_at_start): (Option<PathBuf>, bool)| {
             let source = source?;
             let pack = self.load(&source);
-            let warnings = pack
-                .as_ref()
-                .map(|pack| pack.warnings())
-                .unwrap_or_default();
-            Some(PackStatus {
-                source,
-                given_at_start,
-                error: pack.err(),
-                warnings,
-            })
+            let warnings = pack.as_ref().map(|pack| pack.warnings()).unwrap_or_default();
+            Some(PackStatus { source, given_at_start, error: pack.err(), warnings })
         };
-        [(self.given_at_start.clone(), true), (chosen, false)]
-            .into_iter()
-            .filter_map(status)
-            .collect()
+        [(self.given_at_start.clone(), true), (chosen, false)].into_iter().filter_map(status).collect()
     }
 
     /// Chooses the pack in the settings, unless it does not load.
     pub fn choose(&self, source: Option<PathBuf>) -> Result<()> {
-        source
-            .as_deref()
-            .map(|source| self.load(source))
-            .transpose()?;
+        source.as_deref().map(|source| self.load(source)).transpose()?;
         self.settings.update(|settings| settings.policy = source)
     }
 
     pub fn is_read_only(&self, place: &SessionInfo) -> bool {
-        self.settings
-            .load()
-            .is_ok_and(|settings| settings.read_only_places.contains(&place.key()))
+        self.settings.load().is_ok_and(|settings| settings.read_only_places.contains(&place.key()))
     }
 
     pub fn set_read_only(&self, place: &SessionInfo, read_only: bool) -> Result<()> {
         self.settings.update(|settings| {
             settings.read_only_places.remove(&place.key());
-            settings
-                .read_only_places
-                .extend(read_only.then(|| place.key()));
+            settings.read_only_places.extend(read_only.then(|| place.key()));
         })
     }
 
     fn load(&self, source: &Path) -> Result<Arc<Pack>> {
         let failed = |cause: String| {
-            Error::client(
-                "BAD_POLICY",
-                format!("The policy pack {} did not load. {cause}", source.display()),
-            )
+            Error::client("BAD_POLICY", format!("The policy pack {} did not load. {cause}", source.display()))
         };
         let text = match bundled(source) {
             Some(text) => text.to_owned(),
-            None if source
-                .metadata()
-                .is_ok_and(|file| file.len() > LARGEST_PACK) =>
-            {
+            None if source.metadata().is_ok_and(|file| file.len() > LARGEST_PACK) => {
                 return Err(failed("It is over 1 MB.".into()));
             }
-            None => std::fs::read_to_string(source)
-                .map_err(|cause| failed(format!("It cannot be read: {cause}.")))?,
+            None => std::fs::read_to_string(source).map_err(|cause| failed(format!("It cannot be read: {cause}.")))?,
         };
         let mut parsed = lock(&self.parsed);
         if let Some((_, pack)) = parsed.get(source).filter(|(known, _)| *known == text) {
@@ -194,44 +139,25 @@ impl Policy {
 
 /// The text of the bundled pack of that name.
 pub fn bundled(name: &Path) -> Option<&'static str> {
-    BUNDLED
-        .iter()
-        .find(|(bundled, _)| name == Path::new(bundled))
-        .map(|(_, text)| *text)
+    BUNDLED.iter().find(|(bundled, _)| name == Path::new(bundled)).map(|(_, text)| *text)
 }
 
 impl Packs {
     /// The verdict before the call runs. It is `None` for a patch that must be judged by its paths.
     pub fn foresee(&self, facts: &Facts) -> Result<Option<Conditions>> {
         if !facts.plan.patches || facts.plan.runs_code {
-            let reach = if facts.plan.touches_instances() {
-                Reach::everything()
-            } else {
-                Reach::default()
-            };
+            let reach = if facts.plan.touches_instances() { Reach::everything() } else { Reach::default() };
             return self.judge(facts, &reach).map(Some);
         }
-        let verdicts: Vec<_> = self
-            .judges(facts)
-            .map(|judge| judge.foresee())
-            .collect::<Result<_>>()?;
-        Ok(verdicts
-            .into_iter()
-            .try_fold(Conditions::default(), |so_far, verdict| {
-                Some(so_far.and(verdict?))
-            }))
+        let verdicts: Vec<_> = self.judges(facts).map(|judge| judge.foresee()).collect::<Result<_>>()?;
+        Ok(verdicts.into_iter().try_fold(Conditions::default(), |so_far, verdict| Some(so_far.and(verdict?))))
     }
 
     pub fn judge(&self, facts: &Facts, reach: &Reach) -> Result<Conditions> {
-        self.judges(facts)
-            .try_fold(Conditions::default(), |so_far, judge| {
-                Ok(so_far.and(judge.judge(reach)?))
-            })
+        self.judges(facts).try_fold(Conditions::default(), |so_far, judge| Ok(so_far.and(judge.judge(reach)?)))
     }
 
     fn judges<'a>(&'a self, facts: &'a Facts) -> impl Iterator<Item = Judge<'a>> {
-        self.0
-            .iter()
-            .map(|(title, pack)| Judge::new(title, pack, facts))
+        self.0.iter().map(|(title, pack)| Judge::new(title, pack, facts))
     }
 }

@@ -93,38 +93,25 @@ impl Pack {
     /// The error says what is wrong and where.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut json: Map<String, Json> = serde_json::from_str(text)
-            .map_err(|cause| format!("It is not a JSON object: {cause}."))?;
+        let mut json: Map<String, Json> =
+            serde_json::from_str(text).map_err(|cause| format!("It is not a JSON object: {cause}."))?;
         if !json.contains_key("version") {
-            let rules = json
-                .get_mut("rules")
-                .and_then(Json::as_array_mut)
-                .into_iter()
-                .flatten();
-            rules
-                .filter_map(Json::as_object_mut)
-                .for_each(gather_selectors);
+            let rules = json.get_mut("rules").and_then(Json::as_array_mut).into_iter().flatten();
+            rules.filter_map(Json::as_object_mut).for_each(gather_selectors);
         }
-        let json = Schema::of::<Self>()
-            .validate(json)
-            .map_err(|error| error.message.replace("no argument", "no key"))?;
-        let mut pack: Self = serde_path_to_error::deserialize(Json::Object(json))
-            .map_err(|cause| format!("{cause}."))?;
+        let json =
+            Schema::of::<Self>().validate(json).map_err(|error| error.message.replace("no argument", "no key"))?;
+        let mut pack: Self =
+            serde_path_to_error::deserialize(Json::Object(json)).map_err(|cause| format!("{cause}."))?;
 
         for (index, rule) in pack.rules.iter_mut().enumerate() {
             rule.position = index + 1;
             if rule.approver == Approver::Human && !rule.requires_approval {
-                return Err(format!(
-                    "In {}, `approver` needs `requiresApproval: true`.",
-                    rule.label()
-                ));
+                return Err(format!("In {}, `approver` needs `requiresApproval: true`.", rule.label()));
             }
-            rule.selector
-                .settle()
-                .map_err(|fault| format!("In {}, {fault}", rule.label()))?;
+            rule.selector.settle().map_err(|fault| format!("In {}, {fault}", rule.label()))?;
         }
-        pack.rules
-            .sort_by_key(|rule| std::cmp::Reverse(rule.priority));
+        pack.rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
         Ok(pack)
     }
 
@@ -132,9 +119,7 @@ impl Pack {
     pub fn warnings(&self) -> Vec<String> {
         let everything = Names::of_all();
         let warning = |(index, rule): (usize, &Rule)| {
-            let shadow = self.rules[..index]
-                .iter()
-                .find(|earlier| earlier.selector.covers(&rule.selector));
+            let shadow = self.rules[..index].iter().find(|earlier| earlier.selector.covers(&rule.selector));
             let cause = match shadow {
                 Some(earlier) => format!("it is shadowed by {}", earlier.label()),
                 None => rule.selector.why_never(&everything)?,
@@ -149,9 +134,7 @@ impl Pack {
 fn gather_selectors(rule: &mut Map<String, Json>) {
     if !rule.contains_key("match") {
         let schema = Schema::of::<Selector>();
-        let (selectors, rest): (Map<_, _>, _) = std::mem::take(rule)
-            .into_iter()
-            .partition(|(key, _)| schema.has(key));
+        let (selectors, rest): (Map<_, _>, _) = std::mem::take(rule).into_iter().partition(|(key, _)| schema.has(key));
         *rule = rest;
         rule.insert("match".into(), selectors.into());
     }

@@ -59,12 +59,7 @@ impl Selector {
     /// then guard nothing.
     pub fn settle(&mut self) -> Result<(), String> {
         // In gox an empty selector is no selector.
-        for text in [
-            &mut self.actor,
-            &mut self.actor_prefix,
-            &mut self.action_id,
-            &mut self.action_prefix,
-        ] {
+        for text in [&mut self.actor, &mut self.actor_prefix, &mut self.action_id, &mut self.action_prefix] {
             text.take_if(|text| text.is_empty());
         }
         if let Some(tool) = &self.tool {
@@ -77,16 +72,9 @@ impl Selector {
             }
         }
         if let Some(path) = &self.path_prefix {
-            let names = spot(path)
-                .map_err(|error| format!("`pathPrefix` is not a path: {}", error.message))?;
-            if path.trim().starts_with('@')
-                || names
-                    .first()
-                    .is_some_and(|service| !reflection::is_service(service))
-            {
-                return Err(format!(
-                    "`pathPrefix` must start with a service, like Workspace; {path:?} does not."
-                ));
+            let names = spot(path).map_err(|error| format!("`pathPrefix` is not a path: {}", error.message))?;
+            if path.trim().starts_with('@') || names.first().is_some_and(|service| !reflection::is_service(service)) {
+                return Err(format!("`pathPrefix` must start with a service, like Workspace; {path:?} does not."));
             }
             self.spot = Some(names);
         }
@@ -97,49 +85,25 @@ impl Selector {
     pub fn fits(&self, facts: &Facts) -> bool {
         let place = facts.place.as_ref();
         self.fits_names(&facts.names)
-            && self
-                .actor
-                .as_ref()
-                .is_none_or(|actor| *actor == facts.actor)
-            && self
-                .actor_prefix
-                .as_ref()
-                .is_none_or(|prefix| facts.actor.starts_with(prefix))
+            && self.actor.as_ref().is_none_or(|actor| *actor == facts.actor)
+            && self.actor_prefix.as_ref().is_none_or(|prefix| facts.actor.starts_with(prefix))
             && (self.side_effects.is_empty() || self.side_effects.contains(&facts.plan.effect))
             && self.dry_run.is_none_or(|dry_run| dry_run == facts.dry_run)
-            && self
-                .runs_code
-                .is_none_or(|runs| runs == facts.plan.runs_code)
-            && self
-                .overwrites_file
-                .is_none_or(|overwrites| overwrites == facts.plan.overwrites_file)
-            && self
-                .place_id
-                .is_none_or(|id| place.is_some_and(|place| place.place_id == id))
-            && self
-                .context
-                .is_none_or(|context| place.is_some_and(|place| context == place.context.into()))
+            && self.runs_code.is_none_or(|runs| runs == facts.plan.runs_code)
+            && self.overwrites_file.is_none_or(|overwrites| overwrites == facts.plan.overwrites_file)
+            && self.place_id.is_none_or(|id| place.is_some_and(|place| place.place_id == id))
+            && self.context.is_none_or(|context| place.is_some_and(|place| context == place.context.into()))
     }
 
     /// `spot` is `None` for a call that touches no instance.
     pub fn fits_spot(&self, spot: Option<&[String]>) -> bool {
-        self.spot
-            .as_ref()
-            .is_none_or(|prefix| spot.is_some_and(|spot| spot.starts_with(prefix)))
+        self.spot.as_ref().is_none_or(|prefix| spot.is_some_and(|spot| spot.starts_with(prefix)))
     }
 
     fn fits_names(&self, names: &Names) -> bool {
-        self.action_id
-            .as_ref()
-            .is_none_or(|id| names.actions.contains(id))
-            && self
-                .action_prefix
-                .as_ref()
-                .is_none_or(|prefix| names.actions.iter().any(|id| id.starts_with(prefix)))
-            && self
-                .tool
-                .as_ref()
-                .is_none_or(|tool| names.tools.contains(tool))
+        self.action_id.as_ref().is_none_or(|id| names.actions.contains(id))
+            && self.action_prefix.as_ref().is_none_or(|prefix| names.actions.iter().any(|id| id.starts_with(prefix)))
+            && self.tool.as_ref().is_none_or(|tool| names.tools.contains(tool))
     }
 
     pub fn names_a_call(&self) -> bool {
@@ -156,31 +120,17 @@ impl Selector {
             ours.is_none() || ours == theirs
         }
         let prefixes = |ours: &Option<String>, theirs: [&Option<String>; 2]| {
-            ours.as_ref().is_none_or(|prefix| {
-                theirs
-                    .into_iter()
-                    .flatten()
-                    .any(|text| text.starts_with(prefix))
-            })
+            ours.as_ref().is_none_or(|prefix| theirs.into_iter().flatten().any(|text| text.starts_with(prefix)))
         };
         let covers_tool = |ours: &String| {
-            other
-                .tool
-                .as_ref()
-                .is_some_and(|tool| tool == ours || tool.starts_with(&format!("{ours}.")))
+            other.tool.as_ref().is_some_and(|tool| tool == ours || tool.starts_with(&format!("{ours}.")))
         };
         let covers_effects = !other.side_effects.is_empty()
-            && other
-                .side_effects
-                .iter()
-                .all(|effect| self.side_effects.contains(effect));
+            && other.side_effects.iter().all(|effect| self.side_effects.contains(effect));
         same(&self.actor, &other.actor)
             && prefixes(&self.actor_prefix, [&other.actor, &other.actor_prefix])
             && same(&self.action_id, &other.action_id)
-            && prefixes(
-                &self.action_prefix,
-                [&other.action_id, &other.action_prefix],
-            )
+            && prefixes(&self.action_prefix, [&other.action_id, &other.action_prefix])
             && (self.side_effects.is_empty() || covers_effects)
             && self.tool.as_ref().is_none_or(covers_tool)
             && same(&self.dry_run, &other.dry_run)
@@ -194,20 +144,12 @@ impl Selector {
     /// Why no call can fit, given every name that any call has.
     pub fn why_never(&self, everything: &Names) -> Option<String> {
         if !self.fits_names(everything) {
-            let id = self
-                .action_id
-                .as_deref()
-                .or(self.action_prefix.as_deref())
-                .unwrap_or_default();
+            let id = self.action_id.as_deref().or(self.action_prefix.as_deref()).unwrap_or_default();
             let nearest = suggest::nearest(id, everything.actions.iter().map(String::as_str));
-            let advice = nearest
-                .first()
-                .map(|name| format!(" (the nearest is {name:?})"))
-                .unwrap_or_default();
+            let advice = nearest.first().map(|name| format!(" (the nearest is {name:?})")).unwrap_or_default();
             return Some(format!("no action answers to {id:?}{advice}"));
         }
-        let spares_writes =
-            !self.side_effects.is_empty() && !self.side_effects.contains(&Effect::Write);
+        let spares_writes = !self.side_effects.is_empty() && !self.side_effects.contains(&Effect::Write);
         (self.spot.is_some() && spares_writes).then(|| "`pathPrefix` judges only writes".to_owned())
     }
 }

@@ -18,32 +18,22 @@ pub struct Reach {
 
 impl Reach {
     pub fn everything() -> Self {
-        Self {
-            spots: [Spot::new()].into(),
-            subtrees: [Spot::new()].into(),
-        }
+        Self { spots: [Spot::new()].into(), subtrees: [Spot::new()].into() }
     }
 
     pub fn of(diff: &Diff) -> Result<Self> {
         let mut reach = Self::default();
         for entry in &diff.entries {
             // A clone's original is only read.
-            let from = entry
-                .from
-                .as_ref()
-                .filter(|_| entry.action != Action::Cloned);
+            let from = entry.from.as_ref().filter(|_| entry.action != Action::Cloned);
             let carries_descendants = match entry.action {
-                Action::Modified => {
-                    from.is_some() || entry.changes.iter().any(|change| change.name == PIVOT)
-                }
+                Action::Modified => from.is_some() || entry.changes.iter().any(|change| change.name == PIVOT),
                 Action::Created => entry.descendants.is_some_and(|count| count > 0),
                 Action::Cloned | Action::Moved | Action::Deleted => true,
             };
             for path in [&entry.path].into_iter().chain(from) {
                 let spot = spot(path)?;
-                reach
-                    .subtrees
-                    .extend(carries_descendants.then(|| spot.clone()));
+                reach.subtrees.extend(carries_descendants.then(|| spot.clone()));
                 reach.spots.insert(spot);
             }
         }
@@ -60,10 +50,7 @@ pub struct Conditions {
 
 impl Conditions {
     pub(super) fn and(self, other: Self) -> Self {
-        Self {
-            callers_word: self.callers_word.or(other.callers_word),
-            person: self.person.or(other.person),
-        }
+        Self { callers_word: self.callers_word.or(other.callers_word), person: self.person.or(other.person) }
     }
 }
 
@@ -81,17 +68,10 @@ impl<'a> Judge<'a> {
         let is_workflow = facts.names.is_workflow();
         let widest = facts.at_widest();
         let fits = |rule: &&Rule| {
-            rule.selector.fits(if rule.effect == RuleEffect::Deny {
-                &widest
-            } else {
-                facts
-            }) && (!is_workflow || rule.selector.names_a_call())
+            rule.selector.fits(if rule.effect == RuleEffect::Deny { &widest } else { facts })
+                && (!is_workflow || rule.selector.names_a_call())
         };
-        let allows_some_step = is_workflow
-            && pack
-                .rules
-                .iter()
-                .any(|rule| rule.effect == RuleEffect::Allow);
+        let allows_some_step = is_workflow && pack.rules.iter().any(|rule| rule.effect == RuleEffect::Allow);
         Self {
             title,
             pack,
@@ -106,63 +86,40 @@ impl<'a> Judge<'a> {
         if reach.spots.is_empty() {
             return self.at(None);
         }
-        let inside = self.prefixes().filter(|prefix| {
-            (0..prefix.len()).any(|depth| reach.subtrees.contains(&prefix[..depth]))
-        });
-        inside
-            .chain(&reach.spots)
-            .try_fold(Conditions::default(), |so_far, spot| {
-                Ok(so_far.and(self.at(Some(spot))?))
-            })
+        let inside =
+            self.prefixes().filter(|prefix| (0..prefix.len()).any(|depth| reach.subtrees.contains(&prefix[..depth])));
+        inside.chain(&reach.spots).try_fold(Conditions::default(), |so_far, spot| Ok(so_far.and(self.at(Some(spot))?)))
     }
 
     /// For a patch that is not yet known. `None` if the verdict depends on what it will touch.
     pub fn foresee(&self) -> Result<Option<Conditions>> {
         let elsewhere = self.at(None);
-        let mut by_path = self
-            .prefixes()
-            .map(|prefix| self.at(Some(prefix)))
-            .peekable();
-        if by_path.peek().is_none() || elsewhere.is_err() && by_path.all(|verdict| verdict.is_err())
-        {
+        let mut by_path = self.prefixes().map(|prefix| self.at(Some(prefix))).peekable();
+        if by_path.peek().is_none() || elsewhere.is_err() && by_path.all(|verdict| verdict.is_err()) {
             return elsewhere.map(Some);
         }
         Ok(None)
     }
 
     fn prefixes(&self) -> impl Iterator<Item = &Spot> {
-        self.rules
-            .iter()
-            .filter_map(|rule| rule.selector.spot.as_ref())
+        self.rules.iter().filter_map(|rule| rule.selector.spot.as_ref())
     }
 
     fn at(&self, spot: Option<&[String]>) -> Result<Conditions> {
         let Some(rule) = self.rules.iter().find(|rule| rule.selector.fits_spot(spot)) else {
-            return if self.allows_by_default {
-                Ok(Conditions::default())
-            } else {
-                Err(self.refusal(None, spot))
-            };
+            return if self.allows_by_default { Ok(Conditions::default()) } else { Err(self.refusal(None, spot)) };
         };
         if rule.effect == RuleEffect::Deny {
             return Err(self.refusal(Some(rule), spot));
         }
-        let reason = || {
-            rule.reason.clone().unwrap_or_else(|| {
-                format!("In {}, {} requires approval.", self.title, rule.label())
-            })
-        };
+        let reason =
+            || rule.reason.clone().unwrap_or_else(|| format!("In {}, {} requires approval.", self.title, rule.label()));
         let asks = |approver| (rule.requires_approval && rule.approver == approver).then(reason);
-        Ok(Conditions {
-            callers_word: asks(Approver::Caller),
-            person: asks(Approver::Human),
-        })
+        Ok(Conditions { callers_word: asks(Approver::Caller), person: asks(Approver::Human) })
     }
 
     fn refusal(&self, rule: Option<&Rule>, spot: Option<&[String]>) -> Error {
-        let reason = rule
-            .and_then(|rule| rule.reason.as_ref())
-            .or(self.pack.default_deny_reason.as_ref());
+        let reason = rule.and_then(|rule| rule.reason.as_ref()).or(self.pack.default_deny_reason.as_ref());
         let verdict = match rule {
             Some(rule) => format!("In {}, {} denies it", self.title, rule.label()),
             None => format!("No rule in {} allows it", self.title),
@@ -172,9 +129,8 @@ impl<'a> Judge<'a> {
             Some(names) => format!(", since it could touch {}", names.join(".")),
             None => String::new(),
         };
-        denied(reason.map_or("This call is not allowed.", String::as_str)).hint(format!(
-            "{verdict}{because}. Only the user can change that."
-        ))
+        denied(reason.map_or("This call is not allowed.", String::as_str))
+            .hint(format!("{verdict}{because}. Only the user can change that."))
     }
 }
 

@@ -40,9 +40,7 @@ impl Tool for RunAction {
     const NAME: &str = "workflow.run";
     const DESCRIPTION: &str = "Start a workflow.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
-    const LISTING: Listing = Listing::GoxWorkflow {
-        binds: &["workflow.run"],
-    };
+    const LISTING: Listing = Listing::GoxWorkflow { binds: &["workflow.run"] };
     const TAKES_STUDIO_ID: bool = false;
     const TAKES_DRY_RUN: bool = true;
     type Args = RunArgs;
@@ -75,10 +73,7 @@ impl Tool for RunAction {
                 _ = doing.changed() => call.progress(doing.borrow_and_update().clone()),
             }
         }
-        Ok(report(
-            if args.wait { "Ran" } else { "Started" },
-            run.snapshot(),
-        ))
+        Ok(report(if args.wait { "Ran" } else { "Started" }, run.snapshot()))
     }
 }
 
@@ -94,9 +89,7 @@ impl Tool for StatusAction {
     const NAME: &str = "workflow.status";
     const DESCRIPTION: &str = "How far a workflow run is, with its outputs.";
     const HINTS: Hints = Hints::READ_ONLY;
-    const LISTING: Listing = Listing::GoxWorkflow {
-        binds: &["workflow.status"],
-    };
+    const LISTING: Listing = Listing::GoxWorkflow { binds: &["workflow.status"] };
     const TAKES_STUDIO_ID: bool = false;
     type Args = RunId;
 
@@ -107,10 +100,7 @@ impl Tool for StatusAction {
     async fn run(call: &Call, args: RunId) -> Result<Answer> {
         Ok(report(
             "Looked at",
-            Runtime::of(&call.services)?
-                .workflows
-                .find(&call.caller.client, &args.run_id)?
-                .snapshot(),
+            Runtime::of(&call.services)?.workflows.find(&call.caller.client, &args.run_id)?.snapshot(),
         ))
     }
 }
@@ -121,9 +111,7 @@ impl Tool for CancelAction {
     const NAME: &str = "workflow.cancel";
     const DESCRIPTION: &str = "Stop a workflow run.";
     const HINTS: Hints = Hints::IDEMPOTENT;
-    const LISTING: Listing = Listing::GoxWorkflow {
-        binds: &["workflow.cancel"],
-    };
+    const LISTING: Listing = Listing::GoxWorkflow { binds: &["workflow.cancel"] };
     const TAKES_STUDIO_ID: bool = false;
     type Args = RunId;
 
@@ -132,22 +120,16 @@ impl Tool for CancelAction {
     }
 
     async fn run(call: &Call, args: RunId) -> Result<Answer> {
-        let run = Runtime::of(&call.services)?
-            .workflows
-            .find(&call.caller.client, &args.run_id)?;
+        let run = Runtime::of(&call.services)?.workflows.find(&call.caller.client, &args.run_id)?;
         let acknowledged = run.is_live() && !call.meta.dry_run;
         if acknowledged {
-            run.state
-                .send_modify(|state| state.snapshot.cancel_requested = true);
+            run.state.send_modify(|state| state.snapshot.cancel_requested = true);
             run.cancel.cancel();
         }
         let snapshot = run.state.borrow().snapshot.brief();
         Ok(Answer::json(
             format!("Asked the workflow {} to stop", snapshot.workflow_id),
-            Canceled {
-                snapshot,
-                acknowledged,
-            },
+            Canceled { snapshot, acknowledged },
         ))
     }
 }
@@ -157,26 +139,14 @@ fn report(verb: &str, snapshot: Snapshot) -> Answer {
     let mut text = json!(snapshot.brief()).to_string();
     let room = (LONGEST_TEXT * 2 / 3) / snapshot.outputs.len().max(1);
     for step in &snapshot.steps {
-        let mut output = snapshot
-            .outputs
-            .get(&step.id)
-            .map(ToString::to_string)
-            .unwrap_or_default();
+        let mut output = snapshot.outputs.get(&step.id).map(ToString::to_string).unwrap_or_default();
         if output.len() > room {
             let note = format!("… ({} bytes in all)", output.len());
             output.replace_range(output.floor_char_boundary(room).., &note);
         }
-        text += format!(
-            "\n{} ({}) {} {output}",
-            step.id,
-            step.action_id,
-            json!(step.status).as_str().unwrap_or_default()
-        )
-        .trim_end();
+        text +=
+            format!("\n{} ({}) {} {output}", step.id, step.action_id, json!(step.status).as_str().unwrap_or_default())
+                .trim_end();
     }
-    Answer::new(
-        format!("{verb} the workflow {}", snapshot.workflow_id),
-        text,
-        snapshot,
-    )
+    Answer::new(format!("{verb} the workflow {}", snapshot.workflow_id), text, snapshot)
 }

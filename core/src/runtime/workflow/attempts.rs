@@ -41,10 +41,7 @@ impl Attempts<'_> {
     /// Also gives the record of the last call that ended.
     pub async fn make(&self) -> (Ending, Option<Run>) {
         let retry = self.step.retry.unwrap_or_default();
-        let (most, backoff) = (
-            retry.max_attempts.unwrap_or(1),
-            Duration::from_millis(retry.backoff_ms.unwrap_or(0)),
-        );
+        let (most, backoff) = (retry.max_attempts.unwrap_or(1), Duration::from_millis(retry.backoff_ms.unwrap_or(0)));
         let mut in_flight: Option<InFlight> = None;
         let mut last = None;
         let mut attempt = 0;
@@ -52,12 +49,7 @@ impl Attempts<'_> {
             attempt += 1;
             self.log(Level::Info, format!("attempt {attempt} started"));
             let call = in_flight.get_or_insert_with(|| self.call());
-            let Some(waited) = self
-                .run
-                .cancel
-                .run_until_cancelled(self.within_time(call.as_mut()))
-                .await
-            else {
+            let Some(waited) = self.run.cancel.run_until_cancelled(self.within_time(call.as_mut())).await else {
                 break Ending::Canceled;
             };
             let (error, may_retry) = match waited {
@@ -77,21 +69,8 @@ impl Attempts<'_> {
             if !may_retry || attempt >= most {
                 break Ending::Failed(error);
             }
-            self.log(
-                Level::Warn,
-                format!(
-                    "attempt {attempt} failed: [{}] {}",
-                    error.code, error.message
-                ),
-            );
-            if in_flight.is_none()
-                && self
-                    .run
-                    .cancel
-                    .run_until_cancelled(tokio::time::sleep(backoff))
-                    .await
-                    .is_none()
-            {
+            self.log(Level::Warn, format!("attempt {attempt} failed: [{}] {}", error.code, error.message));
+            if in_flight.is_none() && self.run.cancel.run_until_cancelled(tokio::time::sleep(backoff)).await.is_none() {
                 break Ending::Canceled;
             }
         };
@@ -107,19 +86,12 @@ impl Attempts<'_> {
             progress: self.run.doing.clone(),
             default_studio: self.job.studio_id.clone(),
             patience: Duration::from_millis(self.step.timeout_ms.unwrap_or_default()),
-            ..Request::new(
-                self.job.caller.clone(),
-                &self.step.action_id,
-                self.input.clone().into(),
-            )
+            ..Request::new(self.job.caller.clone(), &self.step.action_id, self.input.clone().into())
         }))
     }
 
     /// `None` when the attempt's time is up. Time spent waiting for a person does not count.
-    async fn within_time(
-        &self,
-        mut call: Pin<&mut (dyn Future<Output = Finished> + Send + '_)>,
-    ) -> Option<Finished> {
+    async fn within_time(&self, mut call: Pin<&mut (dyn Future<Output = Finished> + Send + '_)>) -> Option<Finished> {
         let mut left = Duration::from_millis(self.timeout_ms());
         while !left.is_zero() {
             let began = Instant::now();
@@ -145,11 +117,7 @@ impl Attempts<'_> {
     }
 
     fn awaits_person(&self) -> bool {
-        self.job
-            .meta
-            .correlation_id
-            .as_ref()
-            .is_some_and(|id| self.runtime.approvals.holds_up(id))
+        self.job.meta.correlation_id.as_ref().is_some_and(|id| self.runtime.approvals.holds_up(id))
     }
 
     fn is_safe_to_repeat(&self, error: &Error) -> bool {
@@ -165,26 +133,15 @@ impl Attempts<'_> {
     }
 
     fn timeout_ms(&self) -> u64 {
-        self.step
-            .timeout_ms
-            .filter(|timeout| *timeout > 0)
-            .unwrap_or(USUAL_TIMEOUT_MS)
+        self.step.timeout_ms.filter(|timeout| *timeout > 0).unwrap_or(USUAL_TIMEOUT_MS)
     }
 
     fn timed_out(&self) -> Error {
-        let doubt = if self.writes() && !self.job.atomic {
-            " The work may have run."
-        } else {
-            ""
-        };
-        Error::platform(
-            "TIMEOUT",
-            format!("The step took longer than {} ms.{doubt}", self.timeout_ms()),
-        )
+        let doubt = if self.writes() && !self.job.atomic { " The work may have run." } else { "" };
+        Error::platform("TIMEOUT", format!("The step took longer than {} ms.{doubt}", self.timeout_ms()))
     }
 
     fn log(&self, level: Level, message: String) {
-        self.run
-            .log(level, Some((self.id, &self.step.action_id)), message);
+        self.run.log(level, Some((self.id, &self.step.action_id)), message);
     }
 }

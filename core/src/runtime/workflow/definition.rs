@@ -67,10 +67,7 @@ pub(super) struct Reference {
 impl Definition {
     pub(super) fn step_ids(&self) -> Vec<String> {
         let id = |(index, step): (usize, &Step)| {
-            step.id
-                .clone()
-                .filter(|id| !id.is_empty())
-                .unwrap_or_else(|| format!("step-{}", index + 1))
+            step.id.clone().filter(|id| !id.is_empty()).unwrap_or_else(|| format!("step-{}", index + 1))
         };
         self.steps.iter().enumerate().map(id).collect()
     }
@@ -103,10 +100,7 @@ impl When {
 
 /// The part of `output` at a dotted path. A number in the path indexes an array, from 0.
 pub(super) fn follow<'a>(output: &'a Json, path: Option<&str>) -> Option<&'a Json> {
-    let mut names = path
-        .unwrap_or_default()
-        .split('.')
-        .filter(|name| !name.is_empty());
+    let mut names = path.unwrap_or_default().split('.').filter(|name| !name.is_empty());
     names.try_fold(output, |value, name| match value {
         Json::Array(items) => items.get(name.parse::<usize>().ok()?),
         _ => value.get(name),
@@ -118,17 +112,11 @@ fn equal(left: &Json, right: &Json) -> bool {
     match (left, right) {
         (Json::Number(left), Json::Number(right)) => left.as_f64() == right.as_f64(),
         (Json::Array(left), Json::Array(right)) => {
-            left.len() == right.len()
-                && left
-                    .iter()
-                    .zip(right)
-                    .all(|(left, right)| equal(left, right))
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| equal(left, right))
         }
         (Json::Object(left), Json::Object(right)) => {
             left.len() == right.len()
-                && left
-                    .iter()
-                    .all(|(name, left)| right.get(name).is_some_and(|right| equal(left, right)))
+                && left.iter().all(|(name, left)| right.get(name).is_some_and(|right| equal(left, right)))
         }
         _ => left == right,
     }
@@ -138,21 +126,14 @@ fn replace_in_members(
     members: &Map<String, Json>,
     resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>,
 ) -> Result<Map<String, Json>> {
-    members
-        .iter()
-        .map(|(name, member)| Ok((name.clone(), replace(member, resolve)?)))
-        .collect()
+    members.iter().map(|(name, member)| Ok((name.clone(), replace(member, resolve)?))).collect()
 }
 
-fn replace(
-    value: &Json,
-    resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>,
-) -> Result<Json> {
+fn replace(value: &Json, resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>) -> Result<Json> {
     match value {
         Json::Object(members) if members.contains_key("$from") => {
-            let reference = Reference::deserialize(value).map_err(|cause| {
-                Error::bad_params("", "type", format!("A `$from` is malformed: {cause}."))
-            })?;
+            let reference = Reference::deserialize(value)
+                .map_err(|cause| Error::bad_params("", "type", format!("A `$from` is malformed: {cause}.")))?;
             resolve(&reference, value)
         }
         Json::Object(members) => replace_in_members(members, resolve).map(Json::Object),

@@ -26,19 +26,11 @@ pub(super) struct Execution {
 impl Execution {
     pub async fn run_to_end(mut self) {
         self.run.log(Level::Info, None, "workflow started");
-        let (steps, ids) = (
-            self.job.definition.steps.clone(),
-            self.job.definition.step_ids(),
-        );
+        let (steps, ids) = (self.job.definition.steps.clone(), self.job.definition.step_ids());
         let mut failure = None;
         let mut status = RunStatus::Succeeded;
         for (index, (step, id)) in steps.iter().zip(&ids).enumerate() {
-            self.run.doing.send_replace(format!(
-                "Step {} of {}: {}",
-                index + 1,
-                steps.len(),
-                step.action_id
-            ));
+            self.run.doing.send_replace(format!("Step {} of {}: {}", index + 1, steps.len(), step.action_id));
             match self.step(index, id, step).await {
                 Ending::Output(_) | Ending::Skipped => continue,
                 Ending::Failed(error) => (status, failure) = (RunStatus::Failed, Some((id, error))),
@@ -56,53 +48,25 @@ impl Execution {
     async fn step(&mut self, index: usize, id: &str, step: &Step) -> Ending {
         let (ending, call) = match self.is_wanted(step) {
             _ if self.run.cancel.is_cancelled() => (Ending::Canceled, None),
-            true => self
-                .attempt(id, step)
-                .await
-                .unwrap_or_else(|error| (Ending::Failed(error), None)),
+            true => self.attempt(id, step).await.unwrap_or_else(|error| (Ending::Failed(error), None)),
             false => (Ending::Skipped, None),
         };
         let (status, level, message) = match &ending {
-            Ending::Output(_) => (
-                StepStatus::Succeeded,
-                Level::Info,
-                "step succeeded".to_owned(),
-            ),
-            Ending::Skipped => (
-                StepStatus::Skipped,
-                Level::Info,
-                "step skipped: its `when` does not hold".to_owned(),
-            ),
-            Ending::Failed(error) => (
-                StepStatus::Failed,
-                Level::Error,
-                format!("step failed: [{}] {}", error.code, error.message),
-            ),
-            Ending::Canceled => (
-                StepStatus::Canceled,
-                Level::Warn,
-                "step canceled".to_owned(),
-            ),
+            Ending::Output(_) => (StepStatus::Succeeded, Level::Info, "step succeeded".to_owned()),
+            Ending::Skipped => (StepStatus::Skipped, Level::Info, "step skipped: its `when` does not hold".to_owned()),
+            Ending::Failed(error) => {
+                (StepStatus::Failed, Level::Error, format!("step failed: [{}] {}", error.code, error.message))
+            }
+            Ending::Canceled => (StepStatus::Canceled, Level::Warn, "step canceled".to_owned()),
         };
         self.run.log(level, Some((id, &step.action_id)), message);
 
         let run_id = call.as_ref().map(|call| call.run_id.clone());
-        self.writes.extend(
-            call.filter(|call| call.revert.is_some())
-                .map(|call| (index, call)),
-        );
+        self.writes.extend(call.filter(|call| call.revert.is_some()).map(|call| (index, call)));
         self.run.state.send_modify(|state| {
             let snapshot = &mut state.snapshot;
-            snapshot.steps.push(StepReport {
-                id: id.to_owned(),
-                action_id: step.action_id.clone(),
-                status,
-                run_id,
-            });
-            snapshot.completed_steps += usize::from(matches!(
-                status,
-                StepStatus::Succeeded | StepStatus::Skipped
-            ));
+            snapshot.steps.push(StepReport { id: id.to_owned(), action_id: step.action_id.clone(), status, run_id });
+            snapshot.completed_steps += usize::from(matches!(status, StepStatus::Succeeded | StepStatus::Skipped));
             if let Ending::Output(output) = &ending {
                 state.output_bytes += output.to_string().len();
                 snapshot.outputs.insert(id.to_owned(), output.clone());
@@ -113,13 +77,9 @@ impl Execution {
 
     fn is_wanted(&self, step: &Step) -> bool {
         let state = self.run.state.borrow();
-        step.when.as_ref().is_none_or(|when| {
-            state
-                .snapshot
-                .outputs
-                .get(&when.step_id)
-                .is_some_and(|output| when.holds_for(output))
-        })
+        step.when
+            .as_ref()
+            .is_none_or(|when| state.snapshot.outputs.get(&when.step_id).is_some_and(|output| when.holds_for(output)))
     }
 
     async fn attempt(&mut self, id: &str, step: &Step) -> Result<(Ending, Option<Run>)> {
@@ -131,18 +91,9 @@ impl Execution {
             check::require_revertible(entry, prepared)?;
         }
         let effect = prepared.as_ref().map(|prepared| prepared.plan.effect);
-        let moves_target =
-            prepared.is_some_and(|prepared| check::moves_target(entry, prepared.op.as_deref()));
+        let moves_target = prepared.is_some_and(|prepared| check::moves_target(entry, prepared.op.as_deref()));
 
-        let attempts = Attempts {
-            runtime: &self.runtime,
-            run: &self.run,
-            job: &self.job,
-            id,
-            step,
-            input,
-            effect,
-        };
+        let attempts = Attempts { runtime: &self.runtime, run: &self.run, job: &self.job, id, step, input, effect };
         let outcome = attempts.make().await;
         if moves_target {
             self.job.studio_id = None;
@@ -161,10 +112,7 @@ impl Execution {
             .ok_or_else(|| missing(format!("{step_id} was skipped, so it has no output.")))?;
         let found = follow(output, path.as_deref());
         found.cloned().ok_or_else(|| {
-            missing(format!(
-                "The output of {step_id} has nothing at {:?}.",
-                path.as_deref().unwrap_or_default()
-            ))
+            missing(format!("The output of {step_id} has nothing at {:?}.", path.as_deref().unwrap_or_default()))
         })
     }
 
@@ -173,53 +121,30 @@ impl Execution {
         let mut whole = true;
         for (index, write) in std::mem::take(&mut self.writes).into_iter().rev() {
             let step = Some((ids[index].as_str(), steps[index].action_id.as_str()));
-            let meta = Meta {
-                correlation_id: Some(write.correlation_id.clone()),
-                ..Meta::default()
-            };
+            let meta = Meta { correlation_id: Some(write.correlation_id.clone()), ..Meta::default() };
             let reverted = match write.revert {
-                Some(Revertibility::Available) => self
-                    .runtime
-                    .revert_as(self.job.caller.clone(), &write.run_id, meta)
-                    .await
-                    .result
-                    .map(drop),
-                _ => Err(Error::runtime(
-                    "NOT_REVERTIBLE",
-                    "Studio never said whether it made this change.",
-                )),
+                Some(Revertibility::Available) => {
+                    self.runtime.revert_as(self.job.caller.clone(), &write.run_id, meta).await.result.map(drop)
+                }
+                _ => Err(Error::runtime("NOT_REVERTIBLE", "Studio never said whether it made this change.")),
             };
             match reverted {
                 Ok(()) => {
                     self.run.log(Level::Info, step, "step reverted");
-                    self.run.state.send_modify(|state| {
-                        state.snapshot.steps[index].status = StepStatus::Reverted
-                    });
+                    self.run.state.send_modify(|state| state.snapshot.steps[index].status = StepStatus::Reverted);
                 }
                 Err(error) => {
                     whole = false;
-                    self.run.log(
-                        Level::Error,
-                        step,
-                        format!("step could not be reverted: {}", error.message),
-                    );
+                    self.run.log(Level::Error, step, format!("step could not be reverted: {}", error.message));
                 }
             }
         }
         whole
     }
 
-    fn end(
-        mut self,
-        status: RunStatus,
-        failure: Option<(&String, Error)>,
-        rolled_back: Option<bool>,
-    ) {
+    fn end(mut self, status: RunStatus, failure: Option<(&String, Error)>, rolled_back: Option<bool>) {
         let snapshot = self.run.snapshot();
-        self.recorder.run.summary = format!(
-            "steps={}/{}",
-            snapshot.completed_steps, snapshot.total_steps
-        );
+        self.recorder.run.summary = format!("steps={}/{}", snapshot.completed_steps, snapshot.total_steps);
         let (level, message) = match status {
             RunStatus::Failed => (Level::Error, "workflow failed"),
             RunStatus::Canceled => (Level::Warn, "workflow canceled"),
@@ -232,8 +157,7 @@ impl Execution {
         self.run.log(level, None, message);
         self.run.state.send_modify(|state| {
             let snapshot = &mut state.snapshot;
-            (snapshot.status, snapshot.ended_at, snapshot.rolled_back) =
-                (status, Some(Utc::now()), rolled_back);
+            (snapshot.status, snapshot.ended_at, snapshot.rolled_back) = (status, Some(Utc::now()), rolled_back);
             snapshot.last_error = failure.map(|(step_id, error)| LastError {
                 code: error.in_gox_terms().0.to_owned(),
                 studlink_code: error.code.to_string(),

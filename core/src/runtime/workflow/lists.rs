@@ -42,9 +42,7 @@ impl Tool for ListAction {
     const NAME: &str = "workflow.list";
     const DESCRIPTION: &str = "This client's workflow runs, newest first.";
     const HINTS: Hints = Hints::READ_ONLY;
-    const LISTING: Listing = Listing::GoxWorkflow {
-        binds: &["workflow.list"],
-    };
+    const LISTING: Listing = Listing::GoxWorkflow { binds: &["workflow.list"] };
     const TAKES_STUDIO_ID: bool = false;
     type Args = ListArgs;
 
@@ -53,28 +51,14 @@ impl Tool for ListAction {
     }
 
     async fn run(call: &Call, args: ListArgs) -> Result<Answer> {
-        let offset = args
-            .cursor
-            .filter(|cursor| !cursor.is_empty())
-            .map_or(Ok(0), |cursor| cursor.parse::<usize>());
+        let offset = args.cursor.filter(|cursor| !cursor.is_empty()).map_or(Ok(0), |cursor| cursor.parse::<usize>());
         let offset = offset.map_err(|_| {
-            Error::bad_params(
-                "cursor",
-                "type",
-                "`cursor` must be the `nextCursor` of an earlier page.",
-            )
+            Error::bad_params("cursor", "type", "`cursor` must be the `nextCursor` of an earlier page.")
         })?;
-        let all = Runtime::of(&call.services)?
-            .workflows
-            .of(&call.caller.client);
+        let all = Runtime::of(&call.services)?.workflows.of(&call.caller.client);
         let snapshots = all.iter().map(|run| run.state.borrow().snapshot.brief());
-        let mut wanted = snapshots
-            .filter(|run| args.status.is_none_or(|status| status == run.status))
-            .skip(offset);
-        let runs: Vec<Snapshot> = wanted
-            .by_ref()
-            .take(args.limit.unwrap_or(USUAL_LIMIT))
-            .collect();
+        let mut wanted = snapshots.filter(|run| args.status.is_none_or(|status| status == run.status)).skip(offset);
+        let runs: Vec<Snapshot> = wanted.by_ref().take(args.limit.unwrap_or(USUAL_LIMIT)).collect();
         let next_cursor = wanted.next().map(|_| (offset + runs.len()).to_string());
 
         let row = |run: &Snapshot| {
@@ -87,20 +71,10 @@ impl Tool for ListAction {
                 run.total_steps
             )
         };
-        let mut text = runs.iter().map(row).fold(
-            "runId | workflowId | status | steps".to_owned(),
-            |text, row| text + &row,
-        );
-        text.extend(
-            next_cursor
-                .iter()
-                .map(|cursor| format!("\n[More: cursor \"{cursor}\"]")),
-        );
-        Ok(Answer::new(
-            "Listed workflow runs",
-            text,
-            Page { runs, next_cursor },
-        ))
+        let mut text =
+            runs.iter().map(row).fold("runId | workflowId | status | steps".to_owned(), |text, row| text + &row);
+        text.extend(next_cursor.iter().map(|cursor| format!("\n[More: cursor \"{cursor}\"]")));
+        Ok(Answer::new("Listed workflow runs", text, Page { runs, next_cursor }))
     }
 }
 
@@ -124,9 +98,7 @@ impl Tool for LogsAction {
     const NAME: &str = "workflow.logs";
     const DESCRIPTION: &str = "A workflow run's log.";
     const HINTS: Hints = Hints::READ_ONLY;
-    const LISTING: Listing = Listing::GoxWorkflow {
-        binds: &["workflow.logs"],
-    };
+    const LISTING: Listing = Listing::GoxWorkflow { binds: &["workflow.logs"] };
     const TAKES_STUDIO_ID: bool = false;
     type Args = LogFilter;
 
@@ -135,27 +107,18 @@ impl Tool for LogsAction {
     }
 
     async fn run(call: &Call, filter: LogFilter) -> Result<Answer> {
-        let run = Runtime::of(&call.services)?
-            .workflows
-            .find(&call.caller.client, &filter.run_id)?;
+        let run = Runtime::of(&call.services)?.workflows.find(&call.caller.client, &filter.run_id)?;
         let mut logs = Vec::from(run.state.borrow().logs.clone());
         logs.retain(|line| {
             filter.level.is_none_or(|level| level == line.level)
                 && (filter.step_id.is_none() || filter.step_id == line.step_id)
                 && filter.since.is_none_or(|since| line.timestamp >= since)
         });
-        logs.drain(
-            ..filter
-                .limit
-                .map_or(0, |limit| logs.len().saturating_sub(limit)),
-        );
+        logs.drain(..filter.limit.map_or(0, |limit| logs.len().saturating_sub(limit)));
 
         let row = |line: &LogLine| {
-            let (time, level) = (
-                line.timestamp
-                    .to_rfc3339_opts(chrono::SecondsFormat::Millis, true),
-                json!(line.level),
-            );
+            let (time, level) =
+                (line.timestamp.to_rfc3339_opts(chrono::SecondsFormat::Millis, true), json!(line.level));
             format!(
                 "\n{time} | {} | {} | {}",
                 level.as_str().unwrap_or_default(),
@@ -163,19 +126,7 @@ impl Tool for LogsAction {
                 line.message
             )
         };
-        let text = logs
-            .iter()
-            .map(row)
-            .fold("time | level | step | message".to_owned(), |text, row| {
-                text + &row
-            });
-        Ok(Answer::new(
-            "Read a workflow's log",
-            text,
-            Logs {
-                run_id: filter.run_id,
-                logs,
-            },
-        ))
+        let text = logs.iter().map(row).fold("time | level | step | message".to_owned(), |text, row| text + &row);
+        Ok(Answer::new("Read a workflow's log", text, Logs { run_id: filter.run_id, logs }))
     }
 }

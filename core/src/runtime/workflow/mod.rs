@@ -48,13 +48,8 @@ impl Job {
     /// Fixes the caller's present target, so that choosing another does not carry off the later steps.
     fn pin_place(&mut self, services: &Services) {
         // A caller that cannot be told from others shares its choice, and must name the place it writes to.
-        if self.studio_id.is_none()
-            && (self.caller.conversation.is_some() || services.places().len() == 1)
-        {
-            let chosen = services
-                .choices
-                .of(&self.caller)
-                .and_then(|choice| services.chosen(&choice).ok());
+        if self.studio_id.is_none() && (self.caller.conversation.is_some() || services.places().len() == 1) {
+            let chosen = services.choices.of(&self.caller).and_then(|choice| services.chosen(&choice).ok());
             self.studio_id = chosen.map(|session| session.id().to_owned());
         }
     }
@@ -66,17 +61,9 @@ impl Runtime {
         check::definition(self, &job).await?;
         job.pin_place(&self.services);
 
-        let record = Run::begin(
-            &job.definition.id,
-            &job.caller.client,
-            job.meta.correlation_id.clone(),
-        );
-        let record = Run {
-            kind: RunKind::Workflow,
-            actor: job.meta.actor.clone(),
-            dry_run: job.meta.dry_run,
-            ..record
-        };
+        let record = Run::begin(&job.definition.id, &job.caller.client, job.meta.correlation_id.clone());
+        let record =
+            Run { kind: RunKind::Workflow, actor: job.meta.actor.clone(), dry_run: job.meta.dry_run, ..record };
         let snapshot = Snapshot {
             run_id: record.run_id.clone(),
             workflow_id: job.definition.id.clone(),
@@ -93,8 +80,7 @@ impl Runtime {
             outputs: serde_json::Map::new(),
         };
         let run = Arc::new(WorkflowRun::new(job.caller.client.clone(), snapshot));
-        self.workflows
-            .admit(run.clone(), self.services.limits.workflow.most_live)?;
+        self.workflows.admit(run.clone(), self.services.limits.workflow.most_live)?;
 
         let recorder = Recorder::begin(
             self.clone(),
@@ -104,14 +90,8 @@ impl Runtime {
         recorder.save();
         recorder.show();
         tokio::spawn(
-            execute::Execution {
-                runtime: self.clone(),
-                run: run.clone(),
-                job,
-                recorder,
-                writes: Vec::new(),
-            }
-            .run_to_end(),
+            execute::Execution { runtime: self.clone(), run: run.clone(), job, recorder, writes: Vec::new() }
+                .run_to_end(),
         );
         Ok(run)
     }

@@ -129,11 +129,7 @@ impl Snapshot {
 
 impl WorkflowRun {
     pub fn new(client: String, snapshot: Snapshot) -> Self {
-        let state = State {
-            snapshot,
-            logs: VecDeque::new(),
-            output_bytes: 0,
-        };
+        let state = State { snapshot, logs: VecDeque::new(), output_bytes: 0 };
         Self {
             client,
             state: watch::Sender::new(state),
@@ -152,20 +148,12 @@ impl WorkflowRun {
 
     /// `step` is its id and its action's.
     pub fn log(&self, level: Level, step: Option<(&str, &str)>, message: impl Into<String>) {
-        let (step_id, action_id) = step
-            .map(|(id, action)| (id.to_owned(), action.to_owned()))
-            .unzip();
+        let (step_id, action_id) = step.map(|(id, action)| (id.to_owned(), action.to_owned())).unzip();
         self.state.send_modify(|state| {
             if state.logs.len() == MOST_LOG_LINES {
                 state.logs.pop_front();
             }
-            state.logs.push_back(LogLine {
-                timestamp: Utc::now(),
-                level,
-                message: message.into(),
-                step_id,
-                action_id,
-            });
+            state.logs.push_back(LogLine { timestamp: Utc::now(), level, message: message.into(), step_id, action_id });
         });
     }
 }
@@ -178,10 +166,8 @@ impl Workflows {
     pub(super) fn admit(&self, run: Arc<WorkflowRun>, most_live: u64) -> Result<()> {
         let mut runs = lock(&self.0);
         if runs.iter().filter(|run| run.is_live()).count() as u64 >= most_live {
-            return Err(
-                denied(format!("{most_live} workflows are running already."))
-                    .hint("Wait for one to end, or cancel one."),
-            );
+            return Err(denied(format!("{most_live} workflows are running already."))
+                .hint("Wait for one to end, or cancel one."));
         }
         let (mut ended, mut output_bytes) = (0, 0);
         runs.retain(|run| {
@@ -198,11 +184,7 @@ impl Workflows {
 
     /// A client sees only its own, since their outputs passed its policy and no one else's.
     pub(super) fn of(&self, client: &str) -> Vec<Arc<WorkflowRun>> {
-        lock(&self.0)
-            .iter()
-            .filter(|run| run.client == client)
-            .cloned()
-            .collect()
+        lock(&self.0).iter().filter(|run| run.client == client).cloned().collect()
     }
 
     pub(super) fn find(&self, client: &str, run_id: &str) -> Result<Arc<WorkflowRun>> {

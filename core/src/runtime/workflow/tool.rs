@@ -58,8 +58,7 @@ pub struct Args {
 
 impl Tool for Workflow {
     const NAME: &str = "workflow";
-    const DESCRIPTION: &str =
-        "Run several tool calls as one job, checked up front. status gives the outputs.";
+    const DESCRIPTION: &str = "Run several tool calls as one job, checked up front. status gives the outputs.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_STUDIO_ID: bool = false;
     const TAKES_DRY_RUN: bool = true;
@@ -79,9 +78,6 @@ impl Tool for Workflow {
         let op = arguments.shift_remove("op").unwrap_or_default();
         arguments.retain(|_, value| !matches!(value, Json::Null | Json::Bool(false)));
         // The action's own schema refuses what this op does not use, and asks for what it needs.
-        Runtime::tool(&format!("workflow.{}", op.as_str().unwrap_or_default()))?
-            .prepare(arguments)?
-            .run(call)
-            .await
+        Runtime::tool(&format!("workflow.{}", op.as_str().unwrap_or_default()))?.prepare(arguments)?.run(call).await
     }
 }

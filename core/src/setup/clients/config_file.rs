@@ -39,12 +39,7 @@ impl<'a> ConfigFile<'a> {
         let text = storage::read_text(path).map_err(|error| {
             error.hint("Studlink has left it as it is. It must be a readable file, saved as UTF-8.")
         })?;
-        let mut file = Self {
-            client,
-            path,
-            text,
-            entry: None,
-        };
+        let mut file = Self { client, path, text, entry: None };
         let entry = match client.format {
             Format::Json => json::read(file.body(), client.parent),
             Format::Toml => toml::read(file.body(), client.parent),
@@ -61,17 +56,10 @@ impl<'a> ConfigFile<'a> {
 
         let target = behind_links(self.path);
         if fs::metadata(&target).is_ok_and(|file| file.permissions().readonly()) {
-            return Err(Error::platform(
-                "FILE_ERROR",
-                format!("{} is read-only.", self.path.display()),
-            )
-            .hint("Make it writable, or paste this client's snippet into it yourself."));
+            return Err(Error::platform("FILE_ERROR", format!("{} is read-only.", self.path.display()))
+                .hint("Make it writable, or paste this client's snippet into it yourself."));
         }
-        let backup = self
-            .text
-            .as_deref()
-            .map(|old| self.back_up(old, home))
-            .transpose()?;
+        let backup = self.text.as_deref().map(|old| self.back_up(old, home)).transpose()?;
         replace(&target, &text).map_err(|cause| storage::failed("write", self.path, cause))?;
         Ok(backup)
     }
@@ -86,18 +74,10 @@ impl<'a> ConfigFile<'a> {
         let folder = home.folder().join("config-backups").join(self.client.id);
         storage::create_private_folder(&folder)?;
         let time = chrono::Utc::now().format("%Y%m%d-%H%M%S%.6f");
-        let backup = folder.join(format!(
-            "{time}-{}",
-            self.path.file_name().unwrap_or_default().display()
-        ));
+        let backup = folder.join(format!("{time}-{}", self.path.file_name().unwrap_or_default().display()));
         storage::write_atomically(&backup, text.as_bytes())?;
 
-        let mut all: Vec<_> = fs::read_dir(&folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|file| file.path())
-            .collect();
+        let mut all: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
         all.sort();
         // The first is the file as it was before Studlink, and stays.
         for old in all.iter().skip(1).rev().skip(BACKUPS_KEPT) {
@@ -117,8 +97,7 @@ impl<'a> ConfigFile<'a> {
             }
             Fault::NotAnObject(None) => format!("{path} does not hold a JSON object."),
         };
-        Error::client("BAD_CONFIG", message)
-            .hint("Studlink has left the file as it is. Mend it and try again.")
+        Error::client("BAD_CONFIG", message).hint("Studlink has left the file as it is. Mend it and try again.")
     }
 }
 
@@ -133,10 +112,7 @@ pub fn edited(client: &KnownClient, text: &str, entry: Option<&Json>) -> Result<
 /// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
 fn behind_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow)
-        .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// A new file is readable by its owner only. An old one keeps its permissions and owner.

@@ -26,10 +26,7 @@ const CONNECTION_KEYS: [&str; 11] = [
 
 /// `None` if the client's config cannot hold a URL.
 pub(super) fn http(client: &KnownClient, system: &System, port: u16, token: &str) -> Option<Json> {
-    let mut entry = client.http?(
-        &mcp::url(port),
-        json!({ "Authorization": format!("Bearer {token}") }),
-    );
+    let mut entry = client.http?(&mcp::url(port), json!({ "Authorization": format!("Bearer {token}") }));
     if let Some(key) = client.headers_helper {
         entry[key] = format!("{} caller-header", shell_word(system)).into();
     }
@@ -51,18 +48,12 @@ fn shell_word(system: &System) -> String {
 
 /// Whether Studlink wrote this entry, or the user pasted it from a snippet.
 pub(super) fn is_ours(entry: &Json) -> bool {
-    let has_our_token = ["headers", "http_headers"].iter().any(|key| {
-        entry[key]["Authorization"]
-            .as_str()
-            .is_some_and(|value| value.starts_with("Bearer slk_"))
-    });
+    let has_our_token = ["headers", "http_headers"]
+        .iter()
+        .any(|key| entry[key]["Authorization"].as_str().is_some_and(|value| value.starts_with("Bearer slk_")));
     let command = &entry["command"];
     let program = command.as_str().or(command[0].as_str()).unwrap_or_default();
-    let file_name = program
-        .rsplit(['/', '\\'])
-        .next()
-        .unwrap_or_default()
-        .to_lowercase();
+    let file_name = program.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
     has_our_token || matches!(file_name.as_str(), "studlink" | "studlink.exe")
 }
 
@@ -74,8 +65,7 @@ pub(super) fn is_stdio(entry: &Json) -> bool {
 pub(super) fn merged(existing: &Json, wanted: &Json) -> Json {
     let mut entry = existing.as_object().cloned().unwrap_or_default();
     if is_stdio(existing) != is_stdio(wanted) {
-        entry
-            .retain(|key, _| !CONNECTION_KEYS.contains(&key.as_str()) || wanted.get(key).is_some());
+        entry.retain(|key, _| !CONNECTION_KEYS.contains(&key.as_str()) || wanted.get(key).is_some());
     }
     for (key, value) in wanted.as_object().into_iter().flatten() {
         match (entry.get_mut(key), value) {

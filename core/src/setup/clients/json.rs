@@ -31,33 +31,19 @@ pub fn write(text: &str, parent: &str, entry: Option<&Json>) -> Result<String, F
     let (root, servers) = servers(text, parent)?;
     match entry {
         Some(entry) => set(&servers, SERVER_NAME, entry),
-        None => last(&servers, SERVER_NAME)
-            .into_iter()
-            .for_each(CstObjectProp::remove),
+        None => last(&servers, SERVER_NAME).into_iter().for_each(CstObjectProp::remove),
     }
     Ok(root.to_string())
 }
 
 /// The list of servers, made if there is none, and the root that keeps it alive.
 fn servers(text: &str, parent: &str) -> Result<(CstRootNode, CstObject), Fault> {
-    let root = CstRootNode::parse(text, &SYNTAX).map_err(|error| Fault::Syntax {
-        line: error.line_display(),
-        cause: error.kind().to_string(),
-    })?;
-    let top = root
-        .object_value_or_create()
-        .ok_or(Fault::NotAnObject(None))?;
+    let root = CstRootNode::parse(text, &SYNTAX)
+        .map_err(|error| Fault::Syntax { line: error.line_display(), cause: error.kind().to_string() })?;
+    let top = root.object_value_or_create().ok_or(Fault::NotAnObject(None))?;
     let servers = match last(&top, parent) {
-        Some(list)
-            if list
-                .value()
-                .is_some_and(|value| value.as_null_keyword().is_some()) =>
-        {
-            list.object_value_or_set()
-        }
-        Some(list) => list
-            .object_value()
-            .ok_or_else(|| Fault::NotAnObject(Some(parent.to_owned())))?,
+        Some(list) if list.value().is_some_and(|value| value.as_null_keyword().is_some()) => list.object_value_or_set(),
+        Some(list) => list.object_value().ok_or_else(|| Fault::NotAnObject(Some(parent.to_owned())))?,
         None => top.object_value_or_set(parent),
     };
     Ok((root, servers))
@@ -65,10 +51,7 @@ fn servers(text: &str, parent: &str) -> Result<(CstRootNode, CstObject), Fault> 
 
 /// Of keys that repeat, clients use the last.
 fn last(object: &CstObject, key: &str) -> Option<CstObjectProp> {
-    object
-        .properties()
-        .into_iter()
-        .rfind(|property| property.decoded_name().as_deref() == Some(key))
+    object.properties().into_iter().rfind(|property| property.decoded_name().as_deref() == Some(key))
 }
 
 /// Goes key by key, so that comments inside our entry stay too.
@@ -81,15 +64,8 @@ fn set(object: &CstObject, key: &str, value: &Json) {
         for (key, value) in fields {
             set(&inner, key, value);
         }
-        let unwanted = |old: &CstObjectProp| {
-            old.decoded_name()
-                .is_none_or(|key| !fields.contains_key(&key))
-        };
-        inner
-            .properties()
-            .into_iter()
-            .filter(unwanted)
-            .for_each(CstObjectProp::remove);
+        let unwanted = |old: &CstObjectProp| old.decoded_name().is_none_or(|key| !fields.contains_key(&key));
+        inner.properties().into_iter().filter(unwanted).for_each(CstObjectProp::remove);
     } else if property.to_serde_value().as_ref() != Some(value) {
         property.set_value(input(value));
     }
@@ -102,11 +78,8 @@ fn input(value: &Json) -> CstInputValue {
         Json::Number(value) => CstInputValue::Number(value.to_string()),
         Json::String(value) => CstInputValue::String(value.clone()),
         Json::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Json::Object(fields) => CstInputValue::Object(
-            fields
-                .iter()
-                .map(|(key, value)| (key.clone(), input(value)))
-                .collect(),
-        ),
+        Json::Object(fields) => {
+            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
+        }
     }
 }

@@ -55,31 +55,18 @@ pub struct Edit {
 }
 
 impl Installer {
-    pub fn add_client(
-        &self,
-        client: &KnownClient,
-        options: &AddOptions,
-        port: u16,
-    ) -> Result<Vec<Edit>> {
+    pub fn add_client(&self, client: &KnownClient, options: &AddOptions, port: u16) -> Result<Vec<Edit>> {
         self.change_installs(|installs| {
             let (paths, fixed_route) = self.locate(client, &options.scope, installs)?;
             // All are read first, so that a refusal changes nothing and makes no token.
-            let files = paths
-                .iter()
-                .map(|path| ConfigFile::open(client, path))
-                .collect::<Result<Vec<_>>>()?;
-            let foreign = files.iter().find(|file| {
-                file.entry
-                    .as_ref()
-                    .is_some_and(|entry| !entry::is_ours(entry))
-            });
+            let files = paths.iter().map(|path| ConfigFile::open(client, path)).collect::<Result<Vec<_>>>()?;
+            let foreign = files.iter().find(|file| file.entry.as_ref().is_some_and(|entry| !entry::is_ours(entry)));
             if let Some(file) = foreign.filter(|_| !options.replace) {
-                let message = format!(
-                    "{} already has a \"{SERVER_NAME}\" server that is not Studlink.",
-                    file.path.display()
+                let message =
+                    format!("{} already has a \"{SERVER_NAME}\" server that is not Studlink.", file.path.display());
+                return Err(
+                    Error::client("FOREIGN_ENTRY", message).hint("Add --replace to replace it. A backup is kept.")
                 );
-                return Err(Error::client("FOREIGN_ENTRY", message)
-                    .hint("Add --replace to replace it. A backup is kept."));
             }
             self.settings.ensure_client(client.id, options.access)?;
 
@@ -89,25 +76,13 @@ impl Installer {
                     edits.push(self.put(&file, &self.project_entry(client))?);
                     continue;
                 }
-                let was_stdio = file
-                    .entry
-                    .as_ref()
-                    .is_some_and(|entry| entry::is_ours(entry) && entry::is_stdio(entry));
-                let asked = if options.stdio.unwrap_or(was_stdio) {
-                    Route::Stdio
-                } else {
-                    Route::Http
-                };
+                let was_stdio =
+                    file.entry.as_ref().is_some_and(|entry| entry::is_ours(entry) && entry::is_stdio(entry));
+                let asked = if options.stdio.unwrap_or(was_stdio) { Route::Stdio } else { Route::Http };
                 let route = fixed_route.clone().unwrap_or(asked);
                 edits.push(self.put(&file, &self.wanted(client, client.id, &route, port)?)?);
-                let written = WrittenEntry {
-                    client: client.id.to_owned(),
-                    file: file.path.to_owned(),
-                    route,
-                };
-                installs
-                    .entries
-                    .retain(|old| (&old.client, &old.file) != (&written.client, &written.file));
+                let written = WrittenEntry { client: client.id.to_owned(), file: file.path.to_owned(), route };
+                installs.entries.retain(|old| (&old.client, &old.file) != (&written.client, &written.file));
                 installs.entries.push(written);
             }
             Ok(edits)
@@ -121,10 +96,7 @@ impl Installer {
             let (mut paths, _) = self.locate(client, scope, installs)?;
             if *scope == Scope::User {
                 self.revoke_in(installs, client.id)?;
-                let written = installs
-                    .entries
-                    .iter()
-                    .filter(|entry| entry.client == client.id);
+                let written = installs.entries.iter().filter(|entry| entry.client == client.id);
                 paths.extend(written.map(|entry| entry.file.clone()));
             }
             let mut edits = Vec::new();
@@ -132,15 +104,9 @@ impl Installer {
                 let file = ConfigFile::open(client, &path)?;
                 if file.entry.as_ref().is_some_and(entry::is_ours) {
                     let backup = file.save(None, self.settings.home())?;
-                    edits.push(Edit {
-                        file: path.clone(),
-                        changed: true,
-                        backup,
-                    });
+                    edits.push(Edit { file: path.clone(), changed: true, backup });
                 }
-                installs
-                    .entries
-                    .retain(|entry| entry.client != client.id || entry.file != path);
+                installs.entries.retain(|entry| entry.client != client.id || entry.file != path);
             }
             Ok(edits)
         })
@@ -149,14 +115,8 @@ impl Installer {
     /// A whole config that holds only our entry. `name` may be a client that is not in the table.
     pub fn snippet(&self, name: &str, stdio: bool, port: u16) -> Result<String> {
         let client = KnownClient::find(name).unwrap_or(&table::OTHER);
-        let entry = self.wanted(
-            client,
-            name,
-            if stdio { &Route::Stdio } else { &Route::Http },
-            port,
-        )?;
-        config_file::edited(client, "", Some(&entry))
-            .map_err(|_| Error::internal("an empty config did not parse"))
+        let entry = self.wanted(client, name, if stdio { &Route::Stdio } else { &Route::Http }, port)?;
+        config_file::edited(client, "", Some(&entry)).map_err(|_| Error::internal("an empty config did not parse"))
     }
 
     /// Chooses a client's config file, or with `None` goes back to the usual one.
@@ -172,18 +132,13 @@ impl Installer {
 
     pub(super) fn refresh_entry(&self, written: &WrittenEntry, port: u16) -> Result<()> {
         // Reading a file inside WSL would start its virtual machine at every login, and those entries hold no port.
-        if matches!(written.route, Route::Wsl { .. })
-            || !self.settings.load()?.clients.contains_key(&written.client)
-        {
+        if matches!(written.route, Route::Wsl { .. }) || !self.settings.load()?.clients.contains_key(&written.client) {
             return Ok(());
         }
         let client = KnownClient::named(&written.client)?;
         let file = ConfigFile::open(client, &written.file)?;
         if let Some(entry) = file.entry.as_ref().filter(|entry| entry::is_ours(entry)) {
-            self.put(
-                &file,
-                &self.wanted(client, client.id, &route_of(entry), port)?,
-            )?;
+            self.put(&file, &self.wanted(client, client.id, &route_of(entry), port)?)?;
         }
         Ok(())
     }
@@ -218,9 +173,7 @@ impl Installer {
         let token = self.settings.ensure_client(name, None)?.token;
         let over_stdio = || entry::stdio(client, &self.system.program.to_string_lossy(), name);
         Ok(match route {
-            Route::Http => {
-                entry::http(client, &self.system, port, &token).unwrap_or_else(over_stdio)
-            }
+            Route::Http => entry::http(client, &self.system, port, &token).unwrap_or_else(over_stdio),
             Route::Stdio => over_stdio(),
             Route::Wsl { program } => entry::stdio(client, program, name),
         })
@@ -241,40 +194,22 @@ impl Installer {
             None => wanted.clone(),
         };
         let changed = file.entry.as_ref() != Some(&entry);
-        let backup = if changed {
-            file.save(Some(&entry), self.settings.home())?
-        } else {
-            None
-        };
-        Ok(Edit {
-            file: file.path.to_owned(),
-            changed,
-            backup,
-        })
+        let backup = if changed { file.save(Some(&entry), self.settings.home())? } else { None };
+        Ok(Edit { file: file.path.to_owned(), changed, backup })
     }
 }
 
 fn route_of(entry: &Json) -> Route {
-    if entry::is_stdio(entry) {
-        Route::Stdio
-    } else {
-        Route::Http
-    }
+    if entry::is_stdio(entry) { Route::Stdio } else { Route::Http }
 }
 
 fn project_file(client: &KnownClient, folder: &Path) -> Result<PathBuf> {
     let file = client.project_file.ok_or_else(|| {
-        Error::client(
-            "NO_PROJECT_CONFIG",
-            format!("{} has no config for a single project.", client.title),
-        )
-        .hint("Leave out --project.")
+        Error::client("NO_PROJECT_CONFIG", format!("{} has no config for a single project.", client.title))
+            .hint("Leave out --project.")
     })?;
     if !folder.is_dir() {
-        return Err(Error::client(
-            "NOT_FOUND",
-            format!("There is no folder {}.", folder.display()),
-        ));
+        return Err(Error::client("NOT_FOUND", format!("There is no folder {}.", folder.display())));
     }
     Ok(join(folder, file))
 }

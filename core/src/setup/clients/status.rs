@@ -48,82 +48,42 @@ impl ClientStatus {
             EntryState::Absent => 2,
             _ => 0,
         };
-        self.configs
-            .iter()
-            .min_by_key(rank)
-            .unwrap_or(&self.configs[0])
+        self.configs.iter().min_by_key(rank).unwrap_or(&self.configs[0])
     }
 
     pub fn is_added(&self) -> bool {
-        self.configs
-            .iter()
-            .any(|config| config.state == EntryState::Current)
+        self.configs.iter().any(|config| config.state == EntryState::Current)
     }
 }
 
 impl Installer {
     pub fn client_statuses(&self, port: u16) -> Result<Vec<ClientStatus>> {
         let installs = self.installs()?;
-        KNOWN_CLIENTS
-            .iter()
-            .map(|client| self.client_status(client, &installs, port))
-            .collect()
+        KNOWN_CLIENTS.iter().map(|client| self.client_status(client, &installs, port)).collect()
     }
 
-    fn client_status(
-        &self,
-        client: &'static KnownClient,
-        installs: &Installs,
-        port: u16,
-    ) -> Result<ClientStatus> {
-        let access = self
-            .settings
-            .load()?
-            .clients
-            .get(client.id)
-            .map(|token| token.access);
+    fn client_status(&self, client: &'static KnownClient, installs: &Installs, port: u16) -> Result<ClientStatus> {
+        let access = self.settings.load()?.clients.get(client.id).map(|token| token.access);
         let mut files = self.user_files(client, installs);
-        let has_own_folder = |file: &PathBuf| {
-            file.parent()
-                .is_some_and(|folder| folder != self.system.home && folder.is_dir())
-        };
-        let found = files
-            .iter()
-            .any(|file| file.exists() || has_own_folder(file))
-            || client
-                .command
-                .is_some_and(|command| self.system.has_command(command));
+        let has_own_folder =
+            |file: &PathBuf| file.parent().is_some_and(|folder| folder != self.system.home && folder.is_dir());
+        let found = files.iter().any(|file| file.exists() || has_own_folder(file))
+            || client.command.is_some_and(|command| self.system.has_command(command));
 
         // A terminal's variables can lead to a file that the app would not look at.
-        let written: Vec<_> = installs
-            .entries
-            .iter()
-            .filter(|entry| entry.client == client.id)
-            .collect();
+        let written: Vec<_> = installs.entries.iter().filter(|entry| entry.client == client.id).collect();
         for entry in &written {
             if !files.contains(&entry.file) {
                 files.push(entry.file.clone());
             }
         }
         let configs = files.into_iter().map(|file| {
-            let route = written
-                .iter()
-                .find(|entry| entry.file == file)
-                .map(|entry| &entry.route);
+            let route = written.iter().find(|entry| entry.file == file).map(|entry| &entry.route);
             let state = self.entry_state(client, &file, route, access.is_some(), port);
-            ConfigStatus {
-                state: state.unwrap_or_else(EntryState::Unreadable),
-                file,
-            }
+            ConfigStatus { state: state.unwrap_or_else(EntryState::Unreadable), file }
         });
         let chosen = installs.chosen_configs.contains_key(client.id);
-        Ok(ClientStatus {
-            client,
-            found,
-            chosen,
-            access,
-            configs: configs.collect(),
-        })
+        Ok(ClientStatus { client, found, chosen, access, configs: configs.collect() })
     }
 
     fn entry_state(
@@ -135,11 +95,7 @@ impl Installer {
         port: u16,
     ) -> Result<EntryState> {
         let Some(existing) = ConfigFile::open(client, file)?.entry else {
-            return Ok(if written.is_some() {
-                EntryState::Lost
-            } else {
-                EntryState::Absent
-            });
+            return Ok(if written.is_some() { EntryState::Lost } else { EntryState::Absent });
         };
         if !entry::is_ours(&existing) {
             return Ok(EntryState::Foreign);
@@ -148,12 +104,7 @@ impl Installer {
             Some(wsl @ Route::Wsl { .. }) => wsl.clone(),
             _ => route_of(&existing),
         };
-        let current = has_token
-            && entry::merged(&existing, &self.wanted(client, client.id, &route, port)?) == existing;
-        Ok(if current {
-            EntryState::Current
-        } else {
-            EntryState::Stale
-        })
+        let current = has_token && entry::merged(&existing, &self.wanted(client, client.id, &route, port)?) == existing;
+        Ok(if current { EntryState::Current } else { EntryState::Stale })
     }
 }

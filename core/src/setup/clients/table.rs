@@ -53,10 +53,7 @@ const PLAIN: KnownClient = KnownClient {
 };
 
 /// The form that most clients take, for one that is not in the table.
-pub(super) static OTHER: KnownClient = KnownClient {
-    http: Some(typed_http),
-    ..PLAIN
-};
+pub(super) static OTHER: KnownClient = KnownClient { http: Some(typed_http), ..PLAIN };
 
 pub static KNOWN_CLIENTS: [KnownClient; 9] = [
     KnownClient {
@@ -64,14 +61,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 9] = [
         title: "Claude Code",
         next_step: "Start a new Claude Code session.",
         command: Some("claude"),
-        files: |system| {
-            vec![
-                system
-                    .folder("CLAUDE_CONFIG_DIR")
-                    .unwrap_or(system.home.clone())
-                    .join(".claude.json"),
-            ]
-        },
+        files: |system| vec![system.folder("CLAUDE_CONFIG_DIR").unwrap_or(system.home.clone()).join(".claude.json")],
         project_file: Some(".mcp.json"),
         http: Some(typed_http),
         headers_helper: Some("headersHelper"),
@@ -93,14 +83,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 9] = [
         command: Some("codex"),
         format: Format::Toml,
         parent: "mcp_servers",
-        files: |system| {
-            vec![
-                system
-                    .folder("CODEX_HOME")
-                    .unwrap_or(system.in_home(".codex"))
-                    .join("config.toml"),
-            ]
-        },
+        files: |system| vec![system.folder("CODEX_HOME").unwrap_or(system.in_home(".codex")).join("config.toml")],
         project_file: Some(".codex/config.toml"),
         http: Some(|url, headers| json!({ "url": url, "http_headers": headers })),
         ..PLAIN
@@ -132,12 +115,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 9] = [
         next_step: "Start Gemini CLI in a folder that it trusts.",
         command: Some("gemini"),
         files: |system| {
-            vec![join(
-                &system
-                    .folder("GEMINI_CLI_HOME")
-                    .unwrap_or(system.home.clone()),
-                ".gemini/settings.json",
-            )]
+            vec![join(&system.folder("GEMINI_CLI_HOME").unwrap_or(system.home.clone()), ".gemini/settings.json")]
         },
         project_file: Some(".gemini/settings.json"),
         http: Some(typed_http),
@@ -161,16 +139,10 @@ pub static KNOWN_CLIENTS: [KnownClient; 9] = [
         files: |system| {
             // It merges the two, and this one wins.
             let commented = join(&system.xdg_config(), "opencode/opencode.jsonc");
-            vec![if commented.exists() {
-                commented
-            } else {
-                commented.with_extension("json")
-            }]
+            vec![if commented.exists() { commented } else { commented.with_extension("json") }]
         },
         project_file: Some("opencode.json"),
-        http: Some(
-            |url, headers| json!({ "type": "remote", "url": url, "oauth": false, "headers": headers }),
-        ),
+        http: Some(|url, headers| json!({ "type": "remote", "url": url, "oauth": false, "headers": headers })),
         stdio: |program, args| json!({ "type": "local", "command": ([&[program], args].concat()) }),
         ..PLAIN
     },
@@ -227,17 +199,9 @@ fn claude_desktop_files(system: &System) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     if system.os == Os::Windows {
         let packages = subfolders(&system.local_app_data().join("Packages"));
-        let is_claude = |package: &&PathBuf| {
-            package
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with("Claude_"))
-        };
-        folders.extend(
-            packages
-                .iter()
-                .filter(is_claude)
-                .map(|package| join(package, "LocalCache/Roaming/Claude")),
-        );
+        let is_claude =
+            |package: &&PathBuf| package.file_name().is_some_and(|name| name.to_string_lossy().starts_with("Claude_"));
+        folders.extend(packages.iter().filter(is_claude).map(|package| join(package, "LocalCache/Roaming/Claude")));
     }
     let usual = system.app_config().join("Claude");
     let file = |folder: &PathBuf| folder.join("claude_desktop_config.json");
@@ -255,16 +219,11 @@ fn vscode_files(system: &System) -> Vec<PathBuf> {
     if let Some(portable) = system.folder("VSCODE_PORTABLE") {
         return vec![join(&portable, "user-data/User/mcp.json")];
     }
-    let base = system
-        .folder("VSCODE_APPDATA")
-        .unwrap_or_else(|| system.app_config());
+    let base = system.folder("VSCODE_APPDATA").unwrap_or_else(|| system.app_config());
     let mut editions = vec![base.join("Code"), base.join("Code - Insiders")];
     editions.retain(|folder| folder.is_dir());
     if editions.is_empty() {
         editions.push(base.join("Code"));
     }
-    editions
-        .iter()
-        .map(|folder| join(folder, "User/mcp.json"))
-        .collect()
+    editions.iter().map(|folder| join(folder, "User/mcp.json")).collect()
 }

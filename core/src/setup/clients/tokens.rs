@@ -15,14 +15,9 @@ impl Installer {
 
     /// The token that `studlink stdio` uses, made if the client is new.
     pub fn relay_token(&self, name: &str) -> Result<String> {
-        if !self.settings.load()?.clients.contains_key(name)
-            && self.installs()?.removed_clients.contains(name)
-        {
-            return Err(Error::policy(
-                "ACCESS_DENIED",
-                format!("The client {name} has been removed from Studlink."),
-            )
-            .hint("Add it again in Studlink's window, or run `studlink token --client NAME`."));
+        if !self.settings.load()?.clients.contains_key(name) && self.installs()?.removed_clients.contains(name) {
+            return Err(Error::policy("ACCESS_DENIED", format!("The client {name} has been removed from Studlink."))
+                .hint("Add it again in Studlink's window, or run `studlink token --client NAME`."));
         }
         Ok(self.settings.ensure_client(name, None)?.token)
     }

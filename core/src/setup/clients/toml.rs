@@ -7,9 +7,7 @@ use super::SERVER_NAME;
 use super::config_file::Fault;
 
 pub fn read(text: &str, parent: &str) -> Result<Option<Json>, Fault> {
-    Ok(servers(&mut parse(text)?, parent)?
-        .get(SERVER_NAME)
-        .map(to_json))
+    Ok(servers(&mut parse(text)?, parent)?.get(SERVER_NAME).map(to_json))
 }
 
 /// The text with our entry set, or with `None` removed.
@@ -24,11 +22,7 @@ pub fn write(text: &str, parent: &str, entry: Option<&Json>) -> Result<String, F
     }
     let written = document.to_string();
     // toml_edit writes every line end as LF.
-    Ok(if text.contains("\r\n") {
-        written.replace("\r\n", "\n").replace('\n', "\r\n")
-    } else {
-        written
-    })
+    Ok(if text.contains("\r\n") { written.replace("\r\n", "\n").replace('\n', "\r\n") } else { written })
 }
 
 /// Gives a new entry a `[table]` at the end of the file, below any last comments.
@@ -38,14 +32,8 @@ fn start_table(document: &mut DocumentMut, parent: &str) -> Result<(), Fault> {
     }
     let mut table = Table::new();
     table.set_position(Some(isize::MAX));
-    if let Some(comments) = document
-        .trailing()
-        .as_str()
-        .filter(|text| text.contains('#'))
-    {
-        table
-            .decor_mut()
-            .set_prefix(format!("{}\n\n", comments.trim_end()));
+    if let Some(comments) = document.trailing().as_str().filter(|text| text.contains('#')) {
+        table.decor_mut().set_prefix(format!("{}\n\n", comments.trim_end()));
         document.set_trailing("");
     }
     servers(document, parent)?.insert(SERVER_NAME, table.into());
@@ -55,9 +43,7 @@ fn start_table(document: &mut DocumentMut, parent: &str) -> Result<(), Fault> {
 /// The parser hangs the comments above a table on that table. They are the user's, and move to the end.
 fn remove(document: &mut DocumentMut, parent: &str) -> Result<(), Fault> {
     let removed = servers(document, parent)?.remove(SERVER_NAME);
-    let above = removed
-        .as_ref()
-        .and_then(|entry| entry.as_table()?.decor().prefix()?.as_str());
+    let above = removed.as_ref().and_then(|entry| entry.as_table()?.decor().prefix()?.as_str());
     if let Some(comments) = above.filter(|text| text.contains('#')) {
         let trailing = document.trailing().as_str().unwrap_or_default();
         document.set_trailing(format!("{}\n{trailing}", comments.trim_end()));
@@ -68,22 +54,15 @@ fn remove(document: &mut DocumentMut, parent: &str) -> Result<(), Fault> {
 fn parse(text: &str) -> Result<DocumentMut, Fault> {
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        Fault::Syntax {
-            line: 1 + before.filter(|byte| *byte == b'\n').count(),
-            cause: error.message().to_owned(),
-        }
+        Fault::Syntax { line: 1 + before.filter(|byte| *byte == b'\n').count(), cause: error.message().to_owned() }
     })
 }
 
-fn servers<'a>(
-    document: &'a mut DocumentMut,
-    parent: &str,
-) -> Result<&'a mut dyn TableLike, Fault> {
+fn servers<'a>(document: &'a mut DocumentMut, parent: &str) -> Result<&'a mut dyn TableLike, Fault> {
     let mut unwritten = Table::new();
     unwritten.set_implicit(true);
     let list = document.entry(parent).or_insert(unwritten.into());
-    list.as_table_like_mut()
-        .ok_or_else(|| Fault::NotAnObject(Some(parent.to_owned())))
+    list.as_table_like_mut().ok_or_else(|| Fault::NotAnObject(Some(parent.to_owned())))
 }
 
 /// Goes key by key, so that comments inside our entry stay too.
@@ -113,10 +92,7 @@ fn set(table: &mut dyn TableLike, key: &str, value: &Json) {
 fn to_toml(value: &Json) -> Value {
     match value {
         Json::Array(items) => items.iter().map(to_toml).collect(),
-        Json::Object(fields) => fields
-            .iter()
-            .map(|(key, value)| (key, to_toml(value)))
-            .collect(),
+        Json::Object(fields) => fields.iter().map(|(key, value)| (key, to_toml(value))).collect(),
         text => text.as_str().unwrap_or_default().into(),
     }
 }
@@ -124,15 +100,9 @@ fn to_toml(value: &Json) -> Value {
 /// The user's numbers, dates and so on become null: they are only ever compared with themselves.
 fn to_json(item: &Item) -> Json {
     if let Some(table) = item.as_table_like() {
-        table
-            .iter()
-            .map(|(key, item)| (key, to_json(item)))
-            .collect()
+        table.iter().map(|(key, item)| (key, to_json(item))).collect()
     } else if let Some(items) = item.as_array() {
-        items
-            .iter()
-            .map(|value| to_json(&value.clone().into()))
-            .collect()
+        items.iter().map(|value| to_json(&value.clone().into())).collect()
     } else {
         item.as_str().into()
     }

@@ -50,45 +50,22 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn good(topic: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            topic,
-            health: Health::Good,
-            message: message.into(),
-            remedy: None,
-            fix: None,
-        }
+        Self { topic, health: Health::Good, message: message.into(), remedy: None, fix: None }
     }
 
     pub(super) fn note(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
-        Self {
-            health: Health::Note,
-            remedy: Some(remedy.to_owned()),
-            ..Self::good(topic, message)
-        }
+        Self { health: Health::Note, remedy: Some(remedy.to_owned()), ..Self::good(topic, message) }
     }
 
     pub(super) fn fault(topic: &'static str, message: impl Into<String>, remedy: &str) -> Self {
-        Self {
-            health: Health::Fault,
-            ..Self::note(topic, message, remedy)
-        }
+        Self { health: Health::Fault, ..Self::note(topic, message, remedy) }
     }
 
     pub(super) fn error(topic: &'static str, error: &Error) -> Self {
-        Self::fault(
-            topic,
-            &error.message,
-            error
-                .hint
-                .as_deref()
-                .unwrap_or("Check that file and its permissions."),
-        )
+        Self::fault(topic, &error.message, error.hint.as_deref().unwrap_or("Check that file and its permissions."))
     }
 
     pub(super) fn fixed_by(self, fix: Fix) -> Self {
-        Self {
-            fix: Some(fix),
-            ..self
-        }
+        Self { fix: Some(fix), ..self }
     }
 }

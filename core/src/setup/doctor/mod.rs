@@ -5,9 +5,7 @@ mod finding;
 use std::sync::Arc;
 
 pub use self::finding::{Finding, Fix, Health};
-use super::clients::{
-    COMMAND_LINE_CLIENT, ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME,
-};
+use super::clients::{COMMAND_LINE_CLIENT, ClientStatus, ConfigStatus, EntryState, KnownClient, SERVER_NAME};
 use super::plugin::{PluginState, PluginStatus};
 use super::{Installer, Settings};
 use crate::bridge::{Context, Transport};
@@ -41,10 +39,7 @@ impl Installer {
 impl Inspection {
     /// Whether a client has a working entry, or a token for a config that we do not manage.
     pub fn has_client(&self) -> bool {
-        let mut names = self
-            .settings
-            .iter()
-            .flat_map(|settings| settings.clients.keys());
+        let mut names = self.settings.iter().flat_map(|settings| settings.clients.keys());
         self.clients.iter().flatten().any(ClientStatus::is_added)
             || names.any(|name| KnownClient::find(name).is_none() && name != COMMAND_LINE_CLIENT)
     }
@@ -70,19 +65,11 @@ impl Inspection {
                 return Finding::error("Plugin", error).fixed_by(Fix::ChoosePluginsFolder);
             }
         };
-        let message = format!(
-            "The plugin {}: {}",
-            plugin.state.describe(),
-            plugin.file.display()
-        );
+        let message = format!("The plugin {}: {}", plugin.state.describe(), plugin.file.display());
         match plugin.state {
             PluginState::Current => Finding::good("Plugin", message),
-            _ => Finding::fault(
-                "Plugin",
-                message,
-                "Install the plugin, then restart Studio.",
-            )
-            .fixed_by(Fix::InstallPlugin),
+            _ => Finding::fault("Plugin", message, "Install the plugin, then restart Studio.")
+                .fixed_by(Fix::InstallPlugin),
         }
     }
 
@@ -91,25 +78,14 @@ impl Inspection {
             Ok(statuses) => statuses,
             Err(error) => return vec![Finding::error("Clients", error)],
         };
-        let each = statuses.iter().flat_map(|status| {
-            status
-                .configs
-                .iter()
-                .filter_map(move |config| config_finding(status, config))
-        });
+        let each = statuses
+            .iter()
+            .flat_map(|status| status.configs.iter().filter_map(move |config| config_finding(status, config)));
         let mut findings: Vec<_> = each.collect();
-        if !self.has_client()
-            && findings
-                .iter()
-                .all(|finding| finding.health != Health::Fault)
-        {
+        if !self.has_client() && findings.iter().all(|finding| finding.health != Health::Fault) {
             findings.push(
-                Finding::fault(
-                    "Clients",
-                    "No AI client has been added.",
-                    "Add the one that you use.",
-                )
-                .fixed_by(Fix::ChooseClient),
+                Finding::fault("Clients", "No AI client has been added.", "Add the one that you use.")
+                    .fixed_by(Fix::ChooseClient),
             );
         }
         findings
@@ -120,39 +96,24 @@ fn service_findings(service: &ServiceState) -> Vec<Finding> {
     let status = match service {
         ServiceState::Running(status) => status,
         ServiceState::Stopped { port_fault } => {
-            let stopped = Finding::fault(
-                "Service",
-                "Studlink is not running.",
-                "Start the app, or run `studlink serve`.",
-            );
+            let stopped =
+                Finding::fault("Service", "Studlink is not running.", "Start the app, or run `studlink serve`.");
             return std::iter::once(stopped)
                 .chain(port_fault.iter().map(|error| Finding::error("Port", error)))
                 .collect();
         }
     };
     let mut findings = vec![match status.endpoint.url() {
-        Ok(url) => Finding::good(
-            "Port",
-            format!("Studlink {} listens at {url}", status.version),
-        ),
+        Ok(url) => Finding::good("Port", format!("Studlink {} listens at {url}", status.version)),
         Err(error) => Finding::error("Port", &error).fixed_by(Fix::FreePort),
     }];
     if status.paused {
         findings.push(
-            Finding::note(
-                "Service",
-                "All agents are paused.",
-                "Resume them in the window or the tray menu.",
-            )
-            .fixed_by(Fix::Resume),
+            Finding::note("Service", "All agents are paused.", "Resume them in the window or the tray menu.")
+                .fixed_by(Fix::Resume),
         );
     }
-    findings.extend(
-        status
-            .problems
-            .iter()
-            .map(|problem| Finding::error("Service", problem)),
-    );
+    findings.extend(status.problems.iter().map(|problem| Finding::error("Service", problem)));
     for pack in &status.policy {
         let broken = pack.error.iter().map(|error| {
             Finding::fault(
@@ -161,9 +122,10 @@ fn service_findings(service: &ServiceState) -> Vec<Finding> {
                 "Nothing is allowed until you mend the pack, or choose another in Settings.",
             )
         });
-        let doubtful = pack.warnings.iter().map(|warning| {
-            Finding::note("Policy", warning, "Check that the pack says what you mean.")
-        });
+        let doubtful = pack
+            .warnings
+            .iter()
+            .map(|warning| Finding::note("Policy", warning, "Check that the pack says what you mean."));
         findings.extend(broken.chain(doubtful));
     }
     findings
@@ -174,17 +136,11 @@ fn config_finding(status: &ClientStatus, config: &ConfigStatus) -> Option<Findin
     let finding = match &config.state {
         EntryState::Absent => return None,
         EntryState::Current => {
-            return Some(Finding::good(
-                client.title,
-                format!("Its entry is up to date: {file}"),
-            ));
+            return Some(Finding::good(client.title, format!("Its entry is up to date: {file}")));
         }
         // A config that was never ours stops nothing of ours.
         EntryState::Unreadable(error) if status.access.is_none() => {
-            return Some(Finding {
-                health: Health::Note,
-                ..Finding::error(client.title, error)
-            });
+            return Some(Finding { health: Health::Note, ..Finding::error(client.title, error) });
         }
         EntryState::Unreadable(error) => return Some(Finding::error(client.title, error)),
         EntryState::Stale => Finding::fault(
@@ -199,11 +155,7 @@ fn config_finding(status: &ClientStatus, config: &ConfigStatus) -> Option<Findin
         ),
         EntryState::Foreign => {
             let message = format!("Its \"{SERVER_NAME}\" server is not Studlink: {file}");
-            Finding::note(
-                client.title,
-                message,
-                "To use Studlink there, add it and agree to replace that server.",
-            )
+            Finding::note(client.title, message, "To use Studlink there, add it and agree to replace that server.")
         }
     };
     Some(finding.fixed_by(Fix::AddClient(client)))
@@ -214,31 +166,15 @@ fn studio_findings(status: &Status) -> Vec<Finding> {
     if status.foreign_plugin {
         let message = "A plugin from another install of Studlink is trying to connect.";
         findings.push(
-            Finding::fault(
-                "Studio",
-                message,
-                "Install the plugin again, then restart Studio.",
-            )
-            .fixed_by(Fix::InstallPlugin),
+            Finding::fault("Studio", message, "Install the plugin again, then restart Studio.")
+                .fixed_by(Fix::InstallPlugin),
         );
     }
-    for info in status
-        .places
-        .iter()
-        .map(|place| &place.info)
-        .filter(|info| info.context == Context::Edit)
-    {
+    for info in status.places.iter().map(|place| &place.info).filter(|info| info.context == Context::Edit) {
         let name = &info.place_name;
         findings.push(if info.mismatch().is_some() {
-            let message = format!(
-                "{name} still runs another build of the plugin ({}).",
-                info.plugin_version
-            );
-            Finding::fault(
-                "Studio",
-                message,
-                "Restart Studio. It loads the installed plugin when it starts.",
-            )
+            let message = format!("{name} still runs another build of the plugin ({}).", info.plugin_version);
+            Finding::fault("Studio", message, "Restart Studio. It loads the installed plugin when it starts.")
         } else if !info.connected {
             Finding::note(
                 "Studio",
@@ -256,8 +192,8 @@ fn studio_findings(status: &Status) -> Vec<Finding> {
         });
     }
     if findings.is_empty() {
-        let remedy = "Open a place in Studio; restart Studio if it was open when the plugin was installed. \
-            In Plugins > Manage Plugins, Studlink must be allowed to use 127.0.0.1.";
+        let remedy = "Open a place in Studio; restart Studio if it was open when the plugin was installed. In Plugins \
+                      > Manage Plugins, Studlink must be allowed to use 127.0.0.1.";
         findings.push(Finding::note("Studio", "No Studio is connected.", remedy));
     }
     findings

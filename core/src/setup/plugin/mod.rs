@@ -51,11 +51,7 @@ impl Installer {
             None => self.plugin_file(&installs)?,
         };
         let state = self.plugin_state(&file, port)?;
-        Ok(PluginStatus {
-            file,
-            state,
-            chosen: installs.plugins_folder.is_some(),
-        })
+        Ok(PluginStatus { file, state, chosen: installs.plugins_folder.is_some() })
     }
 
     /// Writes the plugin and returns its path. A `folder` given is remembered as the plugins folder.
@@ -66,9 +62,7 @@ impl Installer {
                 None => self.plugin_file(installs)?,
             };
             self.write_plugin(&file, port)?;
-            installs.plugins_folder = folder
-                .map(Path::to_owned)
-                .or(installs.plugins_folder.take());
+            installs.plugins_folder = folder.map(Path::to_owned).or(installs.plugins_folder.take());
             installs.plugin_files.insert(file.clone());
             Ok(file)
         })
@@ -79,12 +73,7 @@ impl Installer {
         self.change_installs(|installs| {
             let mut files: Vec<_> = match folder {
                 Some(folder) => vec![folder.join(FILE_NAME)],
-                None => installs
-                    .plugin_files
-                    .iter()
-                    .cloned()
-                    .chain(self.plugin_file(installs))
-                    .collect(),
+                None => installs.plugin_files.iter().cloned().chain(self.plugin_file(installs)).collect(),
             };
             files.sort();
             files.dedup();
@@ -126,18 +115,10 @@ impl Installer {
     }
 
     fn plugin_file(&self, installs: &Installs) -> Result<PathBuf> {
-        let folder = installs
-            .plugins_folder
-            .clone()
-            .or_else(|| folders::detect(&self.system));
+        let folder = installs.plugins_folder.clone().or_else(|| folders::detect(&self.system));
         folder.map(|folder| folder.join(FILE_NAME)).ok_or_else(|| {
-            Error::platform(
-                "NO_PLUGINS_FOLDER",
-                "Roblox Studio was not found. On Linux it runs in Vinegar.",
-            )
-            .hint(
-                "Start Studio there once, or choose its plugins folder in Settings or with --dir.",
-            )
+            Error::platform("NO_PLUGINS_FOLDER", "Roblox Studio was not found. On Linux it runs in Vinegar.")
+                .hint("Start Studio there once, or choose its plugins folder in Settings or with --dir.")
         })
     }
 
@@ -167,12 +148,7 @@ impl Installer {
         if let Some(folder) = file.parent() {
             fs::create_dir_all(folder).map_err(|cause| storage::failed("create", folder, cause))?;
         }
-        storage::write_atomically(
-            file,
-            Config::new(port, &self.settings.load()?.secret)
-                .model()
-                .as_bytes(),
-        )
+        storage::write_atomically(file, Config::new(port, &self.settings.load()?.secret).model().as_bytes())
     }
 }
 

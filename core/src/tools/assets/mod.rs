@@ -77,18 +77,15 @@ struct Script {
 
 impl Tool for Assets {
     const NAME: &str = "assets";
-    const DESCRIPTION: &str = "Search the Creator Store, or insert an asset in one undo step. \
-        Its scripts are strangers' code, and are removed by default.";
+    const DESCRIPTION: &str = "Search the Creator Store, or insert an asset in one undo step. Its scripts are \
+                               strangers' code, and are removed by default.";
     const HINTS: Hints = Hints::ADDITIVE.open_world();
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
         match args.op {
-            Op::Search => Plan {
-                effect: Effect::Read,
-                ..Plan::NONE
-            },
+            Op::Search => Plan { effect: Effect::Read, ..Plan::NONE },
             Op::Insert => Plan::PATCH.in_studio(),
         }
     }
@@ -110,40 +107,19 @@ impl Tool for Assets {
 }
 
 async fn search(args: Args) -> Result<Answer> {
-    let keyword = args
-        .keyword
-        .as_deref()
-        .map(str::trim)
-        .filter(|keyword| !keyword.is_empty());
+    let keyword = args.keyword.as_deref().map(str::trim).filter(|keyword| !keyword.is_empty());
     let keyword = keyword.ok_or_else(|| Error::missing("keyword", r#"op "search""#))?;
     let assets = store::search(keyword.to_owned(), args.category, args.limit).await?;
-    let summary = format!(
-        "Found {} for \"{}\"",
-        count(assets.len(), "asset"),
-        excerpt(keyword)
-    );
+    let summary = format!("Found {} for \"{}\"", count(assets.len(), "asset"), excerpt(keyword));
     if assets.is_empty() {
         return Ok(Answer::said(format!("{summary}."), json!({ "assets": [] })));
     }
-    let text = super::table::of(
-        &[
-            "assetId",
-            "name",
-            "creator",
-            "approval",
-            "hasScripts",
-            "triangles",
-        ],
-        &assets,
-    );
-    Ok(Answer::new(summary, text, json!({ "assets": assets }))
-        .note("approval is the percentage of votes in favour"))
+    let text = super::table::of(&["assetId", "name", "creator", "approval", "hasScripts", "triangles"], &assets);
+    Ok(Answer::new(summary, text, json!({ "assets": assets })).note("approval is the percentage of votes in favour"))
 }
 
 async fn insert(call: &Call, args: Args) -> Result<Answer> {
-    let id = args
-        .asset_id
-        .ok_or_else(|| Error::missing("assetId", r#"op "insert""#))?;
+    let id = args.asset_id.ok_or_else(|| Error::missing("assetId", r#"op "insert""#))?;
     let params = json!({
         "url": format!("rbxassetid://{id}"),
         "parent": Path::parse(args.parent.as_deref().unwrap_or("Workspace"))?,
@@ -156,17 +132,11 @@ async fn insert(call: &Call, args: Args) -> Result<Answer> {
 
     match (roots.made.len(), &args.name) {
         (0, _) if scripts.is_empty() => {
-            return Err(Error::client(
-                "EMPTY_ASSET",
-                format!("Asset {id} holds nothing."),
-            ));
+            return Err(Error::client("EMPTY_ASSET", format!("Asset {id} holds nothing.")));
         }
         (0, _) => {
-            return Err(Error::client(
-                "EMPTY_ASSET",
-                format!("Nothing is left of asset {id} without its scripts."),
-            )
-            .hint("Set keepScripts if the user trusts its creator."));
+            return Err(Error::client("EMPTY_ASSET", format!("Nothing is left of asset {id} without its scripts."))
+                .hint("Set keepScripts if the user trusts its creator."));
         }
         (several @ 2.., Some(_)) => {
             return Err(Error::bad_params(
@@ -178,30 +148,16 @@ async fn insert(call: &Call, args: Args) -> Result<Answer> {
         }
         _ => {}
     }
-    let outcome = roots
-        .attach(call, "Insert asset", |_| args.name.clone())
-        .await?;
+    let outcome = roots.attach(call, "Insert asset", |_| args.name.clone()).await?;
 
     let inserted = made::paths(&outcome, Action::Created);
-    let text = format!(
-        "Asset {id}: {}",
-        some_of(inserted.iter().map(ToString::to_string).collect())
-    );
-    let (kept, removed) = if args.keep_scripts {
-        (&scripts[..], &[][..])
-    } else {
-        (&[][..], &scripts[..])
-    };
+    let text = format!("Asset {id}: {}", some_of(inserted.iter().map(ToString::to_string).collect()));
+    let (kept, removed) = if args.keep_scripts { (&scripts[..], &[][..]) } else { (&[][..], &scripts[..]) };
     let output = json!({ "inserted": inserted, "keptScripts": kept, "removedScripts": removed });
     let mut answer = Answer::new(outcome.summary(), text, output);
     if !scripts.is_empty() {
         let number = count(scripts.len(), "script");
-        let names = some_of(
-            scripts
-                .iter()
-                .map(|script| format!("{:?}", excerpt(&script.path)))
-                .collect(),
-        );
+        let names = some_of(scripts.iter().map(|script| format!("{:?}", excerpt(&script.path))).collect());
         answer = answer.note(match args.keep_scripts {
             true => {
                 format!("It holds {number} of a stranger's. Read them before any playtest: {names}")

@@ -43,23 +43,13 @@ struct Reply {
 
 /// The best matches, best first.
 pub async fn search(keyword: String, category: Category, limit: usize) -> Result<Vec<Listed>> {
-    tokio::task::spawn_blocking(move || search_blocking(&keyword, category, limit))
-        .await
-        .map_err(Error::internal)?
+    tokio::task::spawn_blocking(move || search_blocking(&keyword, category, limit)).await.map_err(Error::internal)?
 }
 
 fn search_blocking(keyword: &str, category: Category, limit: usize) -> Result<Vec<Listed>> {
-    let query = [
-        ("keyword", keyword),
-        ("limit", &limit.to_string()),
-        ("sortType", "Relevance"),
-    ];
+    let query = [("keyword", keyword), ("limit", &limit.to_string()), ("sortType", "Relevance")];
     let found = get(&format!("marketplace/{}", category as u8), &query)?;
-    let ids: Vec<u64> = found
-        .iter()
-        .filter_map(|item| item["id"].as_u64())
-        .take(limit)
-        .collect();
+    let ids: Vec<u64> = found.iter().filter_map(|item| item["id"].as_u64()).take(limit).collect();
     if ids.is_empty() {
         return Ok(Vec::new());
     }
@@ -68,9 +58,7 @@ fn search_blocking(keyword: &str, category: Category, limit: usize) -> Result<Ve
     // Details come in an order of their own, and not at all for an asset that was taken down.
     let described = |id: u64| {
         let item = details.iter().find(|item| item["asset"]["id"] == id)?;
-        let (asset, text) = (&item["asset"], |value: &Json| {
-            value.as_str().unwrap_or_default().to_owned()
-        });
+        let (asset, text) = (&item["asset"], |value: &Json| value.as_str().unwrap_or_default().to_owned());
         Some(Listed {
             asset_id: id,
             name: text(&asset["name"]),
@@ -85,9 +73,8 @@ fn search_blocking(keyword: &str, category: Category, limit: usize) -> Result<Ve
 
 fn get(route: &str, query: &[(&str, &str)]) -> Result<Vec<Json>> {
     let address = std::env::var(ADDRESS_VARIABLE).unwrap_or_else(|_| ADDRESS.to_owned());
-    let seconds = (std::env::var(PATIENCE_VARIABLE).ok())
-        .and_then(|text| text.parse().ok())
-        .unwrap_or(PATIENCE_SECONDS);
+    let seconds =
+        (std::env::var(PATIENCE_VARIABLE).ok()).and_then(|text| text.parse().ok()).unwrap_or(PATIENCE_SECONDS);
     let body = ureq::get(format!("{address}/toolbox-service/v1/{route}"))
         .query_pairs(query.iter().copied())
         .config()
@@ -97,36 +84,31 @@ fn get(route: &str, query: &[(&str, &str)]) -> Result<Vec<Json>> {
         .and_then(|mut response| response.body_mut().read_to_vec())
         .map_err(|cause| explain(&cause, seconds))?;
     let reply: Reply = serde_json::from_slice(&body).map_err(|cause| {
-        Error::platform("STORE_FAILED", format!("The Creator Store's answer could not be read: {cause}."))
-            .hint("A network sign-in page may be in the way, or the Store has changed. Inserting by assetId still works.")
+        Error::platform("STORE_FAILED", format!("The Creator Store's answer could not be read: {cause}.")).hint(
+            "A network sign-in page may be in the way, or the Store has changed. Inserting by assetId still works.",
+        )
     })?;
     Ok(reply.data)
 }
 
 fn explain(cause: &ureq::Error, seconds: u16) -> Error {
     match cause {
-        ureq::Error::StatusCode(status @ (429 | 500..)) => Error::platform(
-            "STORE_FAILED",
-            format!("The Creator Store is busy (HTTP {status})."),
-        )
-        .hint("Try again in a minute.")
-        .retryable(),
-        ureq::Error::StatusCode(status) => Error::platform(
-            "STORE_FAILED",
-            format!("The Creator Store refused the search (HTTP {status})."),
-        )
-        .hint("Try other words, or find the asset in Studio's Toolbox and insert it by assetId."),
-        ureq::Error::Timeout(_) => Error::platform(
-            "TIMEOUT",
-            format!("The Creator Store did not answer within {seconds} s."),
-        )
-        .hint("Check this computer's internet connection, then try again.")
-        .retryable(),
-        _ => Error::platform(
-            "OFFLINE",
-            format!("The Creator Store could not be reached: {cause}."),
-        )
-        .hint("Check this computer's internet connection, and any firewall or proxy.")
-        .retryable(),
+        ureq::Error::StatusCode(status @ (429 | 500..)) => {
+            Error::platform("STORE_FAILED", format!("The Creator Store is busy (HTTP {status})."))
+                .hint("Try again in a minute.")
+                .retryable()
+        }
+        ureq::Error::StatusCode(status) => {
+            Error::platform("STORE_FAILED", format!("The Creator Store refused the search (HTTP {status})."))
+                .hint("Try other words, or find the asset in Studio's Toolbox and insert it by assetId.")
+        }
+        ureq::Error::Timeout(_) => {
+            Error::platform("TIMEOUT", format!("The Creator Store did not answer within {seconds} s."))
+                .hint("Check this computer's internet connection, then try again.")
+                .retryable()
+        }
+        _ => Error::platform("OFFLINE", format!("The Creator Store could not be reached: {cause}."))
+            .hint("Check this computer's internet connection, and any firewall or proxy.")
+            .retryable(),
     }
 }

@@ -80,8 +80,8 @@ struct Emulated {
 
 impl Tool for Device {
     const NAME: &str = "device";
-    const DESCRIPTION: &str = "Emulate a device's screen, or slow the network in playtests. \
-        Both last until you stop or clear them.";
+    const DESCRIPTION: &str =
+        "Emulate a device's screen, or slow the network in playtests. Both last until you stop or clear them.";
     const HINTS: Hints = Hints::IDEMPOTENT;
     type Args = Args;
 
@@ -115,8 +115,8 @@ impl Tool for Device {
         };
         answer.map_err(|error| match &*error.code {
             "DEVICE_UNAVAILABLE" => error.hint(
-                "Studio refused. It may need updating, or File > Beta Features > New Device Simulator. \
-                 Not every build takes the Sensor orientation.",
+                "Studio refused. It may need updating, or File > Beta Features > New Device Simulator. Not every \
+                 build takes the Sensor orientation.",
             ),
             _ => error,
         })
@@ -135,21 +135,10 @@ async fn list(call: &Call, form: Option<Form>) -> Result<Answer> {
     let mut devices = devices(call).await?;
     devices.retain(|device| form.is_none() || json!(form) == json!(device.form));
     devices.sort_by(|left, right| order::natural(&left.id, &right.id));
-    let row = |Listed {
-                   id,
-                   name,
-                   form,
-                   size: [width, height],
-               }| {
-        json!({ "id": id, "name": name, "form": form, "resolution": format!("{width}x{height}") })
-    };
+    let row = |Listed { id, name, form, size: [width, height] }| json!({ "id": id, "name": name, "form": form, "resolution": format!("{width}x{height}") });
     let rows: Vec<Json> = devices.into_iter().map(row).collect();
     let text = super::table::of(&["id", "name", "form", "resolution"], &rows);
-    Ok(Answer::new(
-        format!("Listed {}", count(rows.len(), "device")),
-        text,
-        json!({ "devices": rows }),
-    ))
+    Ok(Answer::new(format!("Listed {}", count(rows.len(), "device")), text, json!({ "devices": rows })))
 }
 
 async fn set(call: &Call, args: &Args) -> Result<Answer> {
@@ -157,25 +146,16 @@ async fn set(call: &Call, args: &Args) -> Result<Answer> {
         Some(id) => {
             let devices = devices(call).await?;
             if !devices.iter().any(|device| device.id == *id) {
-                let advice =
-                    suggest::did_you_mean(id, devices.iter().map(|device| device.id.as_str()));
-                return Err(Error::client(
-                    "NO_SUCH_DEVICE",
-                    format!("Studio has no device {:?}{advice}", excerpt(id)),
-                )
-                .hint(r#"op "list" gives the ids."#));
+                let advice = suggest::did_you_mean(id, devices.iter().map(|device| device.id.as_str()));
+                return Err(Error::client("NO_SUCH_DEVICE", format!("Studio has no device {:?}{advice}", excerpt(id)))
+                    .hint(r#"op "list" gives the ids."#));
             }
         }
         // The device that is emulated already can be turned.
         None if args.orientation.is_some() && emulate(call, json!({})).await?.is_some() => {}
         None => return Err(Error::missing("device", r#"op "set""#)),
     }
-    emulate(
-        call,
-        json!({ "device": args.device, "orientation": args.orientation }),
-    )
-    .await
-    .map(describe)
+    emulate(call, json!({ "device": args.device, "orientation": args.orientation })).await.map(describe)
 }
 
 fn describe(emulated: Option<Emulated>) -> Answer {

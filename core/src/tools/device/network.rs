@@ -73,11 +73,7 @@ impl Preset {
             Self::ThreeG => (120.0, 30.0, 0.3),
             Self::Poor => (250.0, 80.0, 0.5),
         };
-        Conditions {
-            latency,
-            jitter,
-            loss,
-        }
+        Conditions { latency, jitter, loss }
     }
 }
 
@@ -105,22 +101,15 @@ pub async fn run(call: &Call, args: &Args) -> Result<Answer> {
         "jitter": args.jitter.or(preset.as_ref().map(|preset| preset.jitter)),
         "loss": args.loss.or(preset.as_ref().map(|preset| preset.loss)),
     });
-    let unless =
-        |only: Direction| (args.changes_anything() && args.direction != only).then_some(&wanted);
+    let unless = |only: Direction| (args.changes_anything() && args.direction != only).then_some(&wanted);
     let params = json!({
         "inbound": unless(Direction::Outbound),
         "outbound": unless(Direction::Inbound),
         "memory": args.memory.or((args.preset == Some(Preset::Clear)).then_some(0)),
     });
-    let Settings {
-        inbound,
-        outbound,
-        memory,
-    } = call.request("network", params, USUAL_TIMEOUT).await?;
+    let Settings { inbound, outbound, memory } = call.request("network", params, USUAL_TIMEOUT).await?;
 
-    let slowed = [&inbound, &outbound]
-        .iter()
-        .any(|way| way.latency + way.jitter + way.loss > 0.0);
+    let slowed = [&inbound, &outbound].iter().any(|way| way.latency + way.jitter + way.loss > 0.0);
     let show = |way: Conditions| json!({ "latency": measured(way.latency), "jitter": measured(way.jitter), "loss": measured(way.loss) });
     let output = json!({ "inbound": show(inbound), "outbound": show(outbound), "memory": memory });
     Ok(match slowed || memory > 0 {

@@ -9,35 +9,20 @@ use crate::tools::reading::read::Read;
 use crate::{Error, Result};
 
 /// The id is tried first, then the path.
-async fn locate(
-    call: &Call,
-    names: [&str; 2],
-    path: Option<&str>,
-    id: Option<&str>,
-) -> Result<Path> {
+async fn locate(call: &Call, names: [&str; 2], path: Option<&str>, id: Option<&str>) -> Result<Path> {
     let [path, id] = [path, id].map(|text| text.filter(|text| !text.is_empty()));
     let handle = id.filter(|id| id.starts_with("@mcp:"));
     match (handle, path, id) {
         (Some(handle), Some(path), _) => {
-            let (found, _) = Read {
-                paths: vec![Path::parse(handle)?],
-                ..Read::default()
-            }
-            .run(call)
-            .await?;
+            let (found, _) = Read { paths: vec![Path::parse(handle)?], ..Read::default() }.run(call).await?;
             Path::parse(if found.is_empty() { path } else { handle })
         }
         (Some(text), None, _) | (None, Some(text), _) => Path::parse(text),
-        (None, None, Some(id)) => Err(Error::client(
-            "NOT_FOUND",
-            format!("No instance has the id {id}."),
-        )
-        .hint("Ids come from earlier answers, and start with @mcp:.")),
-        (None, None, None) => Err(Error::bad_params(
-            names[0],
-            "required",
-            format!("`{}` or `{}` is needed.", names[0], names[1]),
-        )),
+        (None, None, Some(id)) => Err(Error::client("NOT_FOUND", format!("No instance has the id {id}."))
+            .hint("Ids come from earlier answers, and start with @mcp:.")),
+        (None, None, None) => {
+            Err(Error::bad_params(names[0], "required", format!("`{}` or `{}` is needed.", names[0], names[1])))
+        }
     }
 }
 

@@ -69,12 +69,7 @@ macro_rules! action {
 use action;
 
 /// Applies one step, and answers as gox's writes do.
-async fn write(
-    call: &Call,
-    label: &str,
-    step: Step,
-    output: impl FnOnce(&Touched) -> Json,
-) -> Result<Answer> {
+async fn write(call: &Call, label: &str, step: Step, output: impl FnOnce(&Touched) -> Json) -> Result<Answer> {
     let outcome = call.apply(&Patch::new(label, vec![step])).await?;
     let mut output = match outcome.touched.first() {
         Some(touched) if !call.meta.dry_run => output(touched),

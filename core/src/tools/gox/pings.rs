@@ -15,51 +15,25 @@ use crate::tools::{Answer, Plan, Target, USUAL_TIMEOUT};
 pub struct Nothing {}
 
 action!(Ping, "core.ping", [], Nothing, Plan::NONE, |_, _| {
-    Ok(Answer::json(
-        "Pinged Studlink",
-        json!({ "ok": true, "serverTime": chrono::Utc::now() }),
-    ))
+    Ok(Answer::json("Pinged Studlink", json!({ "ok": true, "serverTime": chrono::Utc::now() })))
 });
 
-action!(
-    BridgePing,
-    "roblox.bridge_ping",
-    ["studio_status"],
-    Nothing,
-    Plan::READ,
-    |call, _| {
-        call.request::<Json>("openScripts", json!({}), USUAL_TIMEOUT)
-            .await?;
-        let info = call.session()?.info();
-        let output = json!({ "ok": true, "placeId": info.place_id, "studio": info.context != Context::File });
-        Ok(Answer::json(format!("Pinged {}", info.place_name), output))
-    }
-);
+action!(BridgePing, "roblox.bridge_ping", ["studio_status"], Nothing, Plan::READ, |call, _| {
+    call.request::<Json>("openScripts", json!({}), USUAL_TIMEOUT).await?;
+    let info = call.session()?.info();
+    let output = json!({ "ok": true, "placeId": info.place_id, "studio": info.context != Context::File });
+    Ok(Answer::json(format!("Pinged {}", info.place_name), output))
+});
 
-action!(
-    WorkspaceStats,
-    "project.workspace_stats",
-    [],
-    Nothing,
-    Plan::READ.on(Target::None),
-    |call, _| {
-        let mut roots: Vec<PathBuf> = call.services.folders.granted()?.into_iter().collect();
-        // They are sorted, so a folder within another comes straight after it.
-        roots.dedup_by(|inner, outer| inner.starts_with(outer));
-        let names: Vec<String> = roots
-            .iter()
-            .map(|root| root.display().to_string())
-            .collect();
-        let (files, directories) = tokio::task::spawn_blocking(|| count_entries(roots))
-            .await
-            .map_err(Error::internal)?;
-        let output = json!({ "root": names.first().map_or("", String::as_str), "roots": names, "files": files, "directories": directories });
-        Ok(Answer::json(
-            "Counted the files in the granted folders",
-            output,
-        ))
-    }
-);
+action!(WorkspaceStats, "project.workspace_stats", [], Nothing, Plan::READ.on(Target::None), |call, _| {
+    let mut roots: Vec<PathBuf> = call.services.folders.granted()?.into_iter().collect();
+    // They are sorted, so a folder within another comes straight after it.
+    roots.dedup_by(|inner, outer| inner.starts_with(outer));
+    let names: Vec<String> = roots.iter().map(|root| root.display().to_string()).collect();
+    let (files, directories) = tokio::task::spawn_blocking(|| count_entries(roots)).await.map_err(Error::internal)?;
+    let output = json!({ "root": names.first().map_or("", String::as_str), "roots": names, "files": files, "directories": directories });
+    Ok(Answer::json("Counted the files in the granted folders", output))
+});
 
 /// Links are counted but not followed, since they may lead out of the granted folders.
 fn count_entries(mut folders: Vec<PathBuf>) -> (usize, usize) {

@@ -17,9 +17,7 @@ use crate::{Error, Result};
 
 pub async fn fetch(call: &Call, script: &ScriptLocator, unique: bool) -> Result<Script> {
     let mut fetched = scripts::fetch(call, &[script.locate(call).await?], unique).await?;
-    fetched
-        .pop()
-        .ok_or_else(|| Error::internal("The plugin read no script."))?
+    fetched.pop().ok_or_else(|| Error::internal("The plugin read no script."))?
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,32 +30,11 @@ pub struct CreateArgs {
     source: String,
 }
 
-action!(
-    Create,
-    "roblox.script_create",
-    ["script_create"],
-    CreateArgs,
-    Plan::PATCH,
-    |call, args| {
-        let edits = Edits::of_source(String::new(), &args.source.as_str().into());
-        let node = Node {
-            class_name: format!("{:?}", args.script_type),
-            name: Some(args.name),
-            edits,
-            ..Node::default()
-        };
-        write(
-            call,
-            "Create script",
-            Step::Create {
-                parent: args.parent.locate(call).await?,
-                node,
-            },
-            created,
-        )
-        .await
-    }
-);
+action!(Create, "roblox.script_create", ["script_create"], CreateArgs, Plan::PATCH, |call, args| {
+    let edits = Edits::of_source(String::new(), &args.source.as_str().into());
+    let node = Node { class_name: format!("{:?}", args.script_type), name: Some(args.name), edits, ..Node::default() };
+    write(call, "Create script", Step::Create { parent: args.parent.locate(call).await?, node }, created).await
+});
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateArgs {
@@ -67,30 +44,16 @@ pub struct UpdateArgs {
     source: String,
 }
 
-action!(
-    Update,
-    "roblox.script_update",
-    ["script_edit"],
-    UpdateArgs,
-    Plan::PATCH,
-    |call, args| {
-        let targets = vec![Path::parse(&fetch(call, &args.script, true).await?.handle)?];
-        let edits = Edits::of_source(String::new(), &args.source.as_str().into());
-        write(call, "Edit script", Step::Set { targets, edits }, updated).await
-    }
-);
+action!(Update, "roblox.script_update", ["script_edit"], UpdateArgs, Plan::PATCH, |call, args| {
+    let targets = vec![Path::parse(&fetch(call, &args.script, true).await?.handle)?];
+    let edits = Edits::of_source(String::new(), &args.source.as_str().into());
+    write(call, "Edit script", Step::Set { targets, edits }, updated).await
+});
 
-action!(
-    Delete,
-    "roblox.script_delete",
-    ["delete"],
-    ScriptLocator,
-    Plan::PATCH,
-    |call, script| {
-        let target = Path::parse(&fetch(call, &script, true).await?.handle)?;
-        write(call, "Delete script", Step::Delete { target }, deleted).await
-    }
-);
+action!(Delete, "roblox.script_delete", ["delete"], ScriptLocator, Plan::PATCH, |call, script| {
+    let target = Path::parse(&fetch(call, &script, true).await?.handle)?;
+    write(call, "Delete script", Step::Delete { target }, deleted).await
+});
 
 action!(
     GetSource,

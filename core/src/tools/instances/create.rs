@@ -47,8 +47,7 @@ struct Instance {
 
 impl Instance {
     fn holds_script(&self) -> bool {
-        reflection::is_a(&self.class_name, "LuaSourceContainer")
-            || self.children.iter().any(Self::holds_script)
+        reflection::is_a(&self.class_name, "LuaSourceContainer") || self.children.iter().any(Self::holds_script)
     }
 
     fn into_node(self, origin: String, ids: &mut HashSet<String>) -> Result<Node> {
@@ -57,8 +56,7 @@ impl Instance {
         {
             let message = format!("The id \"{id}\" is used twice, or has a dot or a bracket.");
             return Err(
-                Error::bad_params(&format!("{origin}.id"), "pattern", message)
-                    .hint("Give each its own plain id."),
+                Error::bad_params(&format!("{origin}.id"), "pattern", message).hint("Give each its own plain id.")
             );
         }
         let mut children = Vec::new();
@@ -66,23 +64,13 @@ impl Instance {
             let origin = format!("{origin}.children[{position}]");
             if child.parent.is_some() {
                 let message = format!("`{origin}` is a child, so it takes no `parent`.");
-                return Err(Error::bad_params(
-                    &format!("{origin}.parent"),
-                    "additionalProperties",
-                    message,
-                )
-                .hint("Remove it, or make the entry a top-level one."));
+                return Err(Error::bad_params(&format!("{origin}.parent"), "additionalProperties", message)
+                    .hint("Remove it, or make the entry a top-level one."));
             }
             children.push(child.into_node(origin, ids)?);
         }
         let edits = super::edits(origin, self.properties, self.attributes, self.tags);
-        Ok(Node {
-            class_name: self.class_name,
-            name: self.name,
-            id: self.id,
-            edits,
-            children,
-        })
+        Ok(Node { class_name: self.class_name, name: self.name, id: self.id, edits, children })
     }
 }
 
@@ -110,19 +98,10 @@ impl Tool for Create {
                 Error::missing(&format!("{origin}.parent"), "A top-level entry")
                     .hint("Give a path such as \"Workspace\".")
             })?;
-            steps.push(Step::Create {
-                parent: Path::parse(parent)?,
-                node: instance.into_node(origin, &mut ids)?,
-            });
+            steps.push(Step::Create { parent: Path::parse(parent)?, node: instance.into_node(origin, &mut ids)? });
         }
         let outcome = call.apply(&Patch::new("Create", steps)).await?;
         let rows = outcome.touched.iter().map(Written::of).collect();
-        Ok(patching::answer(
-            call,
-            &outcome,
-            "path | className",
-            rows,
-            scripts::syntax_notes(&outcome),
-        ))
+        Ok(patching::answer(call, &outcome, "path | className", rows, scripts::syntax_notes(&outcome)))
     }
 }

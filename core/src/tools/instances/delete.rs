@@ -21,8 +21,7 @@ pub struct Args {
 
 impl Tool for Delete {
     const NAME: &str = "delete";
-    const DESCRIPTION: &str =
-        "Delete instances with their descendants: all or nothing, one undo step.";
+    const DESCRIPTION: &str = "Delete instances with their descendants: all or nothing, one undo step.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -32,22 +31,12 @@ impl Tool for Delete {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let steps = Path::parse_all(&args.paths)?
-            .into_iter()
-            .map(|target| Step::Delete { target });
+        let steps = Path::parse_all(&args.paths)?.into_iter().map(|target| Step::Delete { target });
         let outcome = call.apply(&Patch::new("Delete", steps.collect())).await?;
-        let row =
-            |touched: &Touched| Written::of(touched).column("descendants", touched.descendants);
+        let row = |touched: &Touched| Written::of(touched).column("descendants", touched.descendants);
         let rows: Vec<Written> = outcome.touched.iter().map(row).collect();
         let covered = args.paths.len().saturating_sub(rows.len());
-        let note =
-            (covered > 0).then(|| format!("{covered} of the paths repeated or lay inside these"));
-        Ok(patching::answer(
-            call,
-            &outcome,
-            "path | className | descendants",
-            rows,
-            Vec::from_iter(note),
-        ))
+        let note = (covered > 0).then(|| format!("{covered} of the paths repeated or lay inside these"));
+        Ok(patching::answer(call, &outcome, "path | className | descendants", rows, Vec::from_iter(note)))
     }
 }

@@ -29,24 +29,13 @@ pub enum Tags {
     },
 }
 
-fn edits(
-    origin: String,
-    properties: Map<String, Json>,
-    attributes: Map<String, Json>,
-    tags: Option<Tags>,
-) -> Edits {
+fn edits(origin: String, properties: Map<String, Json>, attributes: Map<String, Json>, tags: Option<Tags>) -> Edits {
     let (add_tags, remove_tags) = match tags {
         Some(Tags::Added(add)) => (add, Vec::new()),
         Some(Tags::Changed { add, remove }) => (add, remove),
         None => Default::default(),
     };
-    Edits {
-        origin,
-        properties,
-        attributes,
-        add_tags,
-        remove_tags,
-    }
+    Edits { origin, properties, attributes, add_tags, remove_tags }
 }
 
 /// A row of a write's answer: the instance, and at most one further column.
@@ -85,11 +74,6 @@ impl Written {
 impl Row for Written {
     fn text(&self) -> String {
         let cell = self.cell.as_ref().map(|cell| format!(" | {cell}"));
-        format!(
-            "{} | {}{}",
-            self.path,
-            self.class_name,
-            cell.unwrap_or_default()
-        )
+        format!("{} | {}{}", self.path, self.class_name, cell.unwrap_or_default())
     }
 }

@@ -37,8 +37,7 @@ struct Target {
 
 impl Tool for Modify {
     const NAME: &str = "modify";
-    const DESCRIPTION: &str =
-        "Set properties, attributes and tags, or rename: all or nothing, one undo step.";
+    const DESCRIPTION: &str = "Set properties, attributes and tags, or rename: all or nothing, one undo step.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -48,59 +47,28 @@ impl Tool for Modify {
     }
 
     fn includes(args: &Args) -> &'static [&'static str] {
-        let does = args
-            .targets
-            .iter()
-            .any(|target| target.properties.contains_key("Source"));
+        let does = args.targets.iter().any(|target| target.properties.contains_key("Source"));
         if does { &["roblox.script_update"] } else { &[] }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let mut steps = Vec::new();
         for (position, target) in args.targets.into_iter().enumerate() {
-            let edits = super::edits(
-                format!("targets[{position}]"),
-                target.properties,
-                target.attributes,
-                target.tags,
-            );
-            steps.push(Step::Set {
-                targets: Path::parse_all(&target.paths)?,
-                edits,
-            });
+            let edits = super::edits(format!("targets[{position}]"), target.properties, target.attributes, target.tags);
+            steps.push(Step::Set { targets: Path::parse_all(&target.paths)?, edits });
         }
-        if steps
-            .iter()
-            .all(|step| matches!(step, Step::Set { edits, .. } if edits.is_empty()))
-        {
-            return Err(Error::bad_params(
-                "targets[0].properties",
-                "required",
-                "No target says what to change.",
-            )
-            .hint("Give `properties`, `attributes` or `tags`."));
+        if steps.iter().all(|step| matches!(step, Step::Set { edits, .. } if edits.is_empty())) {
+            return Err(Error::bad_params("targets[0].properties", "required", "No target says what to change.")
+                .hint("Give `properties`, `attributes` or `tags`."));
         }
-        let outcome = call
-            .apply(&Patch::new("Modify", steps))
-            .await
-            .map_err(|mut error| {
-                if error.code == "NOT_FOUND" {
-                    error.code = "UNRESOLVED_TARGET".into();
-                }
-                error
-            })?;
-        let rows = outcome
-            .touched
-            .iter()
-            .map(|touched| row(touched, call.meta.dry_run))
-            .collect();
-        Ok(patching::answer(
-            call,
-            &outcome,
-            "path | className | changed",
-            rows,
-            scripts::syntax_notes(&outcome),
-        ))
+        let outcome = call.apply(&Patch::new("Modify", steps)).await.map_err(|mut error| {
+            if error.code == "NOT_FOUND" {
+                error.code = "UNRESOLVED_TARGET".into();
+            }
+            error
+        })?;
+        let rows = outcome.touched.iter().map(|touched| row(touched, call.meta.dry_run)).collect();
+        Ok(patching::answer(call, &outcome, "path | className | changed", rows, scripts::syntax_notes(&outcome)))
     }
 }
 
@@ -110,15 +78,7 @@ fn row(touched: &Touched, spell_out: bool) -> Written {
     let mut row = Written::of(touched).column("changed", touched.changes.len());
     if spell_out && !changes.is_empty() {
         let spelt = changes.iter().map(|change| match change.kind {
-            Kind::Tag => format!(
-                "{} tag {}",
-                if change.after == true {
-                    "add"
-                } else {
-                    "remove"
-                },
-                change.name
-            ),
+            Kind::Tag => format!("{} tag {}", if change.after == true { "add" } else { "remove" }, change.name),
             _ => format!(
                 "{} {} -> {}",
                 change.name,
@@ -126,11 +86,7 @@ fn row(touched: &Touched, spell_out: bool) -> Written {
                 excerpt(&change.after.to_string())
             ),
         });
-        row.cell = Some(format!(
-            "{}: {}",
-            touched.changes.len(),
-            spelt.collect::<Vec<_>>().join("; ")
-        ));
+        row.cell = Some(format!("{}: {}", touched.changes.len(), spelt.collect::<Vec<_>>().join("; ")));
     }
     row.fields.insert("changes".to_owned(), json!(changes));
     row

@@ -40,7 +40,8 @@ enum Mode {
 
 impl Tool for Move {
     const NAME: &str = "move";
-    const DESCRIPTION: &str = "Reparent or clone instances: all or nothing, one undo step. To move in space, modify Position, or a Model's Pivot.";
+    const DESCRIPTION: &str = "Reparent or clone instances: all or nothing, one undo step. To move in space, modify \
+                               Position, or a Model's Pivot.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -52,25 +53,12 @@ impl Tool for Move {
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let step = |item: Item| {
             let (target, to) = (Path::parse(&item.path)?, Path::parse(&item.to)?);
-            Ok(Step::Move {
-                target,
-                to,
-                name: item.name,
-                clone: item.mode == Some(Mode::Clone),
-            })
+            Ok(Step::Move { target, to, name: item.name, clone: item.mode == Some(Mode::Clone) })
         };
         let steps = args.items.into_iter().map(step).collect::<Result<_>>()?;
         let outcome = call.apply(&Patch::new("Move", steps)).await?;
-        let row = |touched: &Touched| {
-            Written::of(touched).column("cloned", touched.action == Action::Cloned)
-        };
+        let row = |touched: &Touched| Written::of(touched).column("cloned", touched.action == Action::Cloned);
         let rows = outcome.touched.iter().map(row).collect();
-        Ok(patching::answer(
-            call,
-            &outcome,
-            "path | className | cloned",
-            rows,
-            Vec::new(),
-        ))
+        Ok(patching::answer(call, &outcome, "path | className | cloned", rows, Vec::new()))
     }
 }

@@ -55,38 +55,27 @@ struct Travelled {
 
 impl Tool for Undo {
     const NAME: &str = "undo";
-    const DESCRIPTION: &str = "Undo or redo your calls, script text included; one call is one step. Stops at a step that is not yours.";
+    const DESCRIPTION: &str =
+        "Undo or redo your calls, script text included; one call is one step. Stops at a step that is not yours.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
-        if args.action == Action::Status {
-            Plan::READ
-        } else {
-            Plan::WRITE
-        }
+        if args.action == Action::Status { Plan::READ } else { Plan::WRITE }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        if args.action == Action::Status
-            && (args.steps.is_some_and(|steps| steps > 1) || args.force)
-        {
+        if args.action == Action::Status && (args.steps.is_some_and(|steps| steps > 1) || args.force) {
             return Err(Error::missing("action", "Taking steps").hint("Give \"undo\" or \"redo\"."));
         }
         let undoing = args.action == Action::Undo;
-        let requested = if args.action == Action::Status {
-            0
-        } else {
-            args.steps.unwrap_or(1)
-        };
-        let params = json!({ "undoing": undoing, "steps": requested, "caller": call.caller.key(), "force": args.force });
+        let requested = if args.action == Action::Status { 0 } else { args.steps.unwrap_or(1) };
+        let params =
+            json!({ "undoing": undoing, "steps": requested, "caller": call.caller.key(), "force": args.force });
         let travelled: Travelled = call.request("undo", params, TIMEOUT).await?;
 
         let mut output = json!({ "canUndo": travelled.next_undo.is_some(), "canRedo": travelled.next_redo.is_some() });
-        for (name, step) in [
-            ("nextUndo", &travelled.next_undo),
-            ("nextRedo", &travelled.next_redo),
-        ] {
+        for (name, step) in [("nextUndo", &travelled.next_undo), ("nextRedo", &travelled.next_redo)] {
             if let Some(step) = step {
                 output[name] = json!(step);
             }
@@ -103,33 +92,20 @@ impl Tool for Undo {
         let shortfall = match (&travelled.problem, next) {
             _ if applied == requested => None,
             (Some(problem), _) if applied == 0 => {
-                return Err(Error::runtime(
-                    "UNDO_FAILED",
-                    format!("Studio would not {verb}: {problem}"),
-                )
-                .hint("Stop any playtest or drag, then try again."));
+                return Err(Error::runtime("UNDO_FAILED", format!("Studio would not {verb}: {problem}"))
+                    .hint("Stop any playtest or drag, then try again."));
             }
             (Some(problem), _) => Some(format!("Studio would not go on: {problem}")),
             (None, None) => Some(format!("There is nothing more to {verb}")),
             (None, Some(Step { label, owner })) => {
-                let whose = if owner == "user" {
-                    "the user's"
-                } else {
-                    "another client's"
-                };
-                Some(format!(
-                    "Stopped at \"{label}\", which is {whose}. Pass force to {verb} it too, if they agree"
-                ))
+                let whose = if owner == "user" { "the user's" } else { "another client's" };
+                Some(format!("Stopped at \"{label}\", which is {whose}. Pass force to {verb} it too, if they agree"))
             }
         };
         output["action"] = json!(args.action);
         output["requested"] = requested.into();
         output["applied"] = applied.into();
-        output["steps"] = travelled
-            .applied
-            .iter()
-            .map(|step| step.label.as_str())
-            .collect();
+        output["steps"] = travelled.applied.iter().map(|step| step.label.as_str()).collect();
         let mut notes = Vec::from_iter(shortfall);
         if !travelled.kept_text.is_empty() {
             notes.push(format!(
@@ -138,9 +114,6 @@ impl Tool for Undo {
             ));
             output["keptText"] = json!(travelled.kept_text);
         }
-        Ok(notes.into_iter().fold(
-            Answer::json(format!("{done} {}", count(applied, "step")), output),
-            Answer::note,
-        ))
+        Ok(notes.into_iter().fold(Answer::json(format!("{done} {}", count(applied, "step")), output), Answer::note))
     }
 }

@@ -20,10 +20,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 impl Patch {
     /// Tools go through `Call::apply`.
     pub(super) async fn send(&self, call: &Call, pass: Pass<'_>) -> Result<Outcome> {
-        let writes_text = self
-            .all_edits()
-            .iter()
-            .any(|edits| edits.properties.contains_key("Source"));
+        let writes_text = self.all_edits().iter().any(|edits| edits.properties.contains_key("Source"));
         let revisions = match writes_text && self.revisions.is_empty() {
             true => seen::all(call)?,
             false => self.revisions.clone(),
@@ -75,15 +72,10 @@ fn shortfalls(outcome: &Outcome) -> Vec<String> {
         let path = &touched.path;
         for change in touched.changes.iter().filter(|change| change.was_limited()) {
             let stored = excerpt(&change.after.to_output(Some(&Type::Float32)).to_string());
-            notes.push(format!(
-                "The engine's limits left {} of {path} as {stored}",
-                change.key
-            ));
+            notes.push(format!("The engine's limits left {} of {path} as {stored}", change.key));
         }
         if let Some(uncopied) = touched.uncopied.filter(|uncopied| *uncopied > 0) {
-            notes.push(format!(
-                "{path} lacks {uncopied} of the original's descendants, which are not Archivable"
-            ));
+            notes.push(format!("{path} lacks {uncopied} of the original's descendants, which are not Archivable"));
         }
     }
     notes
@@ -95,13 +87,7 @@ pub fn output(call: &Call, outcome: &Outcome) -> impl Serialize {
 }
 
 /// A table with a row for each instance, then what can be taken back, then `notes`.
-pub fn answer<R: Row>(
-    call: &Call,
-    outcome: &Outcome,
-    header: &str,
-    rows: Vec<R>,
-    notes: Vec<String>,
-) -> Answer {
+pub fn answer<R: Row>(call: &Call, outcome: &Outcome, header: &str, rows: Vec<R>, notes: Vec<String>) -> Answer {
     let pages = Pages::table(outcome.summary(), header, rows).with(output(call, outcome));
     pages
         .notes([undo_note(call, outcome)])

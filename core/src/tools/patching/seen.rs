@@ -29,16 +29,13 @@ pub fn of(call: &Call, handle: &str) -> Result<Option<String>> {
 }
 
 pub fn note_read(call: &Call, handle: &str, revision: &str) -> Result<()> {
-    with(call, |seen| {
-        drop(seen.insert(handle.to_owned(), revision.to_owned()))
-    })
+    with(call, |seen| drop(seen.insert(handle.to_owned(), revision.to_owned())))
 }
 
 /// A few lines of a script give line numbers to edit by, but do not make up for an older, whole read.
 pub fn note_glimpsed(call: &Call, handle: &str, revision: &str) -> Result<()> {
     with(call, |seen| {
-        seen.entry(handle.to_owned())
-            .or_insert_with(|| revision.to_owned());
+        seen.entry(handle.to_owned()).or_insert_with(|| revision.to_owned());
     })
 }
 
@@ -51,9 +48,7 @@ pub fn note_written(call: &Call, outcome: &Outcome) -> Result<()> {
         let (Some(handle), Some((before, after))) = (&touched.handle, touched.texts()) else {
             continue;
         };
-        if touched.action == Action::Created
-            || of(call, handle)?.is_none_or(|seen| seen == script::revision(before))
-        {
+        if touched.action == Action::Created || of(call, handle)?.is_none_or(|seen| seen == script::revision(before)) {
             note_read(call, handle, &script::revision(after))?;
         }
     }

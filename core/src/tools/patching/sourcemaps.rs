@@ -30,9 +30,7 @@ impl Services {
 
     /// With no place, links it to all. With no file, unlinks. A file that does not load changes nothing.
     pub fn link_sourcemap(&self, place: Option<&SessionInfo>, file: Option<PathBuf>) -> Result<()> {
-        file.as_deref()
-            .map(|file| self.read_sourcemap(file))
-            .transpose()?;
+        file.as_deref().map(|file| self.read_sourcemap(file)).transpose()?;
         let Some(place) = place else {
             *lock(&self.state::<Links>().for_all) = file;
             return Ok(());
@@ -43,13 +41,8 @@ impl Services {
         })
     }
 
-    pub(in crate::tools) fn sourcemap(
-        &self,
-        place: &SessionInfo,
-    ) -> Result<Option<Arc<Sourcemap>>> {
-        self.sourcemap_file(place)?
-            .map(|file| self.read_sourcemap(&file))
-            .transpose()
+    pub(in crate::tools) fn sourcemap(&self, place: &SessionInfo) -> Result<Option<Arc<Sourcemap>>> {
+        self.sourcemap_file(place)?.map(|file| self.read_sourcemap(&file)).transpose()
     }
 
     /// Reads it again whenever it has changed, as it does under `rojo sourcemap --watch`.
@@ -58,26 +51,18 @@ impl Services {
             Error::platform("BAD_SOURCEMAP", format!("The sourcemap {} cannot be used: {cause}.", file.display()))
                 .hint("Make it with `rojo sourcemap --output sourcemap.json` from the place's project, or unlink it.")
         };
-        let stamp = file
-            .metadata()
-            .and_then(|facts| Ok((file.to_owned(), facts.modified()?, facts.len())));
+        let stamp = file.metadata().and_then(|facts| Ok((file.to_owned(), facts.modified()?, facts.len())));
         let stamp = stamp.map_err(|cause| bad(&cause))?;
         let links = self.state::<Links>();
-        if let Some((_, sourcemap)) = lock(&links.last_read)
-            .as_ref()
-            .filter(|(known, _)| *known == stamp)
-        {
+        if let Some((_, sourcemap)) = lock(&links.last_read).as_ref().filter(|(known, _)| *known == stamp) {
             return Ok(sourcemap.clone());
         }
         // Windows PowerShell's `>` writes UTF-16.
         let bytes = std::fs::read(file).map_err(|cause| bad(&cause))?;
-        let sourcemap: Sourcemap = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-            .map_err(|cause| bad(&cause))?;
+        let sourcemap: Sourcemap =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| bad(&cause))?;
         if sourcemap.class_name != "DataModel" {
-            return Err(bad(&format!(
-                "it maps a {}, not a whole place",
-                sourcemap.class_name
-            )));
+            return Err(bad(&format!("it maps a {}, not a whole place", sourcemap.class_name)));
         }
         let sourcemap = Arc::new(sourcemap);
         *lock(&links.last_read) = Some((stamp, sourcemap.clone()));
@@ -97,10 +82,6 @@ pub(in crate::tools) fn refuse_mapped(sourcemap: &Sourcemap, foreseen: &Outcome)
     if mapped.is_empty() {
         return Ok(());
     }
-    let message = format!(
-        "Rojo makes this from a file, so its next sync would undo the change: {}.",
-        some_of(mapped)
-    );
-    Err(Error::client("SYNCED_FROM_FILE", message)
-        .hint("Edit the file instead, or pass force. Nothing was changed."))
+    let message = format!("Rojo makes this from a file, so its next sync would undo the change: {}.", some_of(mapped));
+    Err(Error::client("SYNCED_FROM_FILE", message).hint("Edit the file instead, or pass force. Nothing was changed."))
 }

@@ -18,40 +18,22 @@ pub(super) async fn open(call: &Call, file: &str) -> Result<Answer> {
 
     let text = format!(
         "{} {} as studioId {}, which is now your target. It had {} instances when it was read.",
-        if opened.already_open {
-            "Already open:"
-        } else {
-            "Opened"
-        },
+        if opened.already_open { "Already open:" } else { "Opened" },
         opened.file.display(),
         opened.studio_id,
         opened.loaded.instances,
     );
     let answer = Answer::new(format!("Opened {}", info.place_name), text, &opened);
-    Ok(with_losses(
-        answer,
-        "It can be saved only as a copy, which will lack",
-        &opened.loaded.losses,
-    ))
+    Ok(with_losses(answer, "It can be saved only as a copy, which will lack", &opened.loaded.losses))
 }
 
-pub(super) async fn save(
-    call: &Call,
-    destination: Option<&str>,
-    overwrite: bool,
-) -> Result<Answer> {
+pub(super) async fn save(call: &Call, destination: Option<&str>, overwrite: bool) -> Result<Answer> {
     let file = file_of_target(call, "save")?;
-    let destination = call
-        .services
-        .folders
-        .check(beside(&file, destination), FileKind::Place)?;
+    let destination = call.services.folders.check(beside(&file, destination), FileKind::Place)?;
     let copy = Some(destination.as_path()).filter(|destination| *destination != file);
     let saved = call.services.hosts.save(&file, copy, overwrite).await?;
 
-    let mut answer = Answer::said(
-        format!("Saved {} ({} bytes).", saved.file.display(), saved.bytes),
-        &saved,
-    );
+    let mut answer = Answer::said(format!("Saved {} ({} bytes).", saved.file.display(), saved.bytes), &saved);
     if let Some(backup) = &saved.backup {
         answer = answer.note(format!("What it replaced is kept as {}", backup.display()));
     }
@@ -60,25 +42,12 @@ pub(super) async fn save(
 
 pub(super) async fn close(call: &Call, named: Option<&str>, discard: bool) -> Result<Answer> {
     let file = file_of_target(call, "close")?;
-    if named.is_some()
-        && call
-            .services
-            .folders
-            .check(beside(&file, named), FileKind::Place)?
-            != file
-    {
-        return Err(Error::bad_params(
-            "file",
-            "const",
-            format!("The target of this call is {}.", file.display()),
-        )
-        .hint("To close another file, pass its studioId."));
+    if named.is_some() && call.services.folders.check(beside(&file, named), FileKind::Place)? != file {
+        return Err(Error::bad_params("file", "const", format!("The target of this call is {}.", file.display()))
+            .hint("To close another file, pass its studioId."));
     }
     call.services.hosts.close(&file, discard).await?;
-    Ok(Answer::said(
-        format!("Closed {}.", file.display()),
-        json!({ "file": file.to_string_lossy(), "closed": true }),
-    ))
+    Ok(Answer::said(format!("Closed {}.", file.display()), json!({ "file": file.to_string_lossy(), "closed": true })))
 }
 
 /// A relative path starts at the open file's folder. With no path, it is the open file.
@@ -92,21 +61,11 @@ pub(super) fn beside(open: &Path, path: Option<&str>) -> PathBuf {
 fn file_of_target(call: &Call, verb: &str) -> Result<PathBuf> {
     let info = call.session()?.info();
     info.file.ok_or_else(|| {
-        Error::client(
-            "NOT_A_FILE",
-            format!(
-                "{} is open in Studio, which lets no plugin {verb} it.",
-                info.place_name
-            ),
-        )
-        .hint(format!("Ask the user to {verb} it."))
+        Error::client("NOT_A_FILE", format!("{} is open in Studio, which lets no plugin {verb} it.", info.place_name))
+            .hint(format!("Ask the user to {verb} it."))
     })
 }
 
 pub(super) fn with_losses(answer: Answer, lead: &str, losses: &[String]) -> Answer {
-    if losses.is_empty() {
-        answer
-    } else {
-        answer.note(format!("{lead}: {}", losses.join("; ")))
-    }
+    if losses.is_empty() { answer } else { answer.note(format!("{lead}: {}", losses.join("; "))) }
 }

@@ -42,8 +42,9 @@ pub struct Args {
 
 impl Tool for Place {
     const NAME: &str = "place";
-    const DESCRIPTION: &str = "Work on .rbxl/.rbxlx files without Studio. open makes the file your target for \
-        all other tools; edits stay in memory until save. export and import .rbxm/.rbxmx models, in Studio too.";
+    const DESCRIPTION: &str = "Work on .rbxl/.rbxlx files without Studio. open makes the file your target for all \
+                               other tools; edits stay in memory until save. export and import .rbxm/.rbxmx models, \
+                               in Studio too.";
     const TAKES_DRY_RUN: bool = true;
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
@@ -59,10 +60,7 @@ impl Tool for Place {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         Error::refuse_unused([
-            (
-                "overwrite",
-                args.overwrite && !matches!(args.op, Op::Save | Op::Export),
-            ),
+            ("overwrite", args.overwrite && !matches!(args.op, Op::Save | Op::Export)),
             ("discard", args.discard && args.op != Op::Close),
             ("paths", args.paths.is_some() && args.op != Op::Export),
             ("parent", args.parent.is_some() && args.op != Op::Import),
@@ -74,20 +72,10 @@ impl Tool for Place {
             Op::Save => files::save(call, file, args.overwrite).await,
             Op::Close => files::close(call, file, args.discard).await,
             Op::Export => {
-                let paths = args
-                    .paths
-                    .as_deref()
-                    .ok_or_else(|| Error::missing("paths", "op \"export\""))?;
+                let paths = args.paths.as_deref().ok_or_else(|| Error::missing("paths", "op \"export\""))?;
                 models::export(call, needed()?, paths, args.overwrite).await
             }
-            Op::Import => {
-                models::import(
-                    call,
-                    needed()?,
-                    args.parent.as_deref().unwrap_or("Workspace"),
-                )
-                .await
-            }
+            Op::Import => models::import(call, needed()?, args.parent.as_deref().unwrap_or("Workspace")).await,
         }
     }
 }

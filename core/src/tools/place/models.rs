@@ -37,46 +37,24 @@ fn locate(call: &Call, file: &str) -> Result<PathBuf> {
     call.services.folders.check(file, FileKind::Model)
 }
 
-async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(Error::internal)?
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }
 
-pub(super) async fn export(
-    call: &Call,
-    file: &str,
-    paths: &[String],
-    overwrite: bool,
-) -> Result<Answer> {
+pub(super) async fn export(call: &Call, file: &str, paths: &[String], overwrite: bool) -> Result<Answer> {
     let file = locate(call, file)?;
     if file.exists() && !overwrite {
-        return Err(
-            Error::client("FILE_EXISTS", format!("{} exists already.", file.display()))
-                .hint("Choose another name, or pass overwrite; a backup is then kept."),
-        );
+        return Err(Error::client("FILE_EXISTS", format!("{} exists already.", file.display()))
+            .hint("Choose another name, or pass overwrite; a backup is then kept."));
     }
-    let exported: Exported = call
-        .request(
-            "export",
-            json!({ "paths": Path::parse_all(paths)? }),
-            TIMEOUT,
-        )
-        .await?;
+    let exported: Exported = call.request("export", json!({ "paths": Path::parse_all(paths)? }), TIMEOUT).await?;
     let destination = file.clone();
     let (written, backup) = off_thread(move || {
-        let model = BASE64_STANDARD
-            .decode(exported.model)
-            .map_err(Error::internal)?;
+        let model = BASE64_STANDARD.decode(exported.model).map_err(Error::internal)?;
         let encoding = Encoding::of_path(&destination).unwrap_or(Encoding::Binary);
         let written = studlink_formats::convert(&model, encoding).map_err(|cause| {
-            Error::runtime(
-                "EXPORT_FAILED",
-                format!("The model could not be converted: {cause}"),
-            )
-            .hint("Export it as .rbxm.")
+            Error::runtime("EXPORT_FAILED", format!("The model could not be converted: {cause}"))
+                .hint("Export it as .rbxm.")
         })?;
         let backup = studlink_formats::replace_file(&destination, &written.bytes)
             .map_err(|cause| storage::failed("write", &destination, cause))?;
@@ -86,30 +64,20 @@ pub(super) async fn export(
 
     let mut losses = written.losses;
     if !exported.unarchivable.is_empty() {
-        losses.push(format!(
-            "what is not Archivable: {}",
-            some_of(exported.unarchivable)
-        ));
+        losses.push(format!("what is not Archivable: {}", some_of(exported.unarchivable)));
     }
     if !exported.drafts.is_empty() {
-        losses.push(format!(
-            "the uncommitted drafts of {}",
-            some_of(exported.drafts)
-        ));
+        losses.push(format!("the uncommitted drafts of {}", some_of(exported.drafts)));
     }
     let (bytes, shown) = (written.bytes.len(), file.display().to_string());
-    let sentence = format!(
-        "Exported {} to {shown} ({bytes} bytes).",
-        count(exported.roots.len(), "instance")
-    );
+    let sentence = format!("Exported {} to {shown} ({bytes} bytes).", count(exported.roots.len(), "instance"));
     let backup = backup.map(|backup| backup.display().to_string());
     let answer = Answer::said(
         sentence,
         json!({ "file": shown, "bytes": bytes, "roots": exported.roots, "backup": backup, "losses": losses }),
     );
-    let answer = backup.iter().fold(answer, |answer, backup| {
-        answer.note(format!("What it replaced is kept as {backup}"))
-    });
+    let answer =
+        backup.iter().fold(answer, |answer, backup| answer.note(format!("What it replaced is kept as {backup}")));
     Ok(with_losses(answer, "The file lacks", &losses))
 }
 
@@ -117,47 +85,28 @@ pub(super) async fn import(call: &Call, file: &str, parent: &str) -> Result<Answ
     let (file, parent) = (locate(call, file)?, Path::parse(parent)?);
     let written = off_thread(move || {
         let unreadable = |cause: std::io::Error| match cause.kind() {
-            std::io::ErrorKind::NotFound => Error::client(
-                "FILE_NOT_FOUND",
-                format!("There is no file {}.", file.display()),
-            )
-            .hint("Check the path."),
+            std::io::ErrorKind::NotFound => {
+                Error::client("FILE_NOT_FOUND", format!("There is no file {}.", file.display())).hint("Check the path.")
+            }
             _ => storage::failed("read", &file, cause),
         };
         if file.metadata().map_err(unreadable)?.len() > LARGEST_FILE_BYTES {
-            let message = format!(
-                "{} is larger than {} MB.",
-                file.display(),
-                LARGEST_FILE_BYTES >> 20
-            );
+            let message = format!("{} is larger than {} MB.", file.display(), LARGEST_FILE_BYTES >> 20);
             return Err(Error::client("TOO_LARGE", message).hint("Split the model."));
         }
         studlink_formats::for_import(&std::fs::read(&file).map_err(unreadable)?).map_err(|cause| {
-            Error::client(
-                "BAD_FILE",
-                format!("{} cannot be imported: {cause}", file.display()),
-            )
-            .hint("Save it again from Studio.")
+            Error::client("BAD_FILE", format!("{} cannot be imported: {cause}", file.display()))
+                .hint("Save it again from Studio.")
         })
     })
     .await?;
 
-    let step = Step::Insert {
-        parent,
-        model: BASE64_STANDARD.encode(&written.bytes),
-    };
+    let step = Step::Insert { parent, model: BASE64_STANDARD.encode(&written.bytes) };
     let outcome = call.apply(&Patch::new("Import", vec![step])).await?;
     let row = |touched: &Touched| Written::of(touched).column("descendants", touched.descendants);
     let rows = outcome.touched.iter().map(row).collect();
-    let note = (!written.losses.is_empty())
-        .then(|| format!("Not imported as it was: {}", written.losses.join("; ")));
-    let mut answer = patching::answer(
-        call,
-        &outcome,
-        "path | className | descendants",
-        rows,
-        Vec::from_iter(note),
-    );
+    let note = (!written.losses.is_empty()).then(|| format!("Not imported as it was: {}", written.losses.join("; ")));
+    let mut answer = patching::answer(call, &outcome, "path | className | descendants", rows, Vec::from_iter(note));
     answer.output["losses"] = json!(written.losses);
     Ok(answer)
 }

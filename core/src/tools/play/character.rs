@@ -85,31 +85,18 @@ impl Tool for Character {
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
-        let plan = if args.op == Op::State {
-            Plan::READ
-        } else {
-            Plan::WRITE.unqueued()
-        };
+        let plan = if args.op == Op::State { Plan::READ } else { Plan::WRITE.unqueued() };
         plan.on(Target::Playtest)
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let (walks, action) = (
-            args.op == Op::MoveTo,
-            (args.op == Op::Act).then_some(args.action),
-        );
+        let (walks, action) = (args.op == Op::MoveTo, (args.op == Op::Act).then_some(args.action));
         Error::refuse_unused([
-            (
-                "to",
-                args.to.is_some() && !walks && action != Some(Action::Teleport),
-            ),
+            ("to", args.to.is_some() && !walks && action != Some(Action::Teleport)),
             ("path", args.path.is_some() && !walks),
             ("direct", args.direct && !walks),
             ("canJump", args.can_jump == Some(false) && !walks),
-            (
-                "action",
-                args.action != Action::default() && action.is_none(),
-            ),
+            ("action", args.action != Action::default() && action.is_none()),
             ("tool", args.tool.is_some() && action != Some(Action::Equip)),
         ])?;
         let to = vectors::optional("to", args.to.as_deref())?;
@@ -123,20 +110,12 @@ impl Tool for Character {
             }
             _ => {}
         }
-        let player = find_player(
-            call.session()?,
-            args.player.as_deref(),
-            Unnamed::FirstPlayer,
-        )
-        .await?;
+        let player = find_player(call.session()?, args.player.as_deref(), Unnamed::FirstPlayer).await?;
         if walks {
             return walk(call, &args, &player, to).await;
         }
         let params = json!({ "player": player, "action": action, "to": to, "tool": args.tool });
-        let mut state: Json = call
-            .request("character", params, USUAL_TIMEOUT)
-            .await
-            .map_err(with_remedy)?;
+        let mut state: Json = call.request("character", params, USUAL_TIMEOUT).await.map_err(with_remedy)?;
         if let Ok(position) = Vector::deserialize(&state["position"]) {
             state["position"] = vectors::print(position).into();
         }
@@ -152,17 +131,12 @@ impl Tool for Character {
             "floor",
             "tool",
         ];
-        let ordered = fields
-            .into_iter()
-            .filter_map(|name| Some((name.to_owned(), state.get(name)?.clone())));
+        let ordered = fields.into_iter().filter_map(|name| Some((name.to_owned(), state.get(name)?.clone())));
         let summary = match action {
             Some(action) => format!("Had {player} do {}", json!(action)),
             None => format!("Read {player}'s character"),
         };
-        Ok(Answer::json(
-            summary,
-            ordered.collect::<serde_json::Map<_, _>>(),
-        ))
+        Ok(Answer::json(summary, ordered.collect::<serde_json::Map<_, _>>()))
     }
 }
 
@@ -176,10 +150,7 @@ async fn walk(call: &Call, args: &Args, player: &str, to: Option<Vector>) -> Res
         "seconds": WALK_SECONDS,
     });
     call.progress(format!("{player} is walking"));
-    let walk: Walk = call
-        .request("walk", params, WALK_TIMEOUT)
-        .await
-        .map_err(with_remedy)?;
+    let walk: Walk = call.request("walk", params, WALK_TIMEOUT).await.map_err(with_remedy)?;
     let distance = vectors::length(vectors::along(walk.goal, walk.to, -1.0));
     let arrived = distance <= ARRIVAL_STUDS;
     let output = json!({
@@ -193,22 +164,15 @@ async fn walk(call: &Call, args: &Args, player: &str, to: Option<Vector>) -> Res
         "goal": vectors::print(walk.goal),
         "serverControlled": walk.server_controlled,
     });
-    let summary = format!(
-        "{player} {} {}",
-        if arrived {
-            "walked to"
-        } else {
-            "did not reach"
-        },
-        vectors::print(walk.goal)
-    );
+    let summary =
+        format!("{player} {} {}", if arrived { "walked to" } else { "did not reach" }, vectors::print(walk.goal));
     let answer = Answer::json(summary, output);
     Ok(match (arrived, walk.waypoints, walk.server_controlled) {
         (true, ..) => answer,
         (_, 0, _) => answer.note("There is no route. Try direct: true, or act with teleport"),
-        (_, _, false) => answer.note(
-            "The server could not take control of the character, which may be anchored or seated",
-        ),
+        (_, _, false) => {
+            answer.note("The server could not take control of the character, which may be anchored or seated")
+        }
         _ => answer.note("It was blocked, died or ran out of time"),
     })
 }

@@ -35,25 +35,16 @@ impl Side {
     }
 
     pub fn plan(&self, plan: Plan) -> Plan {
-        if self.is_given() {
-            plan.on(Target::Playtest)
-        } else {
-            plan
-        }
+        if self.is_given() { plan.on(Target::Playtest) } else { plan }
     }
 
     /// The player whose client is meant, or `None` for the call's own session.
     pub(super) async fn client(&self, call: &Call) -> Result<Option<String>> {
-        Error::refuse_unused([(
-            "player",
-            self.player.is_some() && self.target == Some(Peer::Server),
-        )])?;
+        Error::refuse_unused([("player", self.player.is_some() && self.target == Some(Peer::Server))])?;
         if self.target != Some(Peer::Client) && self.player.is_none() {
             return Ok(None);
         }
-        find_player(call.session()?, self.player.as_deref(), Unnamed::OnlyPlayer)
-            .await
-            .map(Some)
+        find_player(call.session()?, self.player.as_deref(), Unnamed::OnlyPlayer).await.map(Some)
     }
 
     /// From here on, [`Call::request`] goes to the client if one is meant.
@@ -72,38 +63,17 @@ pub enum Unnamed {
     OnlyPlayer,
 }
 
-pub async fn find_player(
-    playtest: &Session,
-    wanted: Option<&str>,
-    unnamed: Unnamed,
-) -> Result<String> {
-    let players: Vec<String> = TestState::of(playtest)
-        .await?
-        .players
-        .into_iter()
-        .map(|player| player.name)
-        .collect();
+pub async fn find_player(playtest: &Session, wanted: Option<&str>, unnamed: Unnamed) -> Result<String> {
+    let players: Vec<String> = TestState::of(playtest).await?.players.into_iter().map(|player| player.name).collect();
     let choose = || format!("Pass one as player: {}.", players.join(", "));
     match (wanted, players.as_slice()) {
         (_, []) => Err(Error::client("NO_PLAYER", "This playtest has no player.")
             .hint("Run mode has none: start the test with op play or multiplayer.")),
-        (Some(wanted), _) => players
-            .iter()
-            .find(|name| name.eq_ignore_ascii_case(wanted))
-            .cloned()
-            .ok_or_else(|| {
-                Error::client(
-                    "NO_PLAYER",
-                    format!("No player in this test is named {}.", excerpt(wanted)),
-                )
-                .hint(choose())
-            }),
-        (None, [first, rest @ ..]) if rest.is_empty() || unnamed == Unnamed::FirstPlayer => {
-            Ok(first.clone())
-        }
-        (None, _) => {
-            Err(Error::client("AMBIGUOUS_PLAYER", "This test has several players.").hint(choose()))
-        }
+        (Some(wanted), _) => players.iter().find(|name| name.eq_ignore_ascii_case(wanted)).cloned().ok_or_else(|| {
+            Error::client("NO_PLAYER", format!("No player in this test is named {}.", excerpt(wanted))).hint(choose())
+        }),
+        (None, [first, rest @ ..]) if rest.is_empty() || unnamed == Unnamed::FirstPlayer => Ok(first.clone()),
+        (None, _) => Err(Error::client("AMBIGUOUS_PLAYER", "This test has several players.").hint(choose())),
     }
 }
 
@@ -117,13 +87,7 @@ impl Session {
         timeout: Duration,
     ) -> Result<T> {
         let command = json!({ "op": op, "params": params }).to_string();
-        let reply = self
-            .request(
-                "relay",
-                json!({ "player": player, "command": command }),
-                timeout,
-            )
-            .await;
+        let reply = self.request("relay", json!({ "player": player, "command": command }), timeout).await;
         reply.map_err(|error| super::with_remedy(failure::explain(error)))
     }
 }

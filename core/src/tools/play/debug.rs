@@ -12,8 +12,7 @@ use crate::tools::{Answer, Call, Hints, Plan, Target, Tool, USUAL_TIMEOUT, table
 use crate::{Error, Result};
 
 const USUAL_SNAPSHOTS: usize = 10;
-pub const BETA: &str =
-    "Ask the user to turn on Debugger Luau API under File, Beta Features, and to restart Studio.";
+pub const BETA: &str = "Ask the user to turn on Debugger Luau API under File, Beta Features, and to restart Studio.";
 
 pub struct Debug;
 
@@ -115,10 +114,7 @@ impl Row for Snapshot {
         for frame in &self.frames {
             text += format!("\n  {}:{} {}", frame.script, frame.line, frame.name).trim_end();
             for variable in &frame.variables {
-                text += &format!(
-                    "\n    {} = {} : {}",
-                    variable.name, variable.value, variable.r#type
-                );
+                text += &format!("\n    {} = {} : {}", variable.name, variable.value, variable.r#type);
             }
         }
         text
@@ -127,16 +123,13 @@ impl Row for Snapshot {
 
 impl Tool for Debug {
     const NAME: &str = "debug";
-    const DESCRIPTION: &str = "Breakpoints that record the stack and variables, then resume. Set them, start a playtest, \
-        read snapshots before stopping it.";
+    const DESCRIPTION: &str = "Breakpoints that record the stack and variables, then resume. Set them, start a \
+                               playtest, read snapshots before stopping it.";
     const HINTS: Hints = Hints::ADDITIVE;
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
-        let runs_code = args
-            .breakpoints
-            .iter()
-            .any(|point| point.condition.is_some() || point.log_message.is_some());
+        let runs_code = args.breakpoints.iter().any(|point| point.condition.is_some() || point.log_message.is_some());
         match args.op {
             Op::Snapshots => Plan::READ.on(Target::Playtest),
             _ if runs_code => Plan::CODE.unqueued().on(Target::Editor).in_studio(),
@@ -175,13 +168,9 @@ async fn set(call: &Call, breakpoints: &[Breakpoint]) -> Result<Answer> {
     let mut wanted = Vec::new();
     for (index, point) in breakpoints.iter().enumerate() {
         // Studio compiles these only when the line is reached, and tells nobody but the Output.
-        for (name, expression) in [
-            ("condition", &point.condition),
-            ("logMessage", &point.log_message),
-        ] {
-            let faults = expression
-                .iter()
-                .flat_map(|expression| syntax::check(format!("return {expression}").as_bytes()));
+        for (name, expression) in [("condition", &point.condition), ("logMessage", &point.log_message)] {
+            let faults =
+                expression.iter().flat_map(|expression| syntax::check(format!("return {expression}").as_bytes()));
             if let Some(fault) = faults.into_iter().next() {
                 let at = format!("breakpoints[{index}].{name}");
                 return Err(Error::bad_params(
@@ -194,38 +183,25 @@ async fn set(call: &Call, breakpoints: &[Breakpoint]) -> Result<Answer> {
         }
         wanted.push(json!({ "path": Path::parse(&point.path)?, "line": point.line, "condition": point.condition, "logMessage": point.log_message }));
     }
-    let placed: Vec<Placed> = call
-        .request(
-            "setBreakpoints",
-            json!({ "breakpoints": wanted }),
-            USUAL_TIMEOUT,
-        )
-        .await?;
+    let placed: Vec<Placed> = call.request("setBreakpoints", json!({ "breakpoints": wanted }), USUAL_TIMEOUT).await?;
     let text = table::of(&["path", "line", "mode", "result"], &placed);
     let accepted = placed.iter().filter(|point| !point.refused).count();
     if accepted == 0 {
         let engine_refused = placed.iter().any(|point| point.line_exists);
-        return Err(Error::client(
-            "NO_BREAKPOINTS_SET",
-            format!("Every breakpoint was refused.\n{text}"),
-        )
-        .hint(if engine_refused {
-            BETA
-        } else {
-            "Check the line numbers with script_read."
-        }));
+        return Err(Error::client("NO_BREAKPOINTS_SET", format!("Every breakpoint was refused.\n{text}"))
+            .hint(if engine_refused { BETA } else { "Check the line numbers with script_read." }));
     }
     listen_in_playtest(call).await?;
-    Ok(Answer::new(format!("Set {}", count(accepted, "breakpoint")), text, json!({ "breakpoints": placed }))
-        .note("One on a return may never fire, and one in a loop may fire only once. Until they are cleared, the user's own breakpoints do not pause"))
+    Ok(Answer::new(format!("Set {}", count(accepted, "breakpoint")), text, json!({ "breakpoints": placed })).note(
+        "One on a return may never fire, and one in a loop may fire only once. Until they are cleared, the user's own \
+         breakpoints do not pause",
+    ))
 }
 
 /// A test that starts later listens by itself.
 async fn listen_in_playtest(call: &Call) -> Result<()> {
     if let Some(playtest) = call.services.playtest_of(call.session()?).await? {
-        playtest
-            .request::<Json>("debugHits", json!({}), USUAL_TIMEOUT)
-            .await?;
+        playtest.request::<Json>("debugHits", json!({}), USUAL_TIMEOUT).await?;
     }
     Ok(())
 }
@@ -235,56 +211,35 @@ async fn clear(call: &Call, args: &Args) -> Result<Answer> {
         return Err(Error::missing("path", "`line`"));
     }
     let path = args.path.as_deref().map(Path::parse).transpose()?;
-    let cleared: usize = call
-        .request(
-            "clearBreakpoints",
-            json!({ "path": path, "line": args.line }),
-            USUAL_TIMEOUT,
-        )
-        .await?;
+    let cleared: usize =
+        call.request("clearBreakpoints", json!({ "path": path, "line": args.line }), USUAL_TIMEOUT).await?;
     Ok(Answer::said(
-        format!(
-            "Cleared {} that Studlink had set.",
-            count(cleared, "breakpoint")
-        ),
+        format!("Cleared {} that Studlink had set.", count(cleared, "breakpoint")),
         json!({ "cleared": cleared }),
     ))
 }
 
 async fn exceptions(call: &Call, mode: Mode) -> Result<Answer> {
-    call.request::<Json>("breakOnExceptions", json!({ "mode": mode }), USUAL_TIMEOUT)
-        .await?;
+    call.request::<Json>("breakOnExceptions", json!({ "mode": mode }), USUAL_TIMEOUT).await?;
     listen_in_playtest(call).await?;
     let which = match mode {
         Mode::Never => "No errors",
         Mode::Always => "All errors",
         Mode::Unhandled => "Errors that nothing catches",
     };
-    Ok(Answer::said(
-        format!("{which} are now recorded as snapshots."),
-        json!({ "mode": mode }),
-    ))
+    Ok(Answer::said(format!("{which} are now recorded as snapshots."), json!({ "mode": mode })))
 }
 
 async fn snapshots(call: &Call, args: &Args) -> Result<Answer> {
     args.side.aim(call).await?;
-    let mut hits: Vec<Snapshot> = call
-        .request("debugHits", json!({ "clear": args.clear }), USUAL_TIMEOUT)
-        .await?;
-    let older = hits
-        .len()
-        .saturating_sub(args.limit.unwrap_or(USUAL_SNAPSHOTS));
+    let mut hits: Vec<Snapshot> = call.request("debugHits", json!({ "clear": args.clear }), USUAL_TIMEOUT).await?;
+    let older = hits.len().saturating_sub(args.limit.unwrap_or(USUAL_SNAPSHOTS));
     hits.drain(..older);
     let note = match (hits.len(), older) {
-        (0, _) => Some(
-            "No breakpoint has been hit here. Those in LocalScripts need target client".to_owned(),
-        ),
+        (0, _) => Some("No breakpoint has been hit here. Those in LocalScripts need target client".to_owned()),
         (_, 0) => None,
         _ => Some(format!("{} left out by `limit`", count(older, "older hit"))),
     };
     let summary = format!("Read {}", count(hits.len(), "breakpoint hit"));
-    Ok(Pages::lines(summary, hits)
-        .rows_in("snapshots")
-        .notes(note)
-        .answer(call, NO_LIMIT))
+    Ok(Pages::lines(summary, hits).rows_in("snapshots").notes(note).answer(call, NO_LIMIT))
 }

@@ -30,21 +30,11 @@ impl Frame {
     pub fn decode(width: u32, height: u32, pixels: &str) -> Result<Self> {
         let count = width as usize * height as usize;
         let decode = || {
-            let packed = BASE64_STANDARD
-                .decode(pixels)
-                .ok()
-                .filter(|_| (1..=MOST_PIXELS).contains(&count))?;
-            RgbaImage::from_raw(
-                width,
-                height,
-                zstd::bulk::decompress(&packed, count * 4).ok()?,
-            )
+            let packed = BASE64_STANDARD.decode(pixels).ok().filter(|_| (1..=MOST_PIXELS).contains(&count))?;
+            RgbaImage::from_raw(width, height, zstd::bulk::decompress(&packed, count * 4).ok()?)
         };
         let unreadable = || {
-            Error::runtime(
-                "CAPTURE_UNREADABLE",
-                format!("Studio's pixels do not make a picture of {width}x{height}."),
-            )
+            Error::runtime("CAPTURE_UNREADABLE", format!("Studio's pixels do not make a picture of {width}x{height}."))
         };
         // A capture's alpha means nothing, and is often zero.
         Ok(Self(decode().ok_or_else(unreadable)?.convert()))
@@ -56,20 +46,10 @@ impl Frame {
         for pixel in self.0.pixels().step_by(total.div_ceil(SAMPLES) | 1) {
             *tally.entry(pixel.0).or_default() += 1;
         }
-        let color = tally
-            .into_iter()
-            .max_by_key(|(color, count)| (*count, *color))
-            .map_or([0; 3], |(color, _)| color);
-        let is_alike = |[r, g, b]: [u8; 3]| {
-            r.abs_diff(color[0])
-                .max(g.abs_diff(color[1]))
-                .max(b.abs_diff(color[2]))
-                <= TOLERANCE
-        };
-        Dominant {
-            color,
-            share: self.0.pixels().filter(|pixel| is_alike(pixel.0)).count() as f64 / total as f64,
-        }
+        let color = tally.into_iter().max_by_key(|(color, count)| (*count, *color)).map_or([0; 3], |(color, _)| color);
+        let is_alike =
+            |[r, g, b]: [u8; 3]| r.abs_diff(color[0]).max(g.abs_diff(color[1])).max(b.abs_diff(color[2])) <= TOLERANCE;
+        Dominant { color, share: self.0.pixels().filter(|pixel| is_alike(pixel.0)).count() as f64 / total as f64 }
     }
 
     /// Never enlarges.
@@ -77,15 +57,8 @@ impl Frame {
         if width >= self.0.width() {
             return self;
         }
-        let height = (f64::from(self.0.height()) * f64::from(width) / f64::from(self.0.width()))
-            .round()
-            .max(1.0);
-        Self(imageops::resize(
-            &self.0,
-            width,
-            height as u32,
-            FilterType::Triangle,
-        ))
+        let height = (f64::from(self.0.height()) * f64::from(width) / f64::from(self.0.width())).round().max(1.0);
+        Self(imageops::resize(&self.0, width, height as u32, FilterType::Triangle))
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -94,9 +67,7 @@ impl Frame {
 
     pub fn png(&self) -> Result<Vec<u8>> {
         let mut png = Cursor::new(Vec::new());
-        self.0
-            .write_to(&mut png, ImageFormat::Png)
-            .map_err(Error::internal)?;
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(Error::internal)?;
         Ok(png.into_inner())
     }
 }

@@ -121,8 +121,8 @@ struct Done {
 
 impl Tool for Input {
     const NAME: &str = "input";
-    const DESCRIPTION: &str = "Send keys, clicks, scrolling and text to a playtest client. To click a point of a screenshot, \
-        pass its width as imageWidth.";
+    const DESCRIPTION: &str = "Send keys, clicks, scrolling and text to a playtest client. To click a point of a \
+                               screenshot, pass its width as imageWidth.";
     const HINTS: Hints = Hints::ADDITIVE;
     type Args = Args;
 
@@ -133,47 +133,26 @@ impl Tool for Input {
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let playtest = call.session()?;
         let player = find_player(playtest, args.player.as_deref(), Unnamed::OnlyPlayer).await?;
-        let steps = args
-            .steps
-            .iter()
-            .enumerate()
-            .map(|(index, step)| step.plan(&format!("steps[{index}]"), &player));
+        let steps = args.steps.iter().enumerate().map(|(index, step)| step.plan(&format!("steps[{index}]"), &player));
         let steps = steps.collect::<Result<Vec<_>>>()?;
         let seconds: f64 = steps.iter().map(|step| step.hold + step.after).sum();
         let params = json!({ "steps": steps, "imageWidth": args.image_width, "cursor": args.cursor.unwrap_or(true) });
-        let sent = playtest
-            .relay(
-                &player,
-                "input",
-                params,
-                CONFIRMATION_TIME + Duration::from_secs_f64(seconds),
-            )
-            .await;
+        let sent = playtest.relay(&player, "input", params, CONFIRMATION_TIME + Duration::from_secs_f64(seconds)).await;
         let done: Vec<Done> = sent.map_err(|error| match &*error.code {
             "TIMEOUT" => Error::runtime(
                 "NO_ACK",
-                format!(
-                    "{player}'s client did not confirm the input, some of which may have been sent."
-                ),
+                format!("{player}'s client did not confirm the input, some of which may have been sent."),
             )
             .hint("A minimised window takes no input. Look at the game before you repeat it."),
             _ => error,
         })?;
 
-        let performed: Vec<String> = args
-            .steps
-            .iter()
-            .zip(&done)
-            .map(|(step, done)| step.describe(done))
-            .collect();
+        let performed: Vec<String> = args.steps.iter().zip(&done).map(|(step, done)| step.describe(done)).collect();
         if let Some(problem) = done.last().and_then(|done| done.problem.as_ref()) {
             let earlier = &performed[..performed.len().saturating_sub(1)];
             let cause = format!("Step {} of {} failed: {problem}", done.len(), steps.len());
             return Err(Error::client("INPUT_FAILED", cause)
-                .hint(format!(
-                    "{} before it went through, and none after it.",
-                    count(earlier.len(), "step")
-                ))
+                .hint(format!("{} before it went through, and none after it.", count(earlier.len(), "step")))
                 .details(json!({ "performed": earlier })));
         }
         let summary = format!("Sent {} to {player}", count(steps.len(), "input step"));
@@ -185,9 +164,7 @@ impl Tool for Input {
 impl Step {
     fn plan(&self, at: &str, player: &str) -> Result<Planned<'_>> {
         let kind = self.kind;
-        let missing = |name: &str| {
-            Error::missing(&format!("{at}.{name}"), &format!("A {} step", json!(kind)))
-        };
+        let missing = |name: &str| Error::missing(&format!("{at}.{name}"), &format!("A {} step", json!(kind)));
         let points = matches!(kind, Kind::Click | Kind::Move | Kind::Scroll);
         let has_point = self.x.is_some() || self.y.is_some();
         for (name, is_unused) in [
@@ -201,31 +178,18 @@ impl Step {
                 let message = format!(
                     "{at} is a {} step{}, so it does not use `{name}`.",
                     json!(kind),
-                    if points && name == "x" {
-                        " with a path"
-                    } else {
-                        ""
-                    }
+                    if points && name == "x" { " with a path" } else { "" }
                 );
-                return Err(Error::bad_params(
-                    &format!("{at}.{name}"),
-                    "additionalProperties",
-                    message,
-                ));
+                return Err(Error::bad_params(&format!("{at}.{name}"), "additionalProperties", message));
             }
         }
         let needs_point = has_point || (points && kind != Kind::Scroll && self.path.is_none());
         let point = match needs_point {
-            true => Some([
-                self.x.ok_or_else(|| missing("x"))?,
-                self.y.ok_or_else(|| missing("y"))?,
-            ]),
+            true => Some([self.x.ok_or_else(|| missing("x"))?, self.y.ok_or_else(|| missing("y"))?]),
             false => None,
         };
         let key = match kind {
-            Kind::Key => Some(key_code(
-                self.key.as_deref().ok_or_else(|| missing("key"))?,
-            )?),
+            Kind::Key => Some(key_code(self.key.as_deref().ok_or_else(|| missing("key"))?)?),
             Kind::Text if self.text.is_none() => return Err(missing("text")),
             Kind::Scroll if self.amount.is_none() => return Err(missing("amount")),
             _ => None,
@@ -242,11 +206,7 @@ impl Step {
             press: self.action != Action::Release,
             release: self.action != Action::Press,
             point,
-            path: self
-                .path
-                .as_deref()
-                .map(|path| on_screen(path, player))
-                .transpose()?,
+            path: self.path.as_deref().map(|path| on_screen(path, player)).transpose()?,
             text: self.text.as_deref(),
             amount: self.amount,
             hold,
@@ -269,14 +229,9 @@ impl Step {
         text += &format!(" at {}", point(sent));
         match done.seen {
             Some(seen) if (seen[0] - sent[0]).hypot(seen[1] - sent[1]) > 2.0 => {
-                text + &format!(
-                    ", but the game saw it at {}, as under device emulation",
-                    point(seen)
-                )
+                text + &format!(", but the game saw it at {}, as under device emulation", point(seen))
             }
-            None if self.kind == Kind::Click && self.action != Action::Release => {
-                text + ", but the game never saw it"
-            }
+            None if self.kind == Kind::Click && self.action != Action::Release => text + ", but the game never saw it",
             _ => text,
         }
     }
@@ -291,28 +246,18 @@ fn key_code(name: &str) -> Result<&'static str> {
             .flat_map(|codes| codes.items.keys().copied())
     };
     let bare = name.trim_start_matches("Enum.KeyCode.");
-    codes()
-        .find(|code| code.eq_ignore_ascii_case(bare))
-        .ok_or_else(|| {
-            Error::client(
-                "BAD_KEY",
-                format!(
-                    "{} is not a KeyCode{}",
-                    excerpt(name),
-                    suggest::did_you_mean(bare, codes())
-                ),
-            )
+    codes().find(|code| code.eq_ignore_ascii_case(bare)).ok_or_else(|| {
+        Error::client("BAD_KEY", format!("{} is not a KeyCode{}", excerpt(name), suggest::did_you_mean(bare, codes())))
             .hint("Use names such as W, Space, Return, LeftShift and One. Nothing was sent.")
-        })
+    })
 }
 
 /// What is in StarterGui is on screen as its copy in the player's PlayerGui.
 fn on_screen(path: &str, player: &str) -> Result<Path> {
     let bare = path.trim_start_matches("game.");
-    let within = ["PlayerGui", "StarterGui"].iter().find_map(|root| {
-        bare.strip_prefix(root)
-            .filter(|rest| rest.starts_with(['.', '[']))
-    });
+    let within = ["PlayerGui", "StarterGui"]
+        .iter()
+        .find_map(|root| bare.strip_prefix(root).filter(|rest| rest.starts_with(['.', '['])));
     match within {
         Some(rest) => Path::parse(&format!("Players[{}].PlayerGui{rest}", json!(player))),
         None => Path::parse(path),

@@ -73,11 +73,7 @@ impl Services {
 
     /// In Run mode a test may have no DataModel of its own; the editor is then its own playtest.
     pub(crate) async fn playtest_of(&self, editor: &Arc<Session>) -> Result<Option<Arc<Session>>> {
-        let paired = || {
-            self.playtests()
-                .into_iter()
-                .rfind(|test| self.editor_id(test).as_deref() == Some(editor.id()))
-        };
+        let paired = || self.playtests().into_iter().rfind(|test| self.editor_id(test).as_deref() == Some(editor.id()));
         if paired().is_none() {
             self.pair(editor.info().place_id).await;
         }
@@ -93,24 +89,15 @@ impl Services {
             return Ok(playtest);
         }
         let info = editor.info();
-        let unpaired: Vec<String> = self
-            .unpaired(info.place_id)
-            .iter()
-            .map(|test| test.id().to_owned())
-            .collect();
+        let unpaired: Vec<String> = self.unpaired(info.place_id).iter().map(|test| test.id().to_owned()).collect();
         if !unpaired.is_empty() && TestState::of(editor).await?.is_testing() {
-            let cause = format!(
-                "Several tests began at the same moment, so it is not known which is {}'s.",
-                info.place_name
-            );
+            let cause =
+                format!("Several tests began at the same moment, so it is not known which is {}'s.", info.place_name);
             return Err(Error::client("AMBIGUOUS_STUDIO", cause)
                 .hint(format!("Pass one as studioId: {}.", unpaired.join(", "))));
         }
-        Err(Error::client(
-            "NOT_RUNNING",
-            format!("No playtest of {} is running.", info.place_name),
-        )
-        .hint("Start one with the playtest tool."))
+        Err(Error::client("NOT_RUNNING", format!("No playtest of {} is running.", info.place_name))
+            .hint("Start one with the playtest tool."))
     }
 
     pub(crate) async fn editor_of(&self, session: &Arc<Session>) -> Result<Arc<Session>> {
@@ -122,8 +109,11 @@ impl Services {
             self.pair(info.place_id).await;
         }
         self.editor_id(session).and_then(|id| self.bridge.session(&id)).ok_or_else(|| {
-            Error::client("NO_EDITOR_SESSION", format!("The editor of the playtest {} is not connected, or is not known.", info.studio_id))
-                .hint("Ask the user to stop the test in Studio, then start it with the playtest tool.")
+            Error::client(
+                "NO_EDITOR_SESSION",
+                format!("The editor of the playtest {} is not connected, or is not known.", info.studio_id),
+            )
+            .hint("Ask the user to stop the test in Studio, then start it with the playtest tool.")
         })
     }
 
@@ -146,20 +136,12 @@ impl Services {
         }
         playtests.sort_by_key(|(_, state)| state.since);
         let mut editors = self.places();
-        editors.retain(|editor| {
-            editor.info().context == Context::Edit && editor.info().place_id == place_id
-        });
+        editors.retain(|editor| editor.info().context == Context::Edit && editor.info().place_id == place_id);
         let editors = with_states(editors).await;
         for (playtest, test) in playtests {
-            let taken: Vec<String> = self
-                .playtests()
-                .iter()
-                .filter_map(|other| self.editor_id(other))
-                .collect();
+            let taken: Vec<String> = self.playtests().iter().filter_map(|other| self.editor_id(other)).collect();
             let mut candidates = editors.iter().filter(|(editor, state)| {
-                state.is_testing()
-                    && state.since <= test.since
-                    && !taken.iter().any(|id| id == editor.id())
+                state.is_testing() && state.since <= test.since && !taken.iter().any(|id| id == editor.id())
             });
             if let (Some((editor, _)), None) = (candidates.next(), candidates.next()) {
                 *lock(&playtest.state::<EditorId>().0) = editor.id().to_owned();
@@ -170,15 +152,6 @@ impl Services {
 
 /// Leaves out the sessions that do not answer.
 async fn with_states(sessions: Vec<Arc<Session>>) -> Vec<(Arc<Session>, TestState)> {
-    let ask = |session: Arc<Session>| async move {
-        TestState::of(&session)
-            .await
-            .ok()
-            .map(|state| (session, state))
-    };
-    join_all(sessions.into_iter().map(ask))
-        .await
-        .into_iter()
-        .flatten()
-        .collect()
+    let ask = |session: Arc<Session>| async move { TestState::of(&session).await.ok().map(|state| (session, state)) };
+    join_all(sessions.into_iter().map(ask)).await.into_iter().flatten().collect()
 }

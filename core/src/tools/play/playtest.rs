@@ -55,7 +55,7 @@ struct Launching(tokio::sync::Mutex<()>);
 impl Tool for Playtest {
     const NAME: &str = "playtest";
     const DESCRIPTION: &str = "Start or stop a playtest. Starting returns the test's studioId once it is ready; \
-        changes made there end with it.";
+                               changes made there end with it.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -70,14 +70,8 @@ impl Tool for Playtest {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         Error::refuse_unused([
-            (
-                "players",
-                args.players.is_some() && !matches!(args.op, Op::Multiplayer | Op::AddPlayers),
-            ),
-            (
-                "args",
-                args.args.is_some() && matches!(args.op, Op::State | Op::AddPlayers),
-            ),
+            ("players", args.players.is_some() && !matches!(args.op, Op::Multiplayer | Op::AddPlayers)),
+            ("args", args.args.is_some() && matches!(args.op, Op::State | Op::AddPlayers)),
             ("force", args.force && args.op != Op::Stop),
         ])?;
         match args.op {
@@ -97,32 +91,22 @@ async fn start(call: &Call, args: &Args, players: usize) -> Result<Answer> {
     let alone = launching.0.lock().await;
     let state = TestState::of(editor).await?;
     if state.is_testing() {
-        let cause = format!(
-            "A test of {} is already running, started by {}.",
-            editor.info().place_name,
-            starter(call, &state)
-        );
-        return Err(Error::client("ALREADY_RUNNING", cause)
-            .hint("Use it, or wait until it has been stopped."));
+        let cause =
+            format!("A test of {} is already running, started by {}.", editor.info().place_name, starter(call, &state));
+        return Err(Error::client("ALREADY_RUNNING", cause).hint("Use it, or wait until it has been stopped."));
     }
     let owner = json!({ "key": call.caller.key(), "client": call.caller.client });
     let params = json!({ "mode": args.op, "players": players, "args": args.args.as_deref().unwrap_or_default(), "owner": owner });
-    call.request::<Json>("startTest", params, USUAL_TIMEOUT)
-        .await?;
+    call.request::<Json>("startTest", params, USUAL_TIMEOUT).await?;
 
     call.progress("Waiting for the test to start");
     let playtest = playtest_once_up(call).await?;
     drop(alone);
     let Some(playtest) = playtest else {
         return match TestState::of(editor).await?.last_error {
-            Some(cause) => Err(Error::runtime(
-                "PLAYTEST_FAILED",
-                format!("Studio did not start the test: {cause}"),
-            )
-            .hint("Ask the user whether Studio shows a dialog.")),
-            None => Ok(report(call, "Ran a playtest")
-                .await?
-                .note("The test has already ended")),
+            Some(cause) => Err(Error::runtime("PLAYTEST_FAILED", format!("Studio did not start the test: {cause}"))
+                .hint("Ask the user whether Studio shows a dialog.")),
+            None => Ok(report(call, "Ran a playtest").await?.note("The test has already ended")),
         };
     };
     let summary = match players {
@@ -142,11 +126,8 @@ async fn playtest_once_up(call: &Call) -> Result<Option<Arc<Session>>> {
         Ok((!TestState::of(editor).await?.is_testing()).then_some(None))
     });
     outcome.await?.ok_or_else(|| {
-        Error::runtime(
-            "TIMEOUT",
-            "The test was launched, but its copy of the plugin has not connected.",
-        )
-        .hint("It may still be running: check with op state, or ask the user to look at Studio.")
+        Error::runtime("TIMEOUT", "The test was launched, but its copy of the plugin has not connected.")
+            .hint("It may still be running: check with op state, or ask the user to look at Studio.")
     })
 }
 
@@ -160,33 +141,14 @@ async fn add_players(call: &Call, added: usize) -> Result<Answer> {
             format!("That would make {total} players, and Studio allows {MOST_PLAYERS}."),
         ));
     }
-    playtest
-        .request::<Json>("addPlayers", json!({ "count": added }), USUAL_TIMEOUT)
-        .await
-        .map_err(with_remedy)?;
-    report_once_joined(
-        call,
-        &playtest,
-        total,
-        format!("Added {} to the playtest", count(added, "player")),
-    )
-    .await
+    playtest.request::<Json>("addPlayers", json!({ "count": added }), USUAL_TIMEOUT).await.map_err(with_remedy)?;
+    report_once_joined(call, &playtest, total, format!("Added {} to the playtest", count(added, "player"))).await
 }
 
-async fn report_once_joined(
-    call: &Call,
-    playtest: &Session,
-    players: usize,
-    summary: String,
-) -> Result<Answer> {
+async fn report_once_joined(call: &Call, playtest: &Session, players: usize, summary: String) -> Result<Answer> {
     call.progress(format!("Waiting for {} to join", count(players, "player")));
     let joined = poll(|| async {
-        let ready = TestState::of(playtest)
-            .await?
-            .players
-            .iter()
-            .filter(|player| player.ready)
-            .count();
+        let ready = TestState::of(playtest).await?.players.iter().filter(|player| player.ready).count();
         Ok((ready >= players).then_some(()))
     });
     let note = match joined.await {
@@ -202,28 +164,15 @@ async fn stop(call: &Call, args: &Args) -> Result<Answer> {
     let editor = call.session()?;
     let state = TestState::of(editor).await?;
     if !state.is_testing() {
-        return Ok(report(call, "No playtest was running")
-            .await?
-            .note("No test was running, so nothing changed"));
+        return Ok(report(call, "No playtest was running").await?.note("No test was running, so nothing changed"));
     }
-    if !args.force
-        && state
-            .owner
-            .as_ref()
-            .is_none_or(|owner| owner.key != call.caller.key())
-    {
-        return Err(Error::client(
-            "PLAYTEST_IN_USE",
-            format!("This test was started by {}.", starter(call, &state)),
-        )
-        .hint("Wait until it has been stopped. If the user wants it ended, pass force: true."));
+    if !args.force && state.owner.as_ref().is_none_or(|owner| owner.key != call.caller.key()) {
+        return Err(Error::client("PLAYTEST_IN_USE", format!("This test was started by {}.", starter(call, &state)))
+            .hint("Wait until it has been stopped. If the user wants it ended, pass force: true."));
     }
     let playtest = playtest_once_up(call).await?;
     if let Some(playtest) = &playtest {
-        match playtest
-            .request::<Json>("endTest", json!({ "result": args.args }), USUAL_TIMEOUT)
-            .await
-        {
+        match playtest.request::<Json>("endTest", json!({ "result": args.args }), USUAL_TIMEOUT).await {
             Err(error) if error.code != "DISCONNECTED" => return Err(error),
             _ => {}
         }
@@ -231,11 +180,8 @@ async fn stop(call: &Call, args: &Args) -> Result<Answer> {
     call.progress("Waiting for edit mode");
     let stopped = poll(|| async { Ok((!TestState::of(editor).await?.is_testing()).then_some(())) });
     stopped.await?.ok_or_else(|| {
-        Error::runtime(
-            "TIMEOUT",
-            "The test was told to end, but Studio is not back in edit mode.",
-        )
-        .hint("Check with op state, or ask the user to press Stop.")
+        Error::runtime("TIMEOUT", "The test was told to end, but Studio is not back in edit mode.")
+            .hint("Check with op state, or ask the user to press Stop.")
     })?;
     if let Some(playtest) = playtest.filter(|playtest| playtest.id() != editor.id()) {
         call.services.bridge.remove(&playtest);
@@ -296,21 +242,13 @@ async fn report(call: &Call, summary: impl Into<String>) -> Result<Answer> {
     let editor = call.session()?;
     let state = TestState::of(editor).await?;
     let is_testing = state.is_testing();
-    let playtest = if is_testing {
-        call.services.playtest_of(editor).await?
-    } else {
-        None
-    };
+    let playtest = if is_testing { call.services.playtest_of(editor).await? } else { None };
     // The editor goes on listing a player for a while after a test, so only the test is asked.
     let test = match &playtest {
         Some(playtest) => TestState::of(playtest).await.ok(),
         None => None,
     };
-    let players: Vec<String> = test
-        .iter()
-        .flat_map(|test| &test.players)
-        .map(|player| player.name.clone())
-        .collect();
+    let players: Vec<String> = test.iter().flat_map(|test| &test.players).map(|player| player.name.clone()).collect();
     let report = Report {
         studio_id: playtest.map(|playtest| playtest.id().to_owned()),
         is_edit: state.is_edit && !is_testing,

@@ -21,8 +21,7 @@ const USUAL_WIDTH: u32 = 800;
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// A frame with this much of one colour is what a hidden window or a script tab gives.
 const BLANK_SHARE: f64 = 0.99;
-pub const SHOW_VIEWPORT: &str =
-    "Ask the user to bring Studio to the front with the 3D view showing, not a script tab.";
+pub const SHOW_VIEWPORT: &str = "Ask the user to bring Studio to the front with the 3D view showing, not a script tab.";
 
 pub struct Screenshot;
 
@@ -69,25 +68,11 @@ pub async fn take(call: &Call, width: Option<u32>, player: Option<&str>) -> Resu
     let wanted = width.unwrap_or(USUAL_WIDTH);
     let viewer = viewer(call, player).await?;
     let captured: Captured = match &viewer {
-        Some((playtest, player)) => {
-            playtest
-                .relay(player, "capture", json!({}), TIMEOUT)
-                .await?
-        }
-        None => call
-            .request("capture", json!({}), TIMEOUT)
-            .await
-            .map_err(with_remedy)?,
+        Some((playtest, player)) => playtest.relay(player, "capture", json!({}), TIMEOUT).await?,
+        None => call.request("capture", json!({}), TIMEOUT).await.map_err(with_remedy)?,
     };
-    let read = call
-        .request("readCapture", json!({ "id": captured.id }), TIMEOUT)
-        .await;
-    let Pixels {
-        width,
-        height,
-        pixels,
-        device,
-    } = read.map_err(with_remedy)?;
+    let read = call.request("readCapture", json!({ "id": captured.id }), TIMEOUT).await;
+    let Pixels { width, height, pixels, device } = read.map_err(with_remedy)?;
     let develop = move || {
         let frame = Frame::decode(width, height, &pixels)?;
         let dominant = frame.dominant();
@@ -95,30 +80,27 @@ pub async fn take(call: &Call, width: Option<u32>, player: Option<&str>) -> Resu
         Ok::<_, Error>((dominant, frame.size(), frame.png()?))
     };
     let (Dominant { color, share }, (shown_width, shown_height), png) =
-        tokio::task::spawn_blocking(develop)
-            .await
-            .map_err(Error::internal)??;
+        tokio::task::spawn_blocking(develop).await.map_err(Error::internal)??;
     let color = format!("#{}", hex::encode_upper(color));
     if share == 1.0 {
-        return Err(Error::runtime("CAPTURE_BLANK", format!("Studio gave a blank frame: all of it is {color}."))
-                .hint(format!("{SHOW_VIEWPORT} If it is showing, its graphics mode (Vulkan, for one) may not allow captures.")));
+        return Err(Error::runtime("CAPTURE_BLANK", format!("Studio gave a blank frame: all of it is {color}.")).hint(
+            format!("{SHOW_VIEWPORT} If it is showing, its graphics mode (Vulkan, for one) may not allow captures."),
+        ));
     }
 
     let player = viewer.map(|(_, player)| player);
-    let subject = player
-        .as_ref()
-        .map_or("the editor's view".to_owned(), |player| {
-            format!("{player}'s screen")
-        });
+    let subject = player.as_ref().map_or("the editor's view".to_owned(), |player| format!("{player}'s screen"));
     let [viewport_width, viewport_height] = captured.viewport;
     let blank = share >= BLANK_SHARE;
     let mut caption = format!(
-        "{}: {subject} at {shown_width}x{shown_height} (captured {width}x{height}, viewport {viewport_width:.0}x{viewport_height:.0}).",
+        "{}: {subject} at {shown_width}x{shown_height} (captured {width}x{height}, viewport \
+         {viewport_width:.0}x{viewport_height:.0}).",
         call.session()?.info().place_name
     );
     if blank {
         caption = format!(
-            "WARNING: this frame is nearly blank ({color}), and probably not what the game shows. {SHOW_VIEWPORT}\n{caption}"
+            "WARNING: this frame is nearly blank ({color}), and probably not what the game shows. \
+             {SHOW_VIEWPORT}\n{caption}"
         );
     }
     let output = json!({
@@ -137,8 +119,9 @@ pub async fn take(call: &Call, width: Option<u32>, player: Option<&str>) -> Resu
     }
     if player.is_some() {
         answer = answer.note(format!(
-                "To click a point of this image, give input its x and y with imageWidth {shown_width}. Studio leaves BillboardGuis and ProximityPrompts out of it"
-            ));
+            "To click a point of this image, give input its x and y with imageWidth {shown_width}. Studio leaves \
+             BillboardGuis and ProximityPrompts out of it"
+        ));
     }
     Ok(answer)
 }

@@ -56,8 +56,7 @@ enum Kind {
 
 impl Tool for Api {
     const NAME: &str = "api";
-    const DESCRIPTION: &str =
-        "Look up a class's properties, methods and events, or search class names.";
+    const DESCRIPTION: &str = "Look up a class's properties, methods and events, or search class names.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -70,54 +69,40 @@ impl Tool for Api {
             return paging::resume(call, cursor, args.limit.unwrap_or(USUAL_CLASS_LIMIT));
         }
         match (&args.op, &args.class_name) {
-            (Op::Classes, None) if args.include.is_none() && !args.inherited => {
-                list_classes(call, &args).await
-            }
+            (Op::Classes, None) if args.include.is_none() && !args.inherited => list_classes(call, &args).await,
             (Op::Classes, _) => {
                 let message = "op \"classes\" does not use `className`, `include` or `inherited`.";
-                Err(Error::bad_params("op", "additionalProperties", message)
-                    .hint("Search with `contains`."))
+                Err(Error::bad_params("op", "additionalProperties", message).hint("Search with `contains`."))
             }
             (_, Some(class)) => describe(call, class, &args).await,
-            (_, None) => Err(Error::missing("className", "op \"describe\"")
-                .hint("To search for a class, use op \"classes\".")),
+            (_, None) => {
+                Err(Error::missing("className", "op \"describe\"").hint("To search for a class, use op \"classes\"."))
+            }
         }
     }
 }
 
 impl Args {
     fn wants(&self, name: &str) -> bool {
-        self.contains
-            .as_ref()
-            .is_none_or(|part| name.to_lowercase().contains(&part.to_lowercase()))
+        self.contains.as_ref().is_none_or(|part| name.to_lowercase().contains(&part.to_lowercase()))
     }
 }
 
 async fn list_classes(call: &Call, args: &Args) -> Result<Answer> {
-    let mut names: Vec<String> = match call
-        .request("reflectClasses", json!({}), USUAL_TIMEOUT)
-        .await
-    {
-        Err(error) if error.code == "REFLECTION_FAILED" => {
-            reflection::class_names().map(str::to_owned).collect()
-        }
+    let mut names: Vec<String> = match call.request("reflectClasses", json!({}), USUAL_TIMEOUT).await {
+        Err(error) if error.code == "REFLECTION_FAILED" => reflection::class_names().map(str::to_owned).collect(),
         result => result?,
     };
     names.retain(|name| args.wants(name));
     names.sort_by(|a, b| natural(a, b));
     let note = format!("Classes that match: {}", names.len());
-    let pages = Pages::lines("Searched the engine's classes", names)
-        .rows_in("classes")
-        .notes([note]);
+    let pages = Pages::lines("Searched the engine's classes", names).rows_in("classes").notes([note]);
     Ok(pages.answer(call, args.limit.unwrap_or(USUAL_CLASS_LIMIT)))
 }
 
 /// The database's account, for a class that the engine's reflection leaves out.
 fn from_database(class: &str) -> Reflected {
-    let open = Catalog::default()
-        .properties(class)
-        .into_iter()
-        .filter(|property| property.access != Access::Closed);
+    let open = Catalog::default().properties(class).into_iter().filter(|property| property.access != Access::Closed);
     let properties = open.map(|it| Member {
         name: it.name,
         owner: Some(it.owner),
@@ -152,10 +137,7 @@ fn signature(kind: Kind, class: &str, member: &Member) -> String {
             format!("{name}: {}{access}", property.declared.name())
         }
         (Kind::Properties, None) => format!("{name}: {}", returned.as_deref().unwrap_or("any")),
-        (Kind::Methods, _) => format!(
-            "{name}({parameters}) -> {}",
-            returned.as_deref().unwrap_or("()")
-        ),
+        (Kind::Methods, _) => format!("{name}({parameters}) -> {}", returned.as_deref().unwrap_or("()")),
         (Kind::Events, _) => format!("{name}({parameters})"),
     }
 }
@@ -167,9 +149,7 @@ async fn describe(call: &Call, class: &str, args: &Args) -> Result<Answer> {
             if !reflection::is_class(class) {
                 return Err(classes::unknown_class("NO_SUCH_CLASS", class));
             }
-            notes.push(
-                "Studio does not describe this class, so only its properties are known".to_owned(),
-            );
+            notes.push("Studio does not describe this class, so only its properties are known".to_owned());
             from_database(class)
         }
         result => result?,
@@ -181,35 +161,20 @@ async fn describe(call: &Call, class: &str, args: &Args) -> Result<Answer> {
     ]);
     let mut lines = vec![format!(
         "{class}{}",
-        reflected
-            .superclass
-            .as_ref()
-            .map(|it| format!(" extends {it}"))
-            .unwrap_or_default()
+        reflected.superclass.as_ref().map(|it| format!(" extends {it}")).unwrap_or_default()
     )];
     let sections = [
         (Kind::Properties, "properties", &reflected.properties),
         (Kind::Methods, "methods", &reflected.methods),
         (Kind::Events, "events", &reflected.events),
     ];
-    let is_included = |kind: &Kind| {
-        args.include
-            .as_ref()
-            .is_none_or(|kinds| kinds.is_empty() || kinds.contains(kind))
-    };
+    let is_included = |kind: &Kind| args.include.as_ref().is_none_or(|kinds| kinds.is_empty() || kinds.contains(kind));
     for (kind, title, members) in sections.into_iter().filter(|(kind, ..)| is_included(kind)) {
-        let (deprecated, current): (Vec<&Member>, _) = members
-            .iter()
-            .filter(|it| args.wants(&it.name))
-            .partition(|it| it.deprecated);
-        let is_listed = |member: &&Member| {
-            args.inherited || member.owner.as_ref().is_none_or(|owner| owner == class)
-        };
+        let (deprecated, current): (Vec<&Member>, _) =
+            members.iter().filter(|it| args.wants(&it.name)).partition(|it| it.deprecated);
+        let is_listed = |member: &&Member| args.inherited || member.owner.as_ref().is_none_or(|owner| owner == class);
         let (listed, inherited): (Vec<&Member>, _) = current.into_iter().partition(is_listed);
-        let mut signatures: Vec<String> = listed
-            .iter()
-            .map(|member| signature(kind, class, member))
-            .collect();
+        let mut signatures: Vec<String> = listed.iter().map(|member| signature(kind, class, member)).collect();
         signatures.sort();
         lines.push(format!(
             "{title} ({} listed; not listed: {} inherited, {} deprecated)",
@@ -222,15 +187,9 @@ async fn describe(call: &Call, class: &str, args: &Args) -> Result<Answer> {
         output.insert(format!("{title}Inherited"), inherited.len().into());
         output.insert(format!("{title}Deprecated"), deprecated.len().into());
     }
-    if call.session()?.info().context == Context::File
-        && (is_included(&Kind::Methods) || is_included(&Kind::Events))
-    {
-        notes.push(
-            "On a file, only the methods and events that work without Studio are listed".to_owned(),
-        );
+    if call.session()?.info().context == Context::File && (is_included(&Kind::Methods) || is_included(&Kind::Events)) {
+        notes.push("On a file, only the methods and events that work without Studio are listed".to_owned());
     }
-    let pages = Pages::lines(format!("Looked up {class}"), lines)
-        .with(output)
-        .notes(notes);
+    let pages = Pages::lines(format!("Looked up {class}"), lines).with(output).notes(notes);
     Ok(pages.answer(call, args.limit.unwrap_or(NO_LIMIT)))
 }

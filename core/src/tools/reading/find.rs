@@ -46,8 +46,7 @@ pub struct Args {
 
 impl Tool for Find {
     const NAME: &str = "find";
-    const DESCRIPTION: &str =
-        "Search all levels for instances. Give at least one filter; all must hold.";
+    const DESCRIPTION: &str = "Search all levels for instances. Give at least one filter; all must hold.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -64,14 +63,7 @@ impl Tool for Find {
         if args.property_value.is_some() && args.property_name.is_none() {
             return Err(Error::missing("propertyName", "`propertyValue`"));
         }
-        if [
-            &args.name_contains,
-            &args.class_name,
-            &args.tag,
-            &args.property_name,
-        ]
-        .iter()
-        .all(|filter| filter.is_none())
+        if [&args.name_contains, &args.class_name, &args.tag, &args.property_name].iter().all(|filter| filter.is_none())
         {
             return Err(Error::bad_params(
                 "",
@@ -93,10 +85,7 @@ impl Tool for Find {
             handles,
         };
         let mut found = query.run(call).await?;
-        if let Some(name) = args
-            .property_name
-            .as_deref()
-            .filter(|_| !found.property_seen)
+        if let Some(name) = args.property_name.as_deref().filter(|_| !found.property_seen)
             && reflection::property_names().all(|known| known != name)
         {
             let ending = suggest::did_you_mean(name, reflection::property_names());
@@ -107,24 +96,10 @@ impl Tool for Find {
             .at("propertyName", "enum")
             .hint("Names are case-sensitive, and attributes are not properties."));
         }
-        found
-            .rows
-            .sort_unstable_by(|a, b| natural(&a.path, &b.path));
-        let summary = format!(
-            "Found {} in {}",
-            count(found.rows.len(), "instance"),
-            found.root
-        );
-        let searched = format!(
-            "{} of {} searched under {} match",
-            found.rows.len(),
-            found.searched,
-            found.root
-        );
+        found.rows.sort_unstable_by(|a, b| natural(&a.path, &b.path));
+        let summary = format!("Found {} in {}", count(found.rows.len(), "instance"), found.root);
+        let searched = format!("{} of {} searched under {} match", found.rows.len(), found.searched, found.root);
         found.hidden *= usize::from(found.rows.is_empty());
-        Ok(found
-            .into_pages(summary, args.detail, handles)
-            .notes([searched])
-            .answer(call, limit))
+        Ok(found.into_pages(summary, args.detail, handles).notes([searched]).answer(call, limit))
     }
 }

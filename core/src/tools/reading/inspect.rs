@@ -73,7 +73,8 @@ impl Row for Inspected {
 
 impl Tool for Inspect {
     const NAME: &str = "inspect";
-    const DESCRIPTION: &str = "Read instances' properties, attributes, tags and children. modify takes the values as printed.";
+    const DESCRIPTION: &str =
+        "Read instances' properties, attributes, tags and children. modify takes the values as printed.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 
@@ -85,14 +86,8 @@ impl Tool for Inspect {
         let does = args
             .properties
             .as_ref()
-            .map_or(args.detail != Detail::Concise, |names| {
-                names.iter().any(|name| name == "Source")
-            });
-        if does {
-            &["roblox.script_get_source"]
-        } else {
-            &[]
-        }
+            .map_or(args.detail != Detail::Concise, |names| names.iter().any(|name| name == "Source"));
+        if does { &["roblox.script_get_source"] } else { &[] }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
@@ -107,18 +102,8 @@ impl Tool for Inspect {
             Detail::Standard => Some("standard"),
             Detail::Full => Some("full"),
         };
-        let most_children = if args.include_children == Some(false) {
-            0
-        } else {
-            MOST_CHILDREN_SORTED
-        };
-        let request = Read {
-            paths,
-            list,
-            most_children,
-            properties: args.properties.clone(),
-            ..Read::default()
-        };
+        let most_children = if args.include_children == Some(false) { 0 } else { MOST_CHILDREN_SORTED };
+        let request = Read { paths, list, most_children, properties: args.properties.clone(), ..Read::default() };
         let (items, unresolved) = request.run(call).await?;
         failures.extend(unresolved);
         if let ([], [first, ..]) = (&items[..], &failures[..]) {
@@ -127,11 +112,7 @@ impl Tool for Inspect {
 
         let catalog = classes::catalog(call)?;
         let mut notes: Vec<String> = failures.iter().map(read::failure_note).collect();
-        notes.extend(missing_properties(
-            &catalog,
-            &items,
-            args.properties.as_deref().unwrap_or_default(),
-        ));
+        notes.extend(missing_properties(&catalog, &items, args.properties.as_deref().unwrap_or_default()));
         let summary = match &items[..] {
             [only] => format!("Inspected {}", only.path),
             _ => format!("Inspected {}", count(items.len(), "instance")),
@@ -152,35 +133,23 @@ impl Tool for Inspect {
             }
             rows.push(describe(&catalog, item, args.properties.is_some()));
         }
-        let pages = Pages::json_array(summary, rows)
-            .rows_in("items")
-            .with(json!({ "failures": failures }));
+        let pages = Pages::json_array(summary, rows).rows_in("items").with(json!({ "failures": failures }));
         Ok(pages.notes(notes).answer(call, NO_LIMIT))
     }
 }
 
 fn describe(catalog: &Catalog, mut item: Item, show_nil: bool) -> Inspected {
     let (mut properties, mut read_only) = (BTreeMap::new(), BTreeSet::new());
-    for (name, value) in item
-        .properties
-        .into_iter()
-        .filter(|(_, value)| show_nil || *value != Value::Nil)
-    {
+    for (name, value) in item.properties.into_iter().filter(|(_, value)| show_nil || *value != Value::Nil) {
         let property = catalog.property(&item.class_name, &name);
         if matches!(value, Value::Other { .. })
-            || property
-                .as_ref()
-                .is_some_and(|property| property.access != Access::Write)
+            || property.as_ref().is_some_and(|property| property.access != Access::Write)
         {
             read_only.insert(name.clone());
         }
-        properties.insert(
-            name,
-            value.to_output(property.as_ref().map(|property| &property.declared)),
-        );
+        properties.insert(name, value.to_output(property.as_ref().map(|property| &property.declared)));
     }
-    item.children
-        .sort_by(|a, b| natural(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+    item.children.sort_by(|a, b| natural(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
     let children = item.children.iter().take(MOST_CHILDREN);
     Inspected {
         path: item.path,
@@ -188,38 +157,21 @@ fn describe(catalog: &Catalog, mut item: Item, show_nil: bool) -> Inspected {
         handle: item.handle,
         properties,
         read_only,
-        attributes: item
-            .attributes
-            .into_iter()
-            .map(|(name, value)| (name, value.to_attribute_output()))
-            .collect(),
+        attributes: item.attributes.into_iter().map(|(name, value)| (name, value.to_attribute_output())).collect(),
         tags: item.tags.iter().map(|tag| visible(&tag.0)).collect(),
         child_count: item.child_count,
-        children: children
-            .map(|(name, class)| json!({ "name": name, "className": class }))
-            .collect(),
+        children: children.map(|(name, class)| json!({ "name": name, "className": class })).collect(),
     }
 }
 
 /// One note for each class and name that was asked for in vain.
 fn missing_properties(catalog: &Catalog, items: &[Item], asked: &[String]) -> Vec<String> {
     let missing = items.iter().flat_map(|item| {
-        asked
-            .iter()
-            .filter(|name| item.property(name).is_none())
-            .map(|name| (&*item.class_name, name))
+        asked.iter().filter(|name| item.property(name).is_none()).map(|name| (&*item.class_name, name))
     });
     let note = |(class, name): (&str, &String)| match catalog.property(class, name) {
         Some(_) => format!("{class}.{name} cannot be read by a plugin"),
-        None => format!(
-            "{class} has no property {}{}",
-            excerpt(name),
-            classes::suggest_property(catalog, class, name)
-        ),
+        None => format!("{class} has no property {}{}", excerpt(name), classes::suggest_property(catalog, class, name)),
     };
-    missing
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .map(note)
-        .collect()
+    missing.collect::<BTreeSet<_>>().into_iter().map(note).collect()
 }

@@ -59,17 +59,8 @@ pub struct Hit {
 impl Row for Hit {
     fn text(&self) -> String {
         let count = self.child_count.map(|count| count.to_string());
-        let cells = [
-            &*self.path,
-            &self.class_name,
-            count.as_deref().unwrap_or_default(),
-            &self.handle,
-        ];
-        cells
-            .into_iter()
-            .filter(|cell| !cell.is_empty())
-            .collect::<Vec<_>>()
-            .join(" | ")
+        let cells = [&*self.path, &self.class_name, count.as_deref().unwrap_or_default(), &self.handle];
+        cells.into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" | ")
     }
 }
 
@@ -77,13 +68,8 @@ impl Query<'_> {
     pub async fn run(&self, call: &Call) -> Result<Found> {
         classes::check_filter(call, self.class_name).await?;
         let needle = self.name_contains.map(lower);
-        let text = self.property_value.map(|value| {
-            lower(
-                &value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned),
-            )
-        });
+        let text =
+            self.property_value.map(|value| lower(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
         let property = match self.property_name {
             Some(name) => {
                 json!({ "name": name, "text": text, "options": self.readings(call, name)? })
@@ -100,20 +86,9 @@ impl Query<'_> {
             "property": property,
             "handles": self.handles,
         });
-        let Found::<Slice<Hit>> {
-            root,
-            rows,
-            searched,
-            hidden,
-            property_seen,
-        } = call.request("query", params, TIMEOUT).await?;
-        Ok(Found {
-            root,
-            rows: rows.gather(call).await?,
-            searched,
-            hidden,
-            property_seen,
-        })
+        let Found::<Slice<Hit>> { root, rows, searched, hidden, property_seen } =
+            call.request("query", params, TIMEOUT).await?;
+        Ok(Found { root, rows: rows.gather(call).await?, searched, hidden, property_seen })
     }
 
     /// The wanted value as each class that has the property would hold it.
@@ -123,25 +98,21 @@ impl Query<'_> {
         };
         let declarations = classes::catalog(call)?.declarations(name).into_iter();
         let readable = declarations.filter(|property| property.access != Access::Closed);
-        Ok(readable.map(|it| json!({ "owner": it.owner, "value": crate::place::Value::parse(&it.declared, input).ok() })).collect())
+        Ok(readable
+            .map(|it| json!({ "owner": it.owner, "value": crate::place::Value::parse(&it.declared, input).ok() }))
+            .collect())
     }
 }
 
 /// Letter by letter, as the plugin will.
 fn lower(text: &str) -> String {
-    text.chars()
-        .map(|letter| letter.to_lowercase().next().unwrap_or(letter))
-        .collect()
+    text.chars().map(|letter| letter.to_lowercase().next().unwrap_or(letter)).collect()
 }
 
 /// The capitals of the letters in `texts` that Luau cannot lower itself.
 fn capitals<'a>(texts: impl Iterator<Item = &'a String>) -> BTreeMap<String, char> {
-    let letters = texts
-        .flat_map(|text| text.chars())
-        .filter(|letter| !letter.is_ascii());
-    letters
-        .map(|letter| (letter.to_uppercase().to_string(), letter))
-        .collect()
+    let letters = texts.flat_map(|text| text.chars()).filter(|letter| !letter.is_ascii());
+    letters.map(|letter| (letter.to_uppercase().to_string(), letter)).collect()
 }
 
 impl Found {
@@ -154,12 +125,10 @@ impl Found {
         if handles {
             header.push_str(" | handle");
         }
-        let hidden = (self.hidden > 0).then(|| {
-            format!(
-                "{} internal services are left out; name one in `path` to see it",
-                self.hidden
-            )
-        });
-        Pages::table(summary, &header, self.rows).with(json!({ "root": self.root, "searched": self.searched, "hiddenServices": self.hidden })).notes(hidden)
+        let hidden = (self.hidden > 0)
+            .then(|| format!("{} internal services are left out; name one in `path` to see it", self.hidden));
+        Pages::table(summary, &header, self.rows)
+            .with(json!({ "root": self.root, "searched": self.searched, "hiddenServices": self.hidden }))
+            .notes(hidden)
     }
 }

@@ -39,10 +39,7 @@ impl Read {
     /// What was found, and an error for each path that was not.
     pub async fn run(&self, call: &Call) -> Result<(Vec<Item>, Vec<Error>)> {
         let reply: Reply = classes::request_with_lists(call, "read", json!(self), TIMEOUT).await?;
-        Ok((
-            reply.items.gather(call).await?,
-            reply.failures.into_iter().map(Error::from).collect(),
-        ))
+        Ok((reply.items.gather(call).await?, reply.failures.into_iter().map(Error::from).collect()))
     }
 
     /// Fails unless every path is found.
@@ -54,14 +51,7 @@ impl Read {
 
 /// A path that failed among others that did not, as a note.
 pub fn failure_note(error: &Error) -> String {
-    format!(
-        "{}: {} {}",
-        error.code,
-        error.message,
-        error.hint.as_deref().unwrap_or_default()
-    )
-    .trim_end()
-    .to_owned()
+    format!("{}: {} {}", error.code, error.message, error.hint.as_deref().unwrap_or_default()).trim_end().to_owned()
 }
 
 /// Reads what paths it can, and keeps an error for each of the rest.

@@ -57,10 +57,7 @@ impl Tool for Tree {
             return paging::resume(call, cursor, limit);
         }
         args.side.aim(call).await?;
-        let (depth, handles) = (
-            args.depth.unwrap_or(USUAL_DEPTH),
-            args.handles || args.detail == Detail::Full,
-        );
+        let (depth, handles) = (args.depth.unwrap_or(USUAL_DEPTH), args.handles || args.detail == Detail::Full);
         let query = Query {
             root: args.path.as_deref(),
             depth: Some(depth),
@@ -70,19 +67,15 @@ impl Tool for Tree {
             ..Query::default()
         };
         let mut found = query.run(call).await?;
-        found.rows.sort_unstable_by(|a, b| {
-            a.depth
-                .cmp(&b.depth)
-                .then_with(|| natural(&a.path, &b.path))
-        });
+        found.rows.sort_unstable_by(|a, b| a.depth.cmp(&b.depth).then_with(|| natural(&a.path, &b.path)));
         let nothing = found.rows.is_empty().then(|| match found.searched {
             0 => format!("{} has no children", found.root),
-            searched => format!("None of the {searched} instances within depth {depth} of {} matches; find searches all levels", found.root),
+            searched => format!(
+                "None of the {searched} instances within depth {depth} of {} matches; find searches all levels",
+                found.root
+            ),
         });
         let summary = format!("Listed {}", found.root);
-        Ok(found
-            .into_pages(summary, args.detail, handles)
-            .notes(nothing)
-            .answer(call, limit))
+        Ok(found.into_pages(summary, args.detail, handles).notes(nothing).answer(call, limit))
     }
 }

@@ -16,10 +16,7 @@ use crate::tools::{Answer, Call, Plan, Target, USUAL_TIMEOUT};
 use crate::{Error, Result};
 
 /// It queues, so that one capture never takes another's camera for the user's.
-pub const PLAN: Plan = Plan {
-    queues: true,
-    ..Plan::READ.on(Target::Editor)
-};
+pub const PLAN: Plan = Plan { queues: true, ..Plan::READ.on(Target::Editor) };
 /// Wide enough for the whole scene from the suggested position.
 const FIELD_OF_VIEW: f64 = 70.0;
 const SMALLEST_EXTENT: f64 = 8.0;
@@ -50,10 +47,7 @@ struct Borrowed {
 
 impl Borrowed {
     async fn give_back(mut self) -> Result<Json> {
-        let returned = self
-            .session
-            .request("camera", &self.camera, USUAL_TIMEOUT)
-            .await;
+        let returned = self.session.request("camera", &self.camera, USUAL_TIMEOUT).await;
         self.camera = None;
         returned
     }
@@ -63,11 +57,7 @@ impl Drop for Borrowed {
     fn drop(&mut self) {
         if let Some(camera) = self.camera.take() {
             let session = self.session.clone();
-            tokio::spawn(async move {
-                session
-                    .request::<Json>("camera", camera, USUAL_TIMEOUT)
-                    .await
-            });
+            tokio::spawn(async move { session.request::<Json>("camera", camera, USUAL_TIMEOUT).await });
         }
     }
 }
@@ -78,29 +68,20 @@ async fn shoot(call: &Call, mut view: Json, width: u32, height: u32) -> Result<A
     let shot = screenshot::take(call, Some(width), None).await?;
     // Only a first frame tells the viewport's shape.
     match ["width", "height"].map(|side| shot.output[side].as_u64().unwrap_or(0) as u32) {
-        [wide, tall] if tall > height => {
-            screenshot::take(call, Some((wide * height / tall).max(1)), None).await
-        }
+        [wide, tall] if tall > height => screenshot::take(call, Some((wide * height / tall).max(1)), None).await,
         _ => Ok(shot),
     }
 }
 
 /// The output for a picture not yet taken, and the picture or why there is none.
-pub async fn attempt(
-    call: &Call,
-    root: &RootLocator,
-    options: &CaptureOptions,
-) -> Result<(Json, Result<Answer>)> {
+pub async fn attempt(call: &Call, root: &RootLocator, options: &CaptureOptions) -> Result<(Json, Result<Answer>)> {
     let scene = super::read(call, root.locate(call).await?, &PROPERTIES, u32::MAX, false).await?;
     let path = &scene.root().path;
     let bounds = Bounds::around(scene.items.iter().filter_map(Block::of)).ok_or_else(|| {
         Error::client("NOT_POSITIONED", format!("{path} has no parts to frame."))
             .hint("Choose a root with parts under it.")
     })?;
-    let (look_at, extent) = (
-        bounds.center(),
-        bounds.size().into_iter().fold(SMALLEST_EXTENT, f64::max),
-    );
+    let (look_at, extent) = (bounds.center(), bounds.size().into_iter().fold(SMALLEST_EXTENT, f64::max));
     let position = [0, 1, 2].map(|axis| look_at[axis] + extent * [1.4, 1.0, 1.4][axis]);
     let (width, height) = (options.width.unwrap_or(1024), options.height.unwrap_or(768));
     let mut output = json!({
@@ -112,13 +93,7 @@ pub async fn attempt(
         "suggestedCamera": { "position": geometry::to_json(position), "lookAt": geometry::to_json(look_at) },
     });
     if call.session()?.info().file.is_some() {
-        return Ok((
-            output,
-            Err(Error::client(
-                "NEEDS_STUDIO",
-                "A place file cannot be rendered without Studio.",
-            )),
-        ));
+        return Ok((output, Err(Error::client("NEEDS_STUDIO", "A place file cannot be rendered without Studio."))));
     }
 
     if call.services.playtest_of(call.session()?).await?.is_some() {
@@ -126,17 +101,11 @@ pub async fn attempt(
             "NOT_RENDERED",
             "While a playtest runs, Studio shows a player's view, which cannot be aimed.",
         );
-        return Ok((
-            output,
-            Err(error.hint("Stop the playtest, or use screenshot.")),
-        ));
+        return Ok((output, Err(error.hint("Stop the playtest, or use screenshot."))));
     }
 
     let camera = Some(call.request("camera", json!({}), USUAL_TIMEOUT).await?);
-    let borrowed = Borrowed {
-        session: call.session()?.clone(),
-        camera,
-    };
+    let borrowed = Borrowed { session: call.session()?.clone(), camera };
     let shot = shoot(call, aim(position, look_at)?, width, height).await;
     borrowed.give_back().await?;
     let answer = shot.map(|shot| {
@@ -146,11 +115,7 @@ pub async fn attempt(
         }
         Answer {
             png: shot.png,
-            ..Answer::new(
-                format!("Took a picture of {path}"),
-                format!("{}\n{output}", shot.text),
-                &output,
-            )
+            ..Answer::new(format!("Took a picture of {path}"), format!("{}\n{output}", shot.text), &output)
         }
     });
     Ok((output, answer))

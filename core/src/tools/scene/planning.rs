@@ -34,10 +34,7 @@ pub struct PlanOptions {
 
 impl PlanOptions {
     pub fn is_given(&self) -> bool {
-        self.definition.is_some()
-            || self.allow_delete.is_some()
-            || self.seed.is_some()
-            || self.max_ops.is_some()
+        self.definition.is_some() || self.allow_delete.is_some() || self.seed.is_some() || self.max_ops.is_some()
     }
 }
 
@@ -90,45 +87,23 @@ fn step_json(planned: &Planned, nodes: &[Node]) -> Json {
 }
 
 async fn make(call: &Call, root: &RootLocator, options: PlanOptions) -> Result<Made> {
-    let nodes = options
-        .definition
-        .ok_or_else(|| Error::missing("definition", "This op"))?
-        .flatten()?;
-    let (allow_delete, seed) = (
-        options.allow_delete == Some(true),
-        options.seed.unwrap_or_default(),
-    );
+    let nodes = options.definition.ok_or_else(|| Error::missing("definition", "This op"))?.flatten()?;
+    let (allow_delete, seed) = (options.allow_delete == Some(true), options.seed.unwrap_or_default());
     let scene = super::read(call, root.locate(call).await?, &[], u32::MAX, true).await?;
     let mut reconciled = reconcile(&scene, &nodes, allow_delete)?;
     // Only the plugin can say which values differ, and a dry run changes nothing.
     let foreseen = reconciled.patch.send(call, Pass::DryRun).await?;
     reconciled.settle(&foreseen);
 
-    let mut steps: Vec<Json> = reconciled
-        .planned
-        .iter()
-        .map(|planned| step_json(planned, &nodes))
-        .collect();
-    let mut hashed = json!([
-        scene.root().handle,
-        seed,
-        allow_delete,
-        steps,
-        foreseen.fingerprint
-    ]);
+    let mut steps: Vec<Json> = reconciled.planned.iter().map(|planned| step_json(planned, &nodes)).collect();
+    let mut hashed = json!([scene.root().handle, seed, allow_delete, steps, foreseen.fingerprint]);
     canonicalise(&mut hashed);
     let hash = hex::encode(&Sha256::digest(hashed.to_string())[..12]);
     let most = options.max_ops.unwrap_or(2000).min(5000);
     let truncated = steps.len() > most;
     steps.truncate(most);
-    let summary: BTreeMap<Op, usize> = Op::ALL
-        .map(|op| {
-            (
-                op,
-                reconciled.planned.iter().filter(|it| it.op == op).count(),
-            )
-        })
-        .into();
+    let summary: BTreeMap<Op, usize> =
+        Op::ALL.map(|op| (op, reconciled.planned.iter().filter(|it| it.op == op).count())).into();
     let output = json!({
         "version": PLAN_VERSION,
         "rootPath": scene.root().path,
@@ -141,13 +116,7 @@ async fn make(call: &Call, root: &RootLocator, options: PlanOptions) -> Result<M
         "summary": summary,
         "steps": steps,
     });
-    Ok(Made {
-        reconciled,
-        root: Path::parse(&scene.root().handle)?,
-        hash,
-        truncated,
-        output,
-    })
+    Ok(Made { reconciled, root: Path::parse(&scene.root().handle)?, hash, truncated, output })
 }
 
 /// A client's JSON library may reorder a plan's keys and write 1.0 as 1.
@@ -165,26 +134,15 @@ fn canonicalise(json: &mut Json) {
 
 pub async fn plan(call: &Call, root: &RootLocator, options: PlanOptions) -> Result<Answer> {
     let made = make(call, root, options).await?;
-    let changes = made
-        .reconciled
-        .planned
-        .iter()
-        .filter(|planned| planned.op != Op::Noop)
-        .count();
-    let summary = format!(
-        "Planned {} to {}",
-        count(changes, "change"),
-        made.output["rootPath"].as_str().unwrap_or_default()
-    );
+    let changes = made.reconciled.planned.iter().filter(|planned| planned.op != Op::Noop).count();
+    let summary =
+        format!("Planned {} to {}", count(changes, "change"), made.output["rootPath"].as_str().unwrap_or_default());
     Ok(Answer::json(summary, made.output))
 }
 
 fn too_long() -> Error {
-    Error::client(
-        "PLAN_TRUNCATED",
-        "The plan has more steps than `maxOps`, and half a scene is never applied.",
-    )
-    .hint("Raise maxOps, up to 5000, or split the scene under several roots.")
+    Error::client("PLAN_TRUNCATED", "The plan has more steps than `maxOps`, and half a scene is never applied.")
+        .hint("Raise maxOps, up to 5000, or split the scene under several roots.")
 }
 
 /// Takes over what a returned plan says, and returns its hash.
@@ -193,21 +151,16 @@ fn adopt(plan: Map<String, Json>, options: &mut PlanOptions) -> Result<String> {
         Error::bad_params("plan", "type", format!("`plan` is not a plan: {cause}."))
             .hint("Pass the output of op \"plan\" as it is.")
     };
-    let returned: Returned =
-        serde_json::from_value(plan.into()).map_err(|cause| unreadable(cause.to_string()))?;
+    let returned: Returned = serde_json::from_value(plan.into()).map_err(|cause| unreadable(cause.to_string()))?;
     if let Some(version) = returned.version.filter(|version| version != PLAN_VERSION) {
-        return Err(unreadable(format!(
-            "its version is {version}, not {PLAN_VERSION}"
-        )));
+        return Err(unreadable(format!("its version is {version}, not {PLAN_VERSION}")));
     }
     if returned.truncated {
         return Err(too_long());
     }
     if let Some(steps) = returned.steps {
         options.max_ops = Some(usize::MAX);
-        options.definition = Some(Definition {
-            nodes: steps.into_iter().filter_map(|step| step.node).collect(),
-        });
+        options.definition = Some(Definition { nodes: steps.into_iter().filter_map(|step| step.node).collect() });
     }
     options.seed = returned.seed.or(options.seed.take());
     options.allow_delete = returned.allow_delete.or(options.allow_delete);
@@ -221,47 +174,44 @@ pub async fn apply(
     apply: ApplyOptions,
     rules: Option<&Rules>,
 ) -> Result<Answer> {
-    let expected = apply
-        .plan
-        .map(|plan| adopt(plan, &mut options))
-        .transpose()?;
+    let expected = apply.plan.map(|plan| adopt(plan, &mut options)).transpose()?;
     let made = make(call, root, options).await?;
     if expected.is_some_and(|expected| expected != made.hash) {
-        return Err(Error::client("STALE_PLAN", "The scene has changed since this plan was made, or the plan was edited. Nothing was changed.")
-            .hint("Plan again, and apply the new plan."));
+        return Err(Error::client(
+            "STALE_PLAN",
+            "The scene has changed since this plan was made, or the plan was edited. Nothing was changed.",
+        )
+        .hint("Plan again, and apply the new plan."));
     }
     if made.truncated {
         return Err(too_long());
     }
     let planned = &made.reconciled.planned;
-    let problems: Vec<String> = planned
-        .iter()
-        .filter_map(|planned| Some(planned.problem.as_ref()?.1.clone()))
-        .collect();
+    let problems: Vec<String> =
+        planned.iter().filter_map(|planned| Some(planned.problem.as_ref()?.1.clone())).collect();
     if !problems.is_empty() {
-        return Err(Error::client("BAD_SCENE", format!("The scene cannot be applied: {}. Nothing was changed.", some_of(problems)))
-            .hint("Give each node a parentId that is \"root\" or another node's id, and each instance an id of its own."));
+        return Err(Error::client(
+            "BAD_SCENE",
+            format!("The scene cannot be applied: {}. Nothing was changed.", some_of(problems)),
+        )
+        .hint("Give each node a parentId that is \"root\" or another node's id, and each instance an id of its own."));
     }
     if apply.validate_before_apply == Some(true) {
         let report = super::survey::report(call, made.root, rules, None).await?;
         if let Some(issue) = report.issues.iter().find(|issue| issue.severity == "error") {
             return Err(Error::client(
                 "INVALID_SCENE",
-                format!(
-                    "{} fails {}: {}. Nothing was changed.",
-                    issue.path, issue.code, issue.message
-                ),
+                format!("{} fails {}: {}. Nothing was changed.", issue.path, issue.code, issue.message),
             )
             .hint("Run op \"validate\" for all issues, and fix them first."));
         }
     }
 
     let outcome = call.apply(&made.reconciled.patch).await?;
-    let steps = planned.iter().map(|it| json!({ "id": it.id, "op": it.op, "status": if it.op == Op::Noop { "noop" } else { "ok" } }));
-    let changes = planned
+    let steps = planned
         .iter()
-        .filter(|planned| planned.op != Op::Noop)
-        .count();
+        .map(|it| json!({ "id": it.id, "op": it.op, "status": if it.op == Op::Noop { "noop" } else { "ok" } }));
+    let changes = planned.iter().filter(|planned| planned.op != Op::Noop).count();
     let mut output = super::object(json!({
         "applied": !call.meta.dry_run,
         "dryRun": call.meta.dry_run,

@@ -19,15 +19,7 @@ use crate::tools::gox::instances::describe;
 use crate::tools::gox::locator::RootLocator;
 use crate::tools::{Answer, Call};
 
-const PART_PROPERTIES: [&str; 7] = [
-    "Anchored",
-    "CanCollide",
-    "Material",
-    "Color",
-    "Transparency",
-    "Size",
-    "CFrame",
-];
+const PART_PROPERTIES: [&str; 7] = ["Anchored", "CanCollide", "Material", "Color", "Transparency", "Size", "CFrame"];
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -74,18 +66,12 @@ impl Snapshot<'_> {
                 ("PrimaryPart", Value::Instance(path)) => {
                     properties.insert(
                         "PrimaryPartId".to_owned(),
-                        json!(
-                            self.handles
-                                .get(path.text())
-                                .copied()
-                                .unwrap_or(path.text())
-                        ),
+                        json!(self.handles.get(path.text()).copied().unwrap_or(path.text())),
                     );
                 }
                 _ if Block::of(item).is_some() => {
-                    let declared = Catalog::default()
-                        .property(&item.class_name, name)
-                        .map(|property| property.declared);
+                    let declared =
+                        Catalog::default().property(&item.class_name, name).map(|property| property.declared);
                     properties.insert(name.clone(), value.to_output(declared.as_ref()));
                 }
                 _ => {}
@@ -107,19 +93,12 @@ impl Snapshot<'_> {
             node["properties"] = self.properties(item).into();
         }
         if self.options.include_attributes != Some(false) {
-            let attributes = item
-                .attributes
-                .iter()
-                .map(|(name, value)| (name, value.to_attribute_output()));
+            let attributes = item.attributes.iter().map(|(name, value)| (name, value.to_attribute_output()));
             node["attributes"] = json!(attributes.collect::<BTreeMap<_, _>>());
         }
         if self.options.include_tags != Some(false) {
-            node["tags"] = json!(
-                item.tags
-                    .iter()
-                    .map(|tag| visible(&tag.0))
-                    .collect::<std::collections::BTreeSet<_>>()
-            );
+            node["tags"] =
+                json!(item.tags.iter().map(|tag| visible(&tag.0)).collect::<std::collections::BTreeSet<_>>());
         }
 
         let most = self.options.max_children_per_node.unwrap_or(200).min(500);
@@ -130,42 +109,21 @@ impl Snapshot<'_> {
         } else if children.len() > most {
             node["truncatedChildren"] = (children.len() - most).into();
         }
-        node["children"] = children
-            .into_iter()
-            .take(most)
-            .map(|child| self.node(child, levels_left.saturating_sub(1)))
-            .collect();
+        node["children"] =
+            children.into_iter().take(most).map(|child| self.node(child, levels_left.saturating_sub(1))).collect();
         node
     }
 }
 
-pub async fn snapshot(
-    call: &Call,
-    root: &RootLocator,
-    options: &SnapshotOptions,
-) -> Result<Answer> {
+pub async fn snapshot(call: &Call, root: &RootLocator, options: &SnapshotOptions) -> Result<Answer> {
     let depth = options.max_depth.unwrap_or(6).min(32);
     let properties = [&PART_PROPERTIES[..], &["PrimaryPart"]].concat();
     let scene = super::read(call, root.locate(call).await?, &properties, depth, false).await?;
-    let handles = scene
-        .items
-        .iter()
-        .map(|item| (item.path.as_str(), item.handle.as_str()))
-        .collect();
-    let mut snapshot = Snapshot {
-        scene: &scene,
-        options,
-        handles,
-        shown: Vec::new(),
-    };
+    let handles = scene.items.iter().map(|item| (item.path.as_str(), item.handle.as_str())).collect();
+    let mut snapshot = Snapshot { scene: &scene, options, handles, shown: Vec::new() };
     let tree = snapshot.node(0, depth);
 
-    let parts: Vec<&Item> = snapshot
-        .shown
-        .iter()
-        .copied()
-        .filter(|item| Block::of(item).is_some())
-        .collect();
+    let parts: Vec<&Item> = snapshot.shown.iter().copied().filter(|item| Block::of(item).is_some()).collect();
     let mut output = json!({
         "rootPath": scene.root().path,
         "rootInstanceId": scene.root().handle,
@@ -175,49 +133,19 @@ pub async fn snapshot(
         "uniqueColorCount": validate::unique_colors(parts.iter().copied()),
     });
     if let Some(bounds) = Bounds::around(parts.iter().filter_map(|part| Block::of(part))) {
-        let [min, max, size, center] =
-            [bounds.min, bounds.max, bounds.size(), bounds.center()].map(geometry::to_json);
+        let [min, max, size, center] = [bounds.min, bounds.max, bounds.size(), bounds.center()].map(geometry::to_json);
         output["bounds"] = json!({ "min": min, "max": max, "size": size, "center": center });
     }
     output["snapshot"] = tree;
-    Ok(Answer::json(
-        format!("Took a snapshot of {}", scene.root().path),
-        output,
-    ))
+    Ok(Answer::json(format!("Took a snapshot of {}", scene.root().path), output))
 }
 
-pub async fn report(
-    call: &Call,
-    root: Path,
-    rules: Option<&Rules>,
-    most_listed: Option<usize>,
-) -> Result<Report> {
+pub async fn report(call: &Call, root: Path, rules: Option<&Rules>, most_listed: Option<usize>) -> Result<Report> {
     let scene = super::read(call, root, &validate::PROPERTIES, u32::MAX, false).await?;
-    Ok(validate::validate(
-        &scene,
-        rules,
-        most_listed.unwrap_or(250).clamp(1, 600),
-    ))
+    Ok(validate::validate(&scene, rules, most_listed.unwrap_or(250).clamp(1, 600)))
 }
 
-pub async fn validate(
-    call: &Call,
-    root: &RootLocator,
-    options: &ValidateOptions,
-) -> Result<Answer> {
-    let report = report(
-        call,
-        root.locate(call).await?,
-        options.rules.as_ref(),
-        options.max_part_checks,
-    )
-    .await?;
-    Ok(Answer::json(
-        format!(
-            "Checked {} and found {}",
-            report.root_path,
-            count(report.issue_count, "issue")
-        ),
-        report,
-    ))
+pub async fn validate(call: &Call, root: &RootLocator, options: &ValidateOptions) -> Result<Answer> {
+    let report = report(call, root.locate(call).await?, options.rules.as_ref(), options.max_part_checks).await?;
+    Ok(Answer::json(format!("Checked {} and found {}", report.root_path, count(report.issue_count, "issue")), report))
 }

@@ -14,12 +14,8 @@ pub struct Schema(Json);
 
 impl Schema {
     pub fn of<T: JsonSchema>() -> Self {
-        let settings =
-            SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-        let mut root = settings
-            .into_generator()
-            .into_root_schema_for::<T>()
-            .to_value();
+        let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+        let mut root = settings.into_generator().into_root_schema_for::<T>().to_value();
         simplify(&mut root);
         if root.get("properties").is_none() {
             root["properties"] = json!({});
@@ -47,25 +43,17 @@ impl Schema {
 
     /// The values of the argument that chooses what the tool does.
     pub fn ops(&self) -> impl Iterator<Item = &str> {
-        let names = self
-            .op_argument()
-            .and_then(|(_, schema)| schema["enum"].as_array());
+        let names = self.op_argument().and_then(|(_, schema)| schema["enum"].as_array());
         names.into_iter().flatten().filter_map(Json::as_str)
     }
 
     pub fn op_of(&self, arguments: &Map<String, Json>) -> Option<String> {
         let (name, schema) = self.op_argument()?;
-        arguments
-            .get(name)
-            .unwrap_or(&schema["default"])
-            .as_str()
-            .map(str::to_owned)
+        arguments.get(name).unwrap_or(&schema["default"]).as_str().map(str::to_owned)
     }
 
     fn op_argument(&self) -> Option<(&str, &Json)> {
-        ["op", "action"]
-            .into_iter()
-            .find_map(|name| Some((name, self.0["properties"].get(name)?)))
+        ["op", "action"].into_iter().find_map(|name| Some((name, self.0["properties"].get(name)?)))
     }
 
     /// The form for `tools/list`.
@@ -83,16 +71,10 @@ fn simplify(node: &mut Json) {
     }
     let Json::Object(schema) = node else { return };
 
-    if let Some(Json::Array(mut choices)) = schema
-        .shift_remove("oneOf")
-        .or_else(|| schema.shift_remove("anyOf"))
-    {
+    if let Some(Json::Array(mut choices)) = schema.shift_remove("oneOf").or_else(|| schema.shift_remove("anyOf")) {
         choices.retain(|choice| choice["type"] != "null");
         choices.iter_mut().for_each(simplify);
-        let names: Option<Vec<&Vec<Json>>> = choices
-            .iter()
-            .map(|choice| choice["enum"].as_array())
-            .collect();
+        let names: Option<Vec<&Vec<Json>>> = choices.iter().map(|choice| choice["enum"].as_array()).collect();
         let merged = match (names, choices.as_slice()) {
             (_, [only]) => only.clone(),
             (Some(names), _) => {
@@ -144,33 +126,23 @@ fn publish(node: &Json) -> Map<String, Json> {
                 published.insert("type".into(), "object".into());
                 continue;
             }
-            ("properties", Json::Object(members)) => Json::Object(
-                members
-                    .iter()
-                    .map(|(name, member)| (name.clone(), publish(member).into()))
-                    .collect(),
-            ),
+            ("properties", Json::Object(members)) => {
+                Json::Object(members.iter().map(|(name, member)| (name.clone(), publish(member).into())).collect())
+            }
             // Every unsigned field has it, and it tells a model nothing.
             ("minimum", _) if value == 0 => continue,
             ("items", _) => untitled(value),
             ("anyOf", Json::Array(choices)) => choices.iter().map(untitled).collect(),
-            ("description", Json::String(text)) => {
-                text.split_whitespace().collect::<Vec<_>>().join(" ").into()
-            }
+            ("description", Json::String(text)) => text.split_whitespace().collect::<Vec<_>>().join(" ").into(),
             ("default", Json::Bool(true) | Json::Number(_) | Json::String(_))
-            | ("type" | "enum" | "required" | "minimum" | "maximum" | "minItems" | "maxItems", _) => {
-                value.clone()
-            }
+            | ("type" | "enum" | "required" | "minimum" | "maximum" | "minItems" | "maxItems", _) => value.clone(),
             _ => continue,
         };
         published.insert(keyword.clone(), value);
     }
     if !published.contains_key("type") && !published.contains_key("anyOf") {
         let types = ["string", "number", "boolean", "object"];
-        published.insert(
-            "anyOf".into(),
-            types.map(|name| json!({ "type": name })).into(),
-        );
+        published.insert("anyOf".into(), types.map(|name| json!({ "type": name })).into());
     }
     published
 }

@@ -10,11 +10,7 @@ pub(super) fn arguments(
     mut arguments: Map<String, Json>,
     allows_references: bool,
 ) -> Result<Map<String, Json>> {
-    Checker {
-        root,
-        allows_references,
-    }
-    .object(root, &mut arguments, "")?;
+    Checker { root, allows_references }.object(root, &mut arguments, "")?;
     Ok(arguments)
 }
 
@@ -38,40 +34,21 @@ impl Checker<'_> {
         {
             return Err(wrong_type(path, &[expected], value));
         }
-        if let Some(names) = schema["enum"]
-            .as_array()
-            .filter(|names| !names.contains(value))
-        {
+        if let Some(names) = schema["enum"].as_array().filter(|names| !names.contains(value)) {
             let names: Vec<&str> = names.iter().filter_map(Json::as_str).collect();
-            let message = format!(
-                "`{path}` must be one of {}, not {}.",
-                names.join(", "),
-                shown(value)
-            );
+            let message = format!("`{path}` must be one of {}, not {}.", names.join(", "), shown(value));
             return Err(Error::bad_params(path, "enum", message));
         }
         match value {
             Json::Object(members) => self.object(schema, members, path),
             Json::Array(items) => {
-                within(
-                    schema,
-                    ["minItems", "maxItems"],
-                    items.len() as f64,
-                    path,
-                    "have a length of",
-                )?;
+                within(schema, ["minItems", "maxItems"], items.len() as f64, path, "have a length of")?;
                 let mut items = items.iter_mut().enumerate();
-                items.try_for_each(|(at, item)| {
-                    self.value(&schema["items"], item, &format!("{path}[{at}]"))
-                })
+                items.try_for_each(|(at, item)| self.value(&schema["items"], item, &format!("{path}[{at}]")))
             }
-            Json::String(text) => within(
-                schema,
-                ["minLength", "maxLength"],
-                text.chars().count() as f64,
-                path,
-                "have a length of",
-            ),
+            Json::String(text) => {
+                within(schema, ["minLength", "maxLength"], text.chars().count() as f64, path, "have a length of")
+            }
             Json::Number(number) => {
                 let amount = number.as_f64().unwrap_or_default();
                 if schema["type"] == "integer" && number.is_f64() {
@@ -92,30 +69,18 @@ impl Checker<'_> {
             _ if schema["anyOf"].is_array() => self.sample(&schema["anyOf"][0]),
             Some("boolean") => false.into(),
             Some("integer" | "number") => schema.get("minimum").cloned().unwrap_or(1.into()),
-            Some("array") => (0..least("minItems"))
-                .map(|_| self.sample(&schema["items"]))
-                .collect(),
+            Some("array") => (0..least("minItems")).map(|_| self.sample(&schema["items"])).collect(),
             Some("object") => {
-                let required = schema["required"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(Json::as_str);
-                required
-                    .map(|name| (name, self.sample(&schema["properties"][name])))
-                    .collect()
+                let required = schema["required"].as_array().into_iter().flatten().filter_map(Json::as_str);
+                required.map(|name| (name, self.sample(&schema["properties"][name]))).collect()
             }
             _ => "x".repeat(least("minLength").max(1)).into(),
         }
     }
 
     fn resolve<'a>(&'a self, schema: &'a Json) -> &'a Json {
-        let pointer = schema["$ref"]
-            .as_str()
-            .and_then(|reference| reference.strip_prefix('#'));
-        pointer
-            .and_then(|pointer| self.root.pointer(pointer))
-            .unwrap_or(schema)
+        let pointer = schema["$ref"].as_str().and_then(|reference| reference.strip_prefix('#'));
+        pointer.and_then(|pointer| self.root.pointer(pointer)).unwrap_or(schema)
     }
 
     fn choice(&self, choices: &[Json], value: &mut Json, path: &str) -> Result<()> {
@@ -135,18 +100,13 @@ impl Checker<'_> {
 
     fn object(&self, schema: &Json, members: &mut Map<String, Json>, path: &str) -> Result<()> {
         let path_of = |name: &str| {
-            if path.is_empty() {
-                name.to_owned()
-            } else {
-                format!("{path}.{name}")
-            }
+            if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
         };
         let Some(known) = schema["properties"].as_object() else {
             // A map, in which a null is a value like any other.
             let mut members = members.iter_mut();
-            return members.try_for_each(|(name, member)| {
-                self.value(&schema["additionalProperties"], member, &path_of(name))
-            });
+            return members
+                .try_for_each(|(name, member)| self.value(&schema["additionalProperties"], member, &path_of(name)));
         };
         members.retain(|name, member| !(member.is_null() && known.contains_key(name)));
         for (name, member) in members.iter_mut() {
@@ -155,20 +115,9 @@ impl Checker<'_> {
             };
             self.value(schema, member, &path_of(name))?;
         }
-        let mut required = schema["required"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Json::as_str);
-        match required
-            .find(|name| !members.contains_key(*name))
-            .map(path_of)
-        {
-            Some(path) => Err(Error::bad_params(
-                &path,
-                "required",
-                format!("`{path}` is required."),
-            )),
+        let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Json::as_str);
+        match required.find(|name| !members.contains_key(*name)).map(path_of) {
+            Some(path) => Err(Error::bad_params(&path, "required", format!("`{path}` is required."))),
             None => Ok(()),
         }
     }
@@ -185,40 +134,23 @@ fn has_type(value: &Json, expected: &str) -> bool {
     }
 }
 
-fn within(
-    schema: &Json,
-    [lower, upper]: [&str; 2],
-    amount: f64,
-    path: &str,
-    verb: &str,
-) -> Result<()> {
+fn within(schema: &Json, [lower, upper]: [&str; 2], amount: f64, path: &str, verb: &str) -> Result<()> {
     let (rule, side, bound) = match (schema[lower].as_f64(), schema[upper].as_f64()) {
         (Some(least), _) if amount < least => (lower, "least", least),
         (_, Some(most)) if amount > most => (upper, "most", most),
         _ => return Ok(()),
     };
-    Err(Error::bad_params(
-        path,
-        rule,
-        format!("`{path}` must {verb} at {side} {bound}, not {amount}."),
-    ))
+    Err(Error::bad_params(path, rule, format!("`{path}` must {verb} at {side} {bound}, not {amount}.")))
 }
 
 fn wrong_type(path: &str, expected: &[&str], value: &Json) -> Error {
-    let message = format!(
-        "`{path}` must be of type {}, not {}.",
-        expected.join(" or "),
-        shown(value)
-    );
+    let message = format!("`{path}` must be of type {}, not {}.", expected.join(" or "), shown(value));
     Error::bad_params(path, "type", message)
 }
 
 fn unknown(path: &str, name: &str, known: &Map<String, Json>) -> Error {
     let names: Vec<&str> = known.keys().map(String::as_str).collect();
-    let message = format!(
-        "There is no argument `{path}`{}",
-        suggest::did_you_mean(name, names.iter().copied())
-    );
+    let message = format!("There is no argument `{path}`{}", suggest::did_you_mean(name, names.iter().copied()));
     Error::bad_params(path, "additionalProperties", message).hint(match names.as_slice() {
         [] => "This tool takes no arguments.".to_owned(),
         _ => format!("Accepted here: {}.", names.join(", ")),

@@ -69,32 +69,22 @@ struct Created {
 
 impl Row for Created {
     fn text(&self) -> String {
-        format!(
-            "{} | {} | {} | {}",
-            self.path, self.class_name, self.checked.line_count, self.checked.revision
-        )
+        format!("{} | {} | {} | {}", self.path, self.class_name, self.checked.line_count, self.checked.revision)
     }
 }
 
 impl Requested {
     fn own_context(&self) -> Option<RunContext> {
-        self.run_context
-            .filter(|context| *context != RunContext::Legacy)
+        self.run_context.filter(|context| *context != RunContext::Legacy)
     }
 
     fn to_step(&self, origin: String) -> Result<Step> {
         let class_name = format!("{:?}", self.class_name);
         let unused = |name: &str, remedy: &str| {
             let message = format!("A {class_name} takes no `{name}`.");
-            Err(
-                Error::bad_params(&format!("{origin}.{name}"), "additionalProperties", message)
-                    .hint(remedy),
-            )
+            Err(Error::bad_params(&format!("{origin}.{name}"), "additionalProperties", message).hint(remedy))
         };
-        let mut properties = Map::from_iter([(
-            "Source".to_owned(),
-            json!(self.source.as_deref().unwrap_or_default()),
-        )]);
+        let mut properties = Map::from_iter([("Source".to_owned(), json!(self.source.as_deref().unwrap_or_default()))]);
         if let Some(context) = self.own_context() {
             if self.class_name != ScriptClass::Script {
                 return unused("runContext", "Leave it out, or make a Script.");
@@ -107,21 +97,9 @@ impl Requested {
             }
             properties.insert("Disabled".to_owned(), true.into());
         }
-        let edits = Edits {
-            origin,
-            properties,
-            ..Edits::default()
-        };
-        let node = Node {
-            class_name,
-            name: Some(self.name.clone()),
-            edits,
-            ..Node::default()
-        };
-        Ok(Step::Create {
-            parent: Path::parse(&self.parent)?,
-            node,
-        })
+        let edits = Edits { origin, properties, ..Edits::default() };
+        let node = Node { class_name, name: Some(self.name.clone()), edits, ..Node::default() };
+        Ok(Step::Create { parent: Path::parse(&self.parent)?, node })
     }
 }
 
@@ -137,45 +115,23 @@ impl Tool for ScriptCreate {
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let steps = args
-            .scripts
-            .iter()
-            .enumerate()
-            .map(|(position, script)| script.to_step(format!("scripts[{position}]")));
-        let outcome = call
-            .apply(&Patch::new("Create scripts", steps.collect::<Result<_>>()?))
-            .await?;
+        let steps =
+            args.scripts.iter().enumerate().map(|(position, script)| script.to_step(format!("scripts[{position}]")));
+        let outcome = call.apply(&Patch::new("Create scripts", steps.collect::<Result<_>>()?)).await?;
 
         let (mut rows, mut notes) = (Vec::new(), Vec::new());
         for (touched, requested) in outcome.touched.iter().zip(&args.scripts) {
-            let (path, text) = (
-                touched.path.clone(),
-                requested.source.as_deref().unwrap_or_default().as_bytes(),
-            );
+            let (path, text) = (touched.path.clone(), requested.source.as_deref().unwrap_or_default().as_bytes());
             let checked = Checked::of(text);
             notes.extend(checked.notes(&path));
-            if requested.own_context().is_some()
-                && COPIED_TO_PLAYERS
-                    .iter()
-                    .any(|start| path.starts_with(start))
-            {
-                notes.push(format!("{path} will run twice, in place and in each player's copy; use a LocalScript there"));
+            if requested.own_context().is_some() && COPIED_TO_PLAYERS.iter().any(|start| path.starts_with(start)) {
+                notes.push(format!(
+                    "{path} will run twice, in place and in each player's copy; use a LocalScript there"
+                ));
             }
             let (class_name, handle) = (touched.class_name.clone(), touched.handle.clone());
-            rows.push(Created {
-                path,
-                class_name,
-                handle,
-                checked,
-                diff: script::unified_diff(b"", text),
-            });
+            rows.push(Created { path, class_name, handle, checked, diff: script::unified_diff(b"", text) });
         }
-        Ok(patching::answer(
-            call,
-            &outcome,
-            "path | className | lineCount | rev",
-            rows,
-            notes,
-        ))
+        Ok(patching::answer(call, &outcome, "path | className | lineCount | rev", rows, notes))
     }
 }

@@ -49,10 +49,8 @@ struct Requested {
 
 impl Requested {
     fn to_edit(&self, origin: &str) -> Result<Edit> {
-        let by_text =
-            self.find.is_some() || self.replace.is_some() || self.replace_all == Some(true);
-        let by_lines =
-            self.start_line.is_some() || self.end_line.is_some() || self.replacement.is_some();
+        let by_text = self.find.is_some() || self.replace.is_some() || self.replace_all == Some(true);
+        let by_lines = self.start_line.is_some() || self.end_line.is_some() || self.replacement.is_some();
         let needs = |name: &str, mode: &str| Error::missing(&format!("{origin}.{name}"), mode);
         match (by_text, by_lines, &self.source) {
             (true, false, None) => Ok(Edit::Text {
@@ -61,31 +59,23 @@ impl Requested {
                     .clone()
                     .filter(|find| !find.is_empty())
                     .ok_or_else(|| needs("find", "An edit by text").hint("It cannot be empty."))?,
-                replace: self.replace.clone().ok_or_else(|| {
-                    needs("replace", "An edit by text").hint("Give \"\" to delete.")
-                })?,
+                replace: self
+                    .replace
+                    .clone()
+                    .ok_or_else(|| needs("replace", "An edit by text").hint("Give \"\" to delete."))?,
                 all: self.replace_all == Some(true),
             }),
             (false, true, None) => {
-                let first = self
-                    .start_line
-                    .ok_or_else(|| needs("startLine", "An edit by lines"))?;
-                let replacement = self.replacement.clone().ok_or_else(|| {
-                    needs("replacement", "An edit by lines").hint("Give \"\" to delete.")
-                })?;
-                Ok(Edit::Lines {
-                    first,
-                    last: self.end_line.unwrap_or(first),
-                    replacement,
-                })
+                let first = self.start_line.ok_or_else(|| needs("startLine", "An edit by lines"))?;
+                let replacement = self
+                    .replacement
+                    .clone()
+                    .ok_or_else(|| needs("replacement", "An edit by lines").hint("Give \"\" to delete."))?;
+                Ok(Edit::Lines { first, last: self.end_line.unwrap_or(first), replacement })
             }
             (false, false, Some(source)) => Ok(Edit::Whole(source.clone())),
-            _ => Err(Error::bad_params(
-                origin,
-                "oneOf",
-                format!("`{origin}` must use exactly one mode."),
-            )
-            .hint("Give find and replace, or startLine and replacement, or source.")),
+            _ => Err(Error::bad_params(origin, "oneOf", format!("`{origin}` must use exactly one mode."))
+                .hint("Give find and replace, or startLine and replacement, or source.")),
         }
     }
 }
@@ -104,8 +94,8 @@ struct Edited {
 
 impl Tool for ScriptEdit {
     const NAME: &str = "script_edit";
-    const DESCRIPTION: &str = "Edit scripts: all or nothing, one undo step. Answers with the diff and any syntax errors. \
-        Line and source edits fail if the text changed since you read it.";
+    const DESCRIPTION: &str = "Edit scripts: all or nothing, one undo step. Answers with the diff and any syntax \
+                               errors. Line and source edits fail if the text changed since you read it.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_DRY_RUN: bool = true;
     type Args = Args;
@@ -119,38 +109,25 @@ impl Tool for ScriptEdit {
         let mut patch = Patch::new("Edit scripts", Vec::new());
         let mut rows = Vec::new();
         for (position, (script, edits)) in scripts.iter().enumerate() {
-            let (before, after) = (
-                script.text(),
-                Bytes(edit::apply(&script.path, script.text(), edits)?),
-            );
+            let (before, after) = (script.text(), Bytes(edit::apply(&script.path, script.text(), edits)?));
             let checked = Checked::of(&after.0);
             rows.push(Edited {
                 path: script.path.clone(),
                 class_name: script.class_name.clone(),
                 edits: edits.len(),
-                line_delta: checked.line_count.cast_signed()
-                    - script::lines(before).count().cast_signed(),
+                line_delta: checked.line_count.cast_signed() - script::lines(before).count().cast_signed(),
                 checked,
                 diff: script::unified_diff(before, &after.0),
             });
-            patch
-                .revisions
-                .insert(script.handle.clone(), script.revision.clone());
+            patch.revisions.insert(script.handle.clone(), script.revision.clone());
             let edits = Edits::of_source(format!("edits[{position}]"), &after);
-            patch.steps.push(Step::Set {
-                targets: vec![Path::parse(&script.handle)?],
-                edits,
-            });
+            patch.steps.push(Step::Set { targets: vec![Path::parse(&script.handle)?], edits });
         }
         let outcome = call.apply(&patch).await?;
 
         let mut lines = vec!["path | className | edits | lineCount | lineDelta | rev".to_owned()];
         lines.extend(rows.iter().map(|row| {
-            let Checked {
-                line_count,
-                revision,
-                ..
-            } = &row.checked;
+            let Checked { line_count, revision, .. } = &row.checked;
             format!(
                 "{} | {} | {} | {line_count} | {} | {revision}",
                 row.path, row.class_name, row.edits, row.line_delta
@@ -161,14 +138,9 @@ impl Tool for ScriptEdit {
             lines.extend(row.diff.lines().map(str::to_owned));
         }
         let summary = outcome.summary().replacen("Changed", "Edited", 1);
-        let pages = Pages::lines(summary, lines)
-            .with(patching::output(call, &outcome))
-            .with(json!({ "rows": rows }));
+        let pages = Pages::lines(summary, lines).with(patching::output(call, &outcome)).with(json!({ "rows": rows }));
         let pages = pages.notes(rows.iter().flat_map(|row| row.checked.notes(&row.path)));
-        Ok(pages
-            .notes([patching::undo_note(call, &outcome)])
-            .continued_by("tree")
-            .answer(call, NO_LIMIT))
+        Ok(pages.notes([patching::undo_note(call, &outcome)]).continued_by("tree").answer(call, NO_LIMIT))
     }
 }
 
@@ -176,14 +148,8 @@ impl Tool for ScriptEdit {
 async fn gather(call: &Call, requested: &[Requested]) -> Result<Vec<(Script, Vec<Edit>)>> {
     let (mut paths, mut edits) = (Vec::new(), Vec::new());
     for (position, request) in requested.iter().enumerate() {
-        let (path, edit) = (
-            Path::parse(&request.path)?,
-            request.to_edit(&format!("edits[{position}]"))?,
-        );
-        let which = paths
-            .iter()
-            .position(|other| *other == path)
-            .unwrap_or(paths.len());
+        let (path, edit) = (Path::parse(&request.path)?, request.to_edit(&format!("edits[{position}]"))?);
+        let which = paths.iter().position(|other| *other == path).unwrap_or(paths.len());
         if which == paths.len() {
             paths.push(path);
         }
@@ -194,9 +160,7 @@ async fn gather(call: &Call, requested: &[Requested]) -> Result<Vec<(Script, Vec
     let mut slots = Vec::new();
     for script in super::fetch(call, &paths, true).await? {
         let script = script?;
-        let known = scripts
-            .iter()
-            .position(|(other, _)| other.handle == script.handle);
+        let known = scripts.iter().position(|(other, _)| other.handle == script.handle);
         slots.push(known.unwrap_or(scripts.len()));
         if known.is_none() {
             scripts.push((script, Vec::new()));
@@ -205,14 +169,8 @@ async fn gather(call: &Call, requested: &[Requested]) -> Result<Vec<(Script, Vec
     for (which, edit, revision) in edits {
         let (script, own) = &mut scripts[slots[which]];
         let last_seen = seen::of(call, &script.handle)?.filter(|_| edit.needs_current_text());
-        if revision
-            .or(last_seen)
-            .is_some_and(|expected| expected != script.revision)
-        {
-            return Err(failure::explain(Error::client(
-                "STALE_SCRIPT",
-                &script.path,
-            )));
+        if revision.or(last_seen).is_some_and(|expected| expected != script.revision) {
+            return Err(failure::explain(Error::client("STALE_SCRIPT", &script.path)));
         }
         own.push(edit);
     }

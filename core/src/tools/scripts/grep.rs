@@ -64,17 +64,12 @@ enum Matcher {
 
 impl Matcher {
     fn new(args: &Args) -> Result<Self> {
-        let is_plain = !args
-            .pattern
-            .contains(|letter| "^$()%.[]*+-?".contains(letter));
+        let is_plain = !args.pattern.contains(|letter| "^$()%.[]*+-?".contains(letter));
         let expression = match (args.literal, args.regex) {
             (true, true) => {
-                return Err(Error::bad_params(
-                    "regex",
-                    "not",
-                    "`literal` and `regex` exclude each other.",
-                )
-                .hint("Give one."));
+                return Err(
+                    Error::bad_params("regex", "not", "`literal` and `regex` exclude each other.").hint("Give one.")
+                );
             }
             (false, true) => args.pattern.clone(),
             (false, false) if !is_plain => {
@@ -82,15 +77,11 @@ impl Matcher {
             }
             _ => regex::escape(&args.pattern),
         };
-        RegexBuilder::new(&expression)
-            .case_insensitive(args.ignore_case)
-            .build()
-            .map(Self::Regex)
-            .map_err(|cause| {
-                Error::client("BAD_PATTERN", cause.to_string())
-                    .at("pattern", "format")
-                    .hint("Look-around and back-references are not supported.")
-            })
+        RegexBuilder::new(&expression).case_insensitive(args.ignore_case).build().map(Self::Regex).map_err(|cause| {
+            Error::client("BAD_PATTERN", cause.to_string())
+                .at("pattern", "format")
+                .hint("Look-around and back-references are not supported.")
+        })
     }
 
     fn is_match(&self, line: &[u8]) -> Result<bool> {
@@ -116,12 +107,10 @@ struct Match {
 impl Row for Match {
     fn text(&self) -> String {
         let texts = self.before.iter().chain([&self.text]).chain(&self.after);
-        let lines = texts
-            .zip(self.line - self.before.len()..)
-            .map(|(text, number)| {
-                let mark = if number == self.line { ':' } else { '-' };
-                format!("{}{mark}{number}{mark} {text}", self.path)
-            });
+        let lines = texts.zip(self.line - self.before.len()..).map(|(text, number)| {
+            let mark = if number == self.line { ':' } else { '-' };
+            format!("{}{mark}{number}{mark} {text}", self.path)
+        });
         lines.collect::<Vec<_>>().join("\n")
     }
 }
@@ -156,30 +145,19 @@ impl Tool for ScriptGrep {
             seen::note_glimpsed(call, &script.handle, &script.revision)?;
         }
 
-        let (lines, among) = (
-            count(matches.len(), "matching line"),
-            count(searched, "script"),
-        );
+        let (lines, among) = (count(matches.len(), "matching line"), count(searched, "script"));
         let mut notes = vec![format!("{lines} in {} of {among} searched", scripts.len())];
-        if matches.is_empty() && !args.regex && !args.literal && args.pattern.contains(['|', '\\'])
-        {
-            notes.push("Lua patterns have no alternation with | and no backslash escapes; pass regex: true for those".to_owned());
-        }
-        if matches.is_empty()
-            && !args.regex
-            && !args.literal
-            && args.pattern.contains(['(', '[', '-', '+', '?'])
-        {
+        if matches.is_empty() && !args.regex && !args.literal && args.pattern.contains(['|', '\\']) {
             notes.push(
-                "In a Lua pattern ( [ - + ? are special; pass literal: true to match them"
+                "Lua patterns have no alternation with | and no backslash escapes; pass regex: true for those"
                     .to_owned(),
             );
         }
+        if matches.is_empty() && !args.regex && !args.literal && args.pattern.contains(['(', '[', '-', '+', '?']) {
+            notes.push("In a Lua pattern ( [ - + ? are special; pass literal: true to match them".to_owned());
+        }
         let pages = Pages::lines(format!("Found {lines} in {among}"), matches).rows_in("matches");
-        Ok(pages
-            .with(json!({ "searched": searched }))
-            .notes(notes)
-            .answer(call, limit))
+        Ok(pages.with(json!({ "searched": searched })).notes(notes).answer(call, limit))
     }
 }
 
@@ -189,30 +167,20 @@ async fn scan(call: &Call, args: &Args) -> Result<Vec<(Script, Arc<[u8]>)>> {
     let cache = call.session()?.state::<Cache>();
     let known = lock(&cache.0).clone();
     let cached: HashMap<&String, bool> = known.keys().map(|revision| (revision, true)).collect();
-    let params = json!({ "root": Path::or_root(args.path.as_deref())?, "className": args.class_name, "cached": cached });
+    let params =
+        json!({ "root": Path::or_root(args.path.as_deref())?, "className": args.class_name, "cached": cached });
     let first: Slice<Script> = call.request("scanScripts", params, TIMEOUT).await?;
     let mut scripts = first.gather(call).await?;
     scripts.sort_unstable_by(|a, b| natural(&a.path, &b.path));
 
     let mut sources = Vec::new();
     for mut script in scripts {
-        let text = script
-            .text
-            .take()
-            .map(|text| text.0.into())
-            .or_else(|| known.get(&script.revision).cloned());
-        sources.push((
-            script,
-            text.ok_or_else(|| Error::internal("The plugin left out a script's text."))?,
-        ));
+        let text = script.text.take().map(|text| text.0.into()).or_else(|| known.get(&script.revision).cloned());
+        sources.push((script, text.ok_or_else(|| Error::internal("The plugin left out a script's text."))?));
     }
     // Keeping just what the last search saw bounds the cache by the size of the place.
-    *lock(&cache.0) = Arc::new(
-        sources
-            .iter()
-            .map(|(script, text)| (script.revision.clone(), Arc::clone(text)))
-            .collect(),
-    );
+    *lock(&cache.0) =
+        Arc::new(sources.iter().map(|(script, text)| (script.revision.clone(), Arc::clone(text))).collect());
     Ok(sources)
 }
 
@@ -225,11 +193,7 @@ fn shorten(line: &[u8]) -> String {
 }
 
 /// The matches, and the scripts that have any.
-fn search(
-    sources: Vec<(Script, Arc<[u8]>)>,
-    matcher: &Matcher,
-    context: usize,
-) -> Result<(Vec<Match>, Vec<Script>)> {
+fn search(sources: Vec<(Script, Arc<[u8]>)>, matcher: &Matcher, context: usize) -> Result<(Vec<Match>, Vec<Script>)> {
     let (mut matches, mut scripts) = (Vec::new(), Vec::new());
     for (script, text) in sources {
         let lines: Vec<&[u8]> = script::lines(&text).map(script::without_line_end).collect();
@@ -238,26 +202,17 @@ fn search(
             hits.extend(matcher.is_match(line)?.then_some(at));
         }
         if matches.len() + hits.len() > MOST_MATCHES {
-            return Err(Error::client(
-                "TOO_BROAD",
-                format!("More than {MOST_MATCHES} lines match."),
-            )
-            .hint("Narrow the pattern or give a `path`."));
+            return Err(Error::client("TOO_BROAD", format!("More than {MOST_MATCHES} lines match."))
+                .hint("Narrow the pattern or give a `path`."));
         }
         let path: Arc<str> = script.path.as_str().into();
         let mut shown = 0;
         for (position, &at) in hits.iter().enumerate() {
             let start = at.saturating_sub(context).max(shown);
             shown = (at + 1 + context).min(hits.get(position + 1).copied().unwrap_or(lines.len()));
-            let [before, after] = [start..at, at + 1..shown]
-                .map(|range| lines[range].iter().map(|line| shorten(line)).collect());
-            matches.push(Match {
-                path: path.clone(),
-                line: at + 1,
-                text: shorten(lines[at]),
-                before,
-                after,
-            });
+            let [before, after] =
+                [start..at, at + 1..shown].map(|range| lines[range].iter().map(|line| shorten(line)).collect());
+            matches.push(Match { path: path.clone(), line: at + 1, text: shorten(lines[at]), before, after });
         }
         scripts.extend((!hits.is_empty()).then_some(script));
     }

@@ -41,13 +41,8 @@ enum Fetched {
 
 /// One result for each path. With `unique`, a name that siblings share is refused.
 pub async fn fetch(call: &Call, paths: &[Path], unique: bool) -> Result<Vec<Result<Script>>> {
-    let fetched: Vec<Fetched> = call
-        .request(
-            "readScripts",
-            json!({ "paths": paths, "unique": unique }),
-            USUAL_TIMEOUT,
-        )
-        .await?;
+    let fetched: Vec<Fetched> =
+        call.request("readScripts", json!({ "paths": paths, "unique": unique }), USUAL_TIMEOUT).await?;
     let result = |fetched| match fetched {
         Fetched::Script(script) => Ok(script),
         Fetched::Failure(failure) => Err(Error::from(failure)),
@@ -74,20 +69,12 @@ impl Checked {
     }
 
     fn notes(&self, path: &str) -> Vec<String> {
-        self.syntax_errors
-            .iter()
-            .map(|error| format!("Syntax error in {path}, {error}"))
-            .collect()
+        self.syntax_errors.iter().map(|error| format!("Syntax error in {path}, {error}")).collect()
     }
 }
 
 /// A note for each syntax error in the scripts that a patch wrote.
 pub fn syntax_notes(outcome: &Outcome) -> Vec<String> {
-    let written = outcome
-        .touched
-        .iter()
-        .filter_map(|touched| Some((&touched.path, touched.texts()?.1)));
-    written
-        .flat_map(|(path, text)| Checked::of(text).notes(path))
-        .collect()
+    let written = outcome.touched.iter().filter_map(|touched| Some((&touched.path, touched.texts()?.1)));
+    written.flat_map(|(path, text)| Checked::of(text).notes(path)).collect()
 }

@@ -45,17 +45,11 @@ impl Tool for ScriptRead {
         if let Some(cursor) = &args.cursor {
             return paging::resume(call, cursor, NO_LIMIT);
         }
-        let (first, last) = (
-            args.start_line.unwrap_or(1),
-            args.end_line.unwrap_or(usize::MAX),
-        );
+        let (first, last) = (args.start_line.unwrap_or(1), args.end_line.unwrap_or(usize::MAX));
         if last < first {
-            return Err(Error::client(
-                "BAD_RANGE",
-                format!("`endLine` {last} is before `startLine` {first}."),
-            )
-            .at("endLine", "minimum")
-            .hint("Swap them."));
+            return Err(Error::client("BAD_RANGE", format!("`endLine` {last} is before `startLine` {first}."))
+                .at("endLine", "minimum")
+                .hint("Swap them."));
         }
         let (paths, mut failures) = parse_each(&args.paths);
         let (mut lines, mut scripts) = (Vec::new(), Vec::new());
@@ -74,9 +68,7 @@ impl Tool for ScriptRead {
             _ => format!("Read {}", count(scripts.len(), "script")),
         };
         let pages = Pages::lines(summary, lines).notes(failures.iter().map(failure_note));
-        Ok(pages
-            .with(json!({ "scripts": scripts, "failures": failures }))
-            .answer(call, NO_LIMIT))
+        Ok(pages.with(json!({ "scripts": scripts, "failures": failures })).answer(call, NO_LIMIT))
     }
 }
 
@@ -97,10 +89,7 @@ fn show(script: &Script, first: usize, last: usize, shown: &mut Vec<String>) -> 
     if std::str::from_utf8(text).is_err() {
         range.push_str(r", bytes that are not UTF-8 shown as \xNN");
     }
-    shown.push(format!(
-        "{} ({}, {range}, rev {})",
-        script.path, script.class_name, script.revision
-    ));
+    shown.push(format!("{} ({}, {range}, rev {})", script.path, script.class_name, script.revision));
     shown.extend(
         window
             .iter()

@@ -74,9 +74,7 @@ pub fn fill(solids: &[Solid]) -> Result<Vec<Json>> {
         return Err(Error::missing("shapes", r#"op "fill""#));
     }
     let mut budget = MOST_CELLS;
-    (solids.iter().enumerate())
-        .map(|(index, solid)| solid.edit(&format!("shapes[{index}]."), &mut budget))
-        .collect()
+    (solids.iter().enumerate()).map(|(index, solid)| solid.edit(&format!("shapes[{index}]."), &mut budget)).collect()
 }
 
 impl Solid {
@@ -96,24 +94,16 @@ impl Solid {
         let unused = [
             ("size", self.size.is_some() && is_round),
             ("radius", self.radius.is_some() && !is_round),
-            (
-                "height",
-                self.height.is_some() && !matches!(self.shape, Shape::Cylinder),
-            ),
+            ("height", self.height.is_some() && !matches!(self.shape, Shape::Cylinder)),
         ];
         if let Some((argument, _)) = unused.into_iter().find(|(_, is_unused)| *is_unused) {
             let message = format!("{what} does not use `{}`.", named(argument));
-            return Err(Error::bad_params(
-                &named(argument),
-                "additionalProperties",
-                message,
-            ));
+            return Err(Error::bad_params(&named(argument), "additionalProperties", message));
         }
         let size = match self.shape {
-            Shape::Block | Shape::Wedge => vectors::positive(
-                &named("size"),
-                vectors::needed(&named("size"), self.size.as_deref(), &what)?,
-            )?,
+            Shape::Block | Shape::Wedge => {
+                vectors::positive(&named("size"), vectors::needed(&named("size"), self.size.as_deref(), &what)?)?
+            }
             Shape::Ball => [length("radius", self.radius)? * 2.0; 3],
             Shape::Cylinder => {
                 let width = length("radius", self.radius)? * 2.0;
@@ -134,24 +124,14 @@ impl Solid {
     }
 }
 
-pub fn replace(
-    position: Option<&str>,
-    size: Option<&str>,
-    from: Option<&str>,
-    to: Option<&str>,
-) -> Result<Json> {
+pub fn replace(position: Option<&str>, size: Option<&str>, from: Option<&str>, to: Option<&str>) -> Result<Json> {
     const WHAT: &str = r#"op "replace""#;
     let (centre, size) = region(position, size, WHAT)?;
     // The engine takes only a region whose corners lie on the grid.
     let corner = |side: f64, round: fn(f64) -> f64| {
         along(centre, size, side).map(|studs| round(studs / CELL_STUDS) * CELL_STUDS)
     };
-    let needed = |argument, name: Option<&str>| {
-        material(
-            argument,
-            name.ok_or_else(|| Error::missing(argument, WHAT))?,
-        )
-    };
+    let needed = |argument, name: Option<&str>| material(argument, name.ok_or_else(|| Error::missing(argument, WHAT))?);
     Ok(json!({
         "kind": "replace",
         "low": corner(-0.5, f64::floor),
@@ -177,13 +157,13 @@ fn region(position: Option<&str>, size: Option<&str>, what: &str) -> Result<(Vec
 
 /// Takes the cells of a box from what one call may touch.
 fn spend(argument: &str, centre: Vector, size: Vector, budget: &mut f64) -> Result<()> {
-    *budget -= size
-        .map(|studs| (studs / CELL_STUDS).ceil())
-        .iter()
-        .product::<f64>();
+    *budget -= size.map(|studs| (studs / CELL_STUDS).ceil()).iter().product::<f64>();
     if *budget < 0.0 {
-        return Err(Error::client("REGION_TOO_LARGE", format!("This covers more than {MOST_CELLS} cells, which would freeze Studio."))
-            .hint("Split it into several calls. A cell is 4 studs wide, so 2000 by 64 by 2000 studs fits."));
+        return Err(Error::client(
+            "REGION_TOO_LARGE",
+            format!("This covers more than {MOST_CELLS} cells, which would freeze Studio."),
+        )
+        .hint("Split it into several calls. A cell is 4 studs wide, so 2000 by 64 by 2000 studs fits."));
     }
     if (0..3).any(|axis| centre[axis].abs() + size[axis] / 2.0 > EDGE_STUDS) {
         return Err(Error::bad_params(
@@ -197,17 +177,9 @@ fn spend(argument: &str, centre: Vector, size: Vector, budget: &mut f64) -> Resu
 
 fn material(argument: &str, name: &str) -> Result<&'static str> {
     let name = name.trim_start_matches("Enum.Material.");
-    MATERIALS
-        .iter()
-        .copied()
-        .find(|known| known.eq_ignore_ascii_case(name))
-        .ok_or_else(|| {
-            let advice = suggest::did_you_mean(name, MATERIALS.iter().copied());
-            Error::bad_params(
-                argument,
-                "enum",
-                format!("{:?} is not a terrain material{advice}", excerpt(name)),
-            )
+    MATERIALS.iter().copied().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let advice = suggest::did_you_mean(name, MATERIALS.iter().copied());
+        Error::bad_params(argument, "enum", format!("{:?} is not a terrain material{advice}", excerpt(name)))
             .hint(format!("Terrain can be {}.", MATERIALS.join(", ")))
-        })
+    })
 }

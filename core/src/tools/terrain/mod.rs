@@ -63,7 +63,8 @@ struct Edited {
 
 impl Tool for Terrain {
     const NAME: &str = "terrain";
-    const DESCRIPTION: &str = r#"Edit voxel terrain in one undo step. Vectors are "x, y, z" in studs; a cell is 4 studs wide."#;
+    const DESCRIPTION: &str =
+        r#"Edit voxel terrain in one undo step. Vectors are "x, y, z" in studs; a cell is 4 studs wide."#;
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
@@ -77,15 +78,9 @@ impl Tool for Terrain {
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
         let (position, size) = (args.position.as_deref(), args.size.as_deref());
-        let (replaces, takes_box) = (
-            matches!(args.op, Op::Replace),
-            matches!(args.op, Op::Replace | Op::Clear),
-        );
+        let (replaces, takes_box) = (matches!(args.op, Op::Replace), matches!(args.op, Op::Replace | Op::Clear));
         Error::refuse_unused([
-            (
-                "shapes",
-                !args.shapes.is_empty() && !matches!(args.op, Op::Fill),
-            ),
+            ("shapes", !args.shapes.is_empty() && !matches!(args.op, Op::Fill)),
             ("position", position.is_some() && !takes_box),
             ("size", size.is_some() && !takes_box),
             ("from", args.from.is_some() && !replaces),
@@ -131,16 +126,10 @@ async fn edit(call: &Call, label: &str, summary: String, edits: Vec<Json>) -> Re
     };
     if let Some(problem) = edited.problem {
         let progress = format!("{} of {}", edited.done, count(edits.len(), "edit"));
-        return Err(Error::runtime(
-            "TERRAIN_FAILED",
-            format!("Studio stopped after {progress}: {problem}"),
-        )
-        .hint(format!("{undo}.")));
+        return Err(Error::runtime("TERRAIN_FAILED", format!("Studio stopped after {progress}: {problem}"))
+            .hint(format!("{undo}.")));
     }
-    let text = format!(
-        "{summary}. Filled cells: about {}, from {}.",
-        edited.cells, edited.cells_before
-    );
+    let text = format!("{summary}. Filled cells: about {}, from {}.", edited.cells, edited.cells_before);
     let output = json!({ "cells": edited.cells, "cellsBefore": edited.cells_before, "undoable": edited.recorded });
     Ok(Answer::new(summary, text, output).note(undo))
 }

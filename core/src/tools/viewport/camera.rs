@@ -46,34 +46,18 @@ pub async fn focus(call: &Call, args: &Args) -> Result<Answer> {
     let from = heading("from", from.unwrap_or(USUAL_VIEWPOINT))?;
     let subject = match (&args.path, vectors::optional("at", args.at.as_deref())?) {
         (Some(path), None) => {
-            let bounds = call.request(
-                "bounds",
-                json!({ "path": Path::parse(path)? }),
-                USUAL_TIMEOUT,
-            );
+            let bounds = call.request("bounds", json!({ "path": Path::parse(path)? }), USUAL_TIMEOUT);
             bounds.await?
         }
-        (None, Some(centre)) => Subject {
-            path: vectors::print(centre),
-            centre,
-            size: None,
-        },
+        (None, Some(centre)) => Subject { path: vectors::print(centre), centre, size: None },
         _ => {
-            return Err(Error::bad_params(
-                "path",
-                "oneOf",
-                r#"op "focus" needs either `path` or `at`."#,
-            ));
+            return Err(Error::bad_params("path", "oneOf", r#"op "focus" needs either `path` or `at`."#));
         }
     };
     let size = subject.size.unwrap_or(POINT_SIZE);
     let half_angle = (exchange(call, json!({})).await?.field_of_view / 2.0).to_radians();
     let distance = length(size) / 2.0 / half_angle.tan() * args.padding;
-    let camera = exchange(
-        call,
-        aim(along(subject.centre, from, distance), subject.centre)?,
-    )
-    .await?;
+    let camera = exchange(call, aim(along(subject.centre, from, distance), subject.centre)?).await?;
     let output = json!({
         "focused": subject.path,
         "cameraPosition": vectors::print(camera.position()),
@@ -81,10 +65,7 @@ pub async fn focus(call: &Call, args: &Args) -> Result<Answer> {
         "distance": vectors::measured(distance),
         "subjectSize": vectors::print(size),
     });
-    Ok(Answer::json(
-        format!("Pointed the camera at {}", subject.path),
-        output,
-    ))
+    Ok(Answer::json(format!("Pointed the camera at {}", subject.path), output))
 }
 
 pub async fn place(call: &Call, args: &Args) -> Result<Answer> {
@@ -108,25 +89,13 @@ pub async fn place(call: &Call, args: &Args) -> Result<Answer> {
         "lookVector": vectors::print(camera.look()),
         "fieldOfView": vectors::measured(camera.field_of_view),
     });
-    Ok(Answer::json(
-        if args.moves_camera() {
-            "Moved the camera"
-        } else {
-            "Read the camera"
-        },
-        output,
-    ))
+    Ok(Answer::json(if args.moves_camera() { "Moved the camera" } else { "Read the camera" }, output))
 }
 
 async fn exchange(call: &Call, change: Json) -> Result<Camera> {
     if call.session()?.info().context == Context::PlaytestServer {
-        return Err(Error::client(
-            "NOT_RENDERED",
-            "A playtest's server has a camera that nobody sees.",
-        )
-        .hint(
-            "Use the editor's studioId, or move a player's camera with execute_luau on the client.",
-        ));
+        return Err(Error::client("NOT_RENDERED", "A playtest's server has a camera that nobody sees.")
+            .hint("Use the editor's studioId, or move a player's camera with execute_luau on the client."));
     }
     call.request("camera", change, USUAL_TIMEOUT).await
 }
@@ -134,11 +103,7 @@ async fn exchange(call: &Call, change: Json) -> Result<Camera> {
 /// A level camera at `position` that faces `target`.
 pub fn aim(position: Vector, target: Vector) -> Result<Json> {
     let back = unit(along(position, target, -1.0)).ok_or_else(|| {
-        Error::bad_params(
-            "lookAt",
-            "format",
-            "The camera cannot look at the very point where it stands.",
-        )
+        Error::bad_params("lookAt", "format", "The camera cannot look at the very point where it stands.")
     })?;
     // Straight up or down, any heading is level.
     let right = unit(cross([0.0, 1.0, 0.0], back)).unwrap_or([1.0, 0.0, 0.0]);

@@ -107,8 +107,7 @@ impl Args {
 
 impl Tool for Viewport {
     const NAME: &str = "viewport";
-    const DESCRIPTION: &str =
-        r#"Select instances, cast a ray, or aim or read the camera. Vectors are "x, y, z"."#;
+    const DESCRIPTION: &str = r#"Select instances, cast a ray, or aim or read the camera. Vectors are "x, y, z"."#;
     const HINTS: Hints = Hints::IDEMPOTENT;
     type Args = Args;
 
@@ -145,8 +144,7 @@ struct Item {
 }
 
 async fn select(call: &Call, args: &Args) -> Result<Answer> {
-    let params =
-        json!({ "paths": Path::parse_all(&args.paths)?, "mode": args.mode, "most": MOST_LISTED });
+    let params = json!({ "paths": Path::parse_all(&args.paths)?, "mode": args.mode, "most": MOST_LISTED });
     let selected: Selected = call.request("select", params, USUAL_TIMEOUT).await?;
     if selected.count == 0 {
         return Ok(Answer::said("Nothing is selected.", selected));
@@ -175,12 +173,8 @@ async fn raycast(call: &Call, args: &Args) -> Result<Answer> {
     let origin = vectors::needed("origin", args.origin.as_deref(), r#"op "raycast""#)?;
     let direction = vectors::needed("direction", args.direction.as_deref(), r#"op "raycast""#)?;
     let reach = heading("direction", direction)?.map(|part| part * args.max_distance);
-    let params =
-        json!({ "origin": origin, "reach": reach, "ignore": Path::parse_all(&args.ignore)? });
-    let Some(hit) = call
-        .request::<Option<Hit>>("raycast", params, USUAL_TIMEOUT)
-        .await?
-    else {
+    let params = json!({ "origin": origin, "reach": reach, "ignore": Path::parse_all(&args.ignore)? });
+    let Some(hit) = call.request::<Option<Hit>>("raycast", params, USUAL_TIMEOUT).await? else {
         let sentence = format!("The ray hit nothing within {} studs.", args.max_distance);
         return Ok(Answer::said(sentence, json!({ "hit": false })));
     };
@@ -198,11 +192,7 @@ async fn raycast(call: &Call, args: &Args) -> Result<Answer> {
 
 fn heading(argument: &str, direction: Vector) -> Result<Vector> {
     vectors::unit(direction).ok_or_else(|| {
-        Error::bad_params(
-            argument,
-            "format",
-            format!("`{argument}` is zero, so it points nowhere."),
-        )
-        .hint(r#"Give a direction such as "0, -1, 0"."#)
+        Error::bad_params(argument, "format", format!("`{argument}` is zero, so it points nowhere."))
+            .hint(r#"Give a direction such as "0, -1, 0"."#)
     })
 }

@@ -3,9 +3,7 @@
 /// The Luau type to use for `owner`'s member, in place of all its documented overloads.
 pub fn corrected(owner: &str, member: &str) -> Option<&'static str> {
     Some(match (owner, member) {
-        ("Instance", "WaitForChild") => {
-            "((Instance, string) -> Instance) & ((Instance, string, number) -> Instance?)"
-        }
+        ("Instance", "WaitForChild") => "((Instance, string) -> Instance) & ((Instance, string, number) -> Instance?)",
         ("Instance", "Clone") => "ReturnsSelf",
         ("Instance", "GetAttributes") => "(Instance) -> { [string]: any }",
         ("Instance", "GetTags") => "(Instance) -> { string }",
@@ -32,17 +30,5 @@ pub fn undocumented(class: &str) -> &'static [&'static str] {
 }
 
 /// Enums that the engine has and the dump leaves out, with their items.
-pub const UNDOCUMENTED_ENUMS: &[(&str, &[&str])] = &[(
-    "FontWeight",
-    &[
-        "Thin",
-        "ExtraLight",
-        "Light",
-        "Regular",
-        "Medium",
-        "SemiBold",
-        "Bold",
-        "ExtraBold",
-        "Heavy",
-    ],
-)];
+pub const UNDOCUMENTED_ENUMS: &[(&str, &[&str])] =
+    &[("FontWeight", &["Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Heavy"])];

@@ -85,11 +85,7 @@ impl Tags {
 impl Type {
     /// Some enums share a name with a class or a datatype.
     fn qualified(&self) -> String {
-        if self.category == "Enum" {
-            format!("Enum.{}", self.name)
-        } else {
-            self.name.clone()
-        }
+        if self.category == "Enum" { format!("Enum.{}", self.name) } else { self.name.clone() }
     }
 }
 
@@ -106,37 +102,19 @@ impl Member {
         if !open_to_plugins(read) || self.tags.has("NotScriptable") {
             return None;
         }
-        let luau =
-            corrected(class, &self.name).map_or_else(|| self.luau(class, types), String::from);
-        let access = if self.tags.has("ReadOnly") || !open_to_plugins(write) {
-            "read "
-        } else {
-            ""
-        };
+        let luau = corrected(class, &self.name).map_or_else(|| self.luau(class, types), String::from);
+        let access = if self.tags.has("ReadOnly") || !open_to_plugins(write) { "read " } else { "" };
         // A few Studio settings have spaces in their names, and that form takes no access word.
-        Some(
-            if self
-                .name
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-            {
-                format!("\t{access}{}: {luau}", self.name)
-            } else {
-                format!("\t[{:?}]: {luau}", self.name)
-            },
-        )
+        Some(if self.name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+            format!("\t{access}{}: {luau}", self.name)
+        } else {
+            format!("\t[{:?}]: {luau}", self.name)
+        })
     }
 
     fn luau(&self, class: &str, types: &Types) -> String {
-        let result = self
-            .result
-            .as_ref()
-            .map_or("()".into(), |result| types.value(&result.qualified()));
-        let received = list(
-            self.parameters
-                .iter()
-                .map(|each| required(types.value(&each.r#type.qualified()))),
-        );
+        let result = self.result.as_ref().map_or("()".into(), |result| types.value(&result.qualified()));
+        let received = list(self.parameters.iter().map(|each| required(types.value(&each.r#type.qualified()))));
         match self.member_type.as_str() {
             "Event" => format!("RBXScriptSignal<({received})>"),
             "Callback" => format!("(({received}) -> ...any)?"),
@@ -145,18 +123,9 @@ impl Member {
                     luau: types.argument(&each.r#type.qualified()),
                     optional: each.default.is_some(),
                 });
-                format!(
-                    "({}) -> {result}",
-                    list([required(class.into())].into_iter().chain(taken))
-                )
+                format!("({}) -> {result}", list([required(class.into())].into_iter().chain(taken)))
             }
-            _ if self
-                .result
-                .as_ref()
-                .is_some_and(|held| held.category == "Class") =>
-            {
-                optional(&result)
-            }
+            _ if self.result.as_ref().is_some_and(|held| held.category == "Class") => optional(&result),
             _ => result,
         }
     }
@@ -167,14 +136,8 @@ impl Dump {
         let mut dump: Self = serde_json::from_str(text)?;
         for &(name, items) in UNDOCUMENTED_ENUMS {
             if !dump.enum_names().any(|known| known == name) {
-                let items = items
-                    .iter()
-                    .map(|&name| Item { name: name.into() })
-                    .collect();
-                dump.enums.push(Enum {
-                    name: name.into(),
-                    items,
-                });
+                let items = items.iter().map(|&name| Item { name: name.into() }).collect();
+                dump.enums.push(Enum { name: name.into(), items });
             }
         }
         Ok(dump)
@@ -190,31 +153,17 @@ impl Dump {
 
     pub fn declare_enums(&self, lines: &mut Vec<String>) {
         for Enum { name, items } in &self.enums {
-            lines.push(format!(
-                "declare extern type Enum{name} extends EnumItem with end"
-            ));
-            lines.push(format!(
-                "declare extern type Enum{name}Items extends Enum with"
-            ));
-            lines.extend(
-                items
-                    .iter()
-                    .map(|item| format!("\t[{:?}]: Enum{name}", item.name)),
-            );
+            lines.push(format!("declare extern type Enum{name} extends EnumItem with end"));
+            lines.push(format!("declare extern type Enum{name}Items extends Enum with"));
+            lines.extend(items.iter().map(|item| format!("\t[{:?}]: Enum{name}", item.name)));
             lines.push(format!("\tGetEnumItems: (Enum) -> {{ Enum{name} }}"));
             lines.push(format!("\tFromName: (Enum, string) -> Enum{name}?"));
             lines.push(format!("\tFromValue: (Enum, number) -> Enum{name}?\nend"));
         }
         lines.push("declare extern type Enums with\n\tGetEnums: (Enums) -> { Enum }".into());
-        lines.extend(
-            self.enum_names()
-                .map(|name| format!("\t{name}: Enum{name}Items")),
-        );
+        lines.extend(self.enum_names().map(|name| format!("\t{name}: Enum{name}Items")));
         lines.push("end\ndeclare Enum: Enums\nexport type EnumItemTypes = {".into());
-        lines.extend(
-            self.enum_names()
-                .map(|name| format!("\t{name}: Enum{name},")),
-        );
+        lines.extend(self.enum_names().map(|name| format!("\t{name}: Enum{name},")));
         lines.push("}".into());
     }
 
@@ -233,24 +182,11 @@ impl Dump {
 
     /// Luau wants a superclass declared before its subclasses.
     fn declare_subclasses(&self, parent: Option<&str>, types: &Types, lines: &mut Vec<String>) {
-        for class in self
-            .classes
-            .iter()
-            .filter(|class| class.superclass == parent.unwrap_or("<<<ROOT>>>"))
-        {
+        for class in self.classes.iter().filter(|class| class.superclass == parent.unwrap_or("<<<ROOT>>>")) {
             let extends = parent.map_or(String::new(), |parent| format!(" extends {parent}"));
             lines.push(format!("declare extern type {}{extends} with", class.name));
-            lines.extend(
-                class
-                    .members
-                    .iter()
-                    .filter_map(|member| member.declaration(&class.name, types)),
-            );
-            lines.extend(
-                undocumented(&class.name)
-                    .iter()
-                    .map(|member| format!("\t{member}")),
-            );
+            lines.extend(class.members.iter().filter_map(|member| member.declaration(&class.name, types)));
+            lines.extend(undocumented(&class.name).iter().map(|member| format!("\t{member}")));
             lines.push("end".into());
             self.declare_subclasses(Some(&class.name), types, lines);
         }

@@ -10,15 +10,11 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result};
 
 pub fn generate(dump_file: &Path) -> Result<String> {
-    let text = fs::read_to_string(dump_file)
-        .with_context(|| format!("cannot read {}", dump_file.display()))?;
+    let text = fs::read_to_string(dump_file).with_context(|| format!("cannot read {}", dump_file.display()))?;
     let dump = dump::Dump::parse(&text).context("the API dump is not in Studio's layout")?;
     let reference = reference::Reference::read(&dump_file.with_file_name("engine"))?;
     let types = types::Types {
-        named: dump
-            .class_names()
-            .chain(reference.datatype_names())
-            .collect(),
+        named: dump.class_names().chain(reference.datatype_names()).collect(),
         enums: dump.enum_names().collect(),
     };
 

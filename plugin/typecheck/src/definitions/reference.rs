@@ -11,15 +11,8 @@ use super::{
 };
 
 /// Declared by the prelude, the dump's enums, or Luau itself.
-const DECLARED_ELSEWHERE: &[&str] = &[
-    "Enum",
-    "EnumItem",
-    "Enums",
-    "RBXScriptConnection",
-    "RBXScriptSignal",
-    "script",
-    "typeof",
-];
+const DECLARED_ELSEWHERE: &[&str] =
+    &["Enum", "EnumItem", "Enums", "RBXScriptConnection", "RBXScriptSignal", "script", "typeof"];
 /// Every other datatype is immutable.
 const MUTABLE: &[&str] = &["CatalogSearchParams", "OverlapParams", "RaycastParams"];
 
@@ -74,27 +67,11 @@ impl Entry {
     fn signature(&self, types: &Types, receiver: Option<&str>, made: Option<&str>) -> String {
         let taken = self.parameters.iter().map(|each| {
             let luau = types.argument(&each.r#type);
-            let luau = if each.name == "..." && !luau.starts_with("...") {
-                format!("...{luau}")
-            } else {
-                luau
-            };
-            Parameter {
-                luau,
-                optional: each.default,
-            }
+            let luau = if each.name == "..." && !luau.starts_with("...") { format!("...{luau}") } else { luau };
+            Parameter { luau, optional: each.default }
         });
-        let taken = list(
-            receiver
-                .map(|name| required(name.into()))
-                .into_iter()
-                .chain(taken),
-        );
-        let returned = list(
-            self.returns
-                .iter()
-                .map(|each| required(types.value(&each.r#type))),
-        );
+        let taken = list(receiver.map(|name| required(name.into())).into_iter().chain(taken));
+        let returned = list(self.returns.iter().map(|each| required(types.value(&each.r#type))));
         format!("({taken}) -> ({})", made.unwrap_or(&returned))
     }
 }
@@ -107,31 +84,17 @@ impl Page {
 
     /// What the global of the page's name holds.
     fn statics(&self, types: &Types) -> Members {
-        let constructors = self
-            .constructors
-            .iter()
-            .map(|entry| (entry, entry.signature(types, None, Some(&self.name))));
-        let functions = self
-            .functions
-            .iter()
-            .map(|entry| (entry, entry.signature(types, None, None)));
-        let constants = self
-            .constants
-            .iter()
-            .map(|entry| (entry, types.value(&entry.r#type)));
-        group(
-            constructors
-                .chain(functions)
-                .chain(constants)
-                .map(|(entry, luau)| (entry.short_name(), luau)),
-        )
+        let constructors =
+            self.constructors.iter().map(|entry| (entry, entry.signature(types, None, Some(&self.name))));
+        let functions = self.functions.iter().map(|entry| (entry, entry.signature(types, None, None)));
+        let constants = self.constants.iter().map(|entry| (entry, types.value(&entry.r#type)));
+        group(constructors.chain(functions).chain(constants).map(|(entry, luau)| (entry.short_name(), luau)))
     }
 
     fn methods(&self, types: &Types) -> Members {
         let name = self.name.as_str();
-        let mut methods: Vec<_> = (self.methods.iter())
-            .map(|entry| (entry.short_name(), entry.signature(types, Some(name), None)))
-            .collect();
+        let mut methods: Vec<_> =
+            (self.methods.iter()).map(|entry| (entry.short_name(), entry.signature(types, Some(name), None))).collect();
         for each in &self.math_operations {
             let metamethod = match each.operation.as_str() {
                 "+" => "__add",
@@ -151,22 +114,15 @@ impl Page {
 
     /// One `name: type` for each member, between `before` and `after`.
     fn list_members(&self, members: Members, before: &str, after: &str, lines: &mut Vec<String>) {
-        for (name, overloads) in members
-            .iter()
-            .filter(|(name, _)| !DECLARED_ELSEWHERE.contains(&name.as_str()))
-        {
-            let luau = corrected(&self.name, name)
-                .map_or_else(|| format!("({})", overloads.join(") & (")), String::from);
+        for (name, overloads) in members.iter().filter(|(name, _)| !DECLARED_ELSEWHERE.contains(&name.as_str())) {
+            let luau =
+                corrected(&self.name, name).map_or_else(|| format!("({})", overloads.join(") & (")), String::from);
             lines.push(format!("{before}{name}: {luau}{after}"));
         }
     }
 
     fn properties(&self, types: &Types) -> Members {
-        group(
-            self.properties
-                .iter()
-                .map(|entry| (entry.short_name(), types.value(&entry.r#type))),
-        )
+        group(self.properties.iter().map(|entry| (entry.short_name(), types.value(&entry.r#type))))
     }
 
     fn declare_global(&self, types: &Types, lines: &mut Vec<String>) {
@@ -189,9 +145,7 @@ impl Reference {
     pub fn read(folder: &Path) -> Result<Self> {
         let listing = fs::read_dir(folder.join("datatypes"))
             .with_context(|| format!("the engine reference is not at {}", folder.display()))?;
-        let mut datatypes = listing
-            .map(|entry| Page::read(&entry?.path()))
-            .collect::<Result<Vec<_>>>()?;
+        let mut datatypes = listing.map(|entry| Page::read(&entry?.path())).collect::<Result<Vec<_>>>()?;
         datatypes.sort_by(|left, right| left.name.cmp(&right.name));
         Ok(Self {
             datatypes,
@@ -205,18 +159,10 @@ impl Reference {
     }
 
     pub fn declare(&self, types: &Types, lines: &mut Vec<String>) {
-        for page in self
-            .datatypes
-            .iter()
-            .filter(|page| !DECLARED_ELSEWHERE.contains(&page.name.as_str()))
-        {
+        for page in self.datatypes.iter().filter(|page| !DECLARED_ELSEWHERE.contains(&page.name.as_str())) {
             // The dump has Instance's members; this page has only its constructors.
             if page.name != "Instance" {
-                let access = if MUTABLE.contains(&page.name.as_str()) {
-                    "\t"
-                } else {
-                    "\tread "
-                };
+                let access = if MUTABLE.contains(&page.name.as_str()) { "\t" } else { "\tread " };
                 lines.push(format!("declare extern type {} with", page.name));
                 page.list_members(page.properties(types), access, "", lines);
                 page.list_members(page.methods(types), "\t", "", lines);
@@ -225,9 +171,7 @@ impl Reference {
             page.declare_global(types, lines);
         }
         self.task.declare_global(types, lines);
-        self.globals
-            .list_members(self.globals.properties(types), "declare ", "", lines);
-        self.globals
-            .list_members(self.globals.statics(types), "declare ", "", lines);
+        self.globals.list_members(self.globals.properties(types), "declare ", "", lines);
+        self.globals.list_members(self.globals.statics(types), "declare ", "", lines);
     }
 }

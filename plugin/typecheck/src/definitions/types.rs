@@ -19,19 +19,13 @@ impl Types<'_> {
         if name.contains('|') {
             return format!(
                 "({})",
-                name.split('|')
-                    .map(|part| self.value(part.trim()))
-                    .collect::<Vec<_>>()
-                    .join(" | ")
+                name.split('|').map(|part| self.value(part.trim())).collect::<Vec<_>>().join(" | ")
             );
         }
         if let Some(inner) = name.strip_suffix('?') {
             return optional(&self.value(inner));
         }
-        if let Some(item) = inside(name, "List<", ">")
-            .or(inside(name, "Array<", ">"))
-            .or(inside(name, "{", "}"))
-        {
+        if let Some(item) = inside(name, "List<", ">").or(inside(name, "Array<", ">")).or(inside(name, "{", "}")) {
             return format!("{{ {} }}", self.value(item));
         }
         if let Some(item) = inside(name, "Tuple<", ">") {
@@ -52,11 +46,7 @@ impl Types<'_> {
             _ if self.named.contains(name) => name,
             _ => {
                 let name = name.trim_start_matches("Enum.");
-                return if self.enums.contains(name) {
-                    format!("Enum{name}")
-                } else {
-                    "any".into()
-                };
+                return if self.enums.contains(name) { format!("Enum{name}") } else { "any".into() };
             }
         }
         .into()
@@ -79,21 +69,13 @@ fn inside<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
 }
 
 pub fn optional(luau: &str) -> String {
-    if luau == "any" || luau.ends_with('?') {
-        luau.into()
-    } else {
-        format!("{luau}?")
-    }
+    if luau == "any" || luau.ends_with('?') { luau.into() } else { format!("{luau}?") }
 }
 
 /// A parameter or result list without its brackets. A variadic entry ends it.
 pub fn list(entries: impl IntoIterator<Item = Parameter>) -> String {
     let mut parts = Vec::new();
-    for Parameter {
-        luau,
-        optional: may_omit,
-    } in entries
-    {
+    for Parameter { luau, optional: may_omit } in entries {
         if luau.starts_with("...") {
             parts.push(luau);
             break;
@@ -105,8 +87,5 @@ pub fn list(entries: impl IntoIterator<Item = Parameter>) -> String {
 }
 
 pub fn required(luau: String) -> Parameter {
-    Parameter {
-        luau,
-        optional: false,
-    }
+    Parameter { luau, optional: false }
 }

@@ -24,11 +24,7 @@ pub struct Progress([(Step, bool); 4]);
 impl Progress {
     pub fn of(view: &View) -> Self {
         let in_studio = condition::studios(view.status).next().is_some();
-        let installed = view
-            .setup
-            .plugin
-            .as_ref()
-            .is_ok_and(|plugin| plugin.state == PluginState::Current);
+        let installed = view.setup.plugin.as_ref().is_ok_and(|plugin| plugin.state == PluginState::Current);
         Self([
             (Step::Plugin, installed || in_studio),
             (Step::Client, view.setup.has_client()),
@@ -39,9 +35,7 @@ impl Progress {
 
     /// Studio comes and goes; the other steps stay done.
     pub fn is_set_up(self) -> bool {
-        self.0
-            .iter()
-            .all(|(step, done)| *done || *step == Step::Studio)
+        self.0.iter().all(|(step, done)| *done || *step == Step::Studio)
     }
 }
 
@@ -72,65 +66,32 @@ impl Checklist {
                 Step::Plugin => plugin_ui(ui, view),
                 Step::Client => self.client_ui(ui, view, is_next),
                 Step::Studio => {
-                    let advice =
-                        "Restart Studio if it is open. When it asks about 127.0.0.1, allow it.";
-                    step_ui(
-                        ui,
-                        Glyph::Home,
-                        is_next,
-                        "Open a place in Studio",
-                        advice,
-                        |ui| {
-                            if is_next && Button::quiet("Not connecting?").clicked(ui) {
-                                view.send(Intent::Go(Page::Doctor));
-                            }
-                        },
-                    );
+                    let advice = "Restart Studio if it is open. When it asks about 127.0.0.1, allow it.";
+                    step_ui(ui, Glyph::Home, is_next, "Open a place in Studio", advice, |ui| {
+                        if is_next && Button::quiet("Not connecting?").clicked(ui) {
+                            view.send(Intent::Go(Page::Doctor));
+                        }
+                    });
                 }
                 Step::Call => {
                     let advice = "Restart it, then try \"What is in my Roblox place?\"";
-                    step_ui(
-                        ui,
-                        Glyph::Activity,
-                        is_next,
-                        "Ask your AI something",
-                        advice,
-                        |_| {},
-                    );
+                    step_ui(ui, Glyph::Activity, is_next, "Ask your AI something", advice, |_| {});
                 }
             });
         }
     }
 
     fn client_ui(&mut self, ui: &mut Ui, view: &View, is_next: bool) {
-        let found: Vec<_> = view
-            .setup
-            .clients
-            .iter()
-            .flatten()
-            .filter(|status| status.found)
-            .collect();
-        step_ui(
-            ui,
-            Glyph::Clients,
-            is_next,
-            "Add your AI client",
-            "Studlink writes its config for you.",
-            |ui| {
-                let others = if found.is_empty() {
-                    Button::new("Choose a client")
-                } else {
-                    Button::quiet("All clients")
-                };
-                if others.clicked(ui) {
-                    view.send(Intent::Go(Page::Clients));
-                }
-                if !found.is_empty() {
-                    self.level = level_choice(ui, "the new client", self.level.unwrap_or_default())
-                        .or(self.level);
-                }
-            },
-        );
+        let found: Vec<_> = view.setup.clients.iter().flatten().filter(|status| status.found).collect();
+        step_ui(ui, Glyph::Clients, is_next, "Add your AI client", "Studlink writes its config for you.", |ui| {
+            let others = if found.is_empty() { Button::new("Choose a client") } else { Button::quiet("All clients") };
+            if others.clicked(ui) {
+                view.send(Intent::Go(Page::Clients));
+            }
+            if !found.is_empty() {
+                self.level = level_choice(ui, "the new client", self.level.unwrap_or_default()).or(self.level);
+            }
+        });
         if found.is_empty() {
             return;
         }
@@ -138,17 +99,9 @@ impl Checklist {
         look::under_title(ui, |ui| {
             for status in found {
                 let text = format!("Add to {}", status.client.title);
-                let button = if is_next {
-                    Button::primary(text)
-                } else {
-                    Button::new(text)
-                };
+                let button = if is_next { Button::primary(text) } else { Button::new(text) };
                 if button.clicked(ui) {
-                    view.act(Action::AddClient {
-                        client: status.client,
-                        access: self.level,
-                        replace: false,
-                    });
+                    view.act(Action::AddClient { client: status.client, access: self.level, replace: false });
                 }
             }
         });
@@ -176,39 +129,16 @@ fn plugin_ui(ui: &mut Ui, view: &View) {
     };
     let (button, action) = match view.setup.plugin {
         Ok(_) => (Button::primary("Install plugin"), Action::InstallPlugin),
-        Err(_) => (
-            Button::new("Choose its folder…"),
-            Action::Pick(Purpose::PluginsFolder),
-        ),
+        Err(_) => (Button::new("Choose its folder…"), Action::Pick(Purpose::PluginsFolder)),
     };
-    step_ui(
-        ui,
-        Glyph::Brick,
-        true,
-        "Install the Studio plugin",
-        &advice,
-        |ui| {
-            if button.clicked(ui) {
-                view.act(action);
-            }
-        },
-    );
+    step_ui(ui, Glyph::Brick, true, "Install the Studio plugin", &advice, |ui| {
+        if button.clicked(ui) {
+            view.act(action);
+        }
+    });
 }
 
-fn step_ui(
-    ui: &mut Ui,
-    glyph: Glyph,
-    is_next: bool,
-    title: &str,
-    advice: &str,
-    controls: impl FnOnce(&mut Ui),
-) {
+fn step_ui(ui: &mut Ui, glyph: Glyph, is_next: bool, title: &str, advice: &str, controls: impl FnOnce(&mut Ui)) {
     let tone = if is_next { Tone::Accent } else { Tone::Neutral };
-    look::item(
-        ui,
-        glyph,
-        tone,
-        [Text::strong(title), Text::note(advice)],
-        controls,
-    );
+    look::item(ui, glyph, tone, [Text::strong(title), Text::note(advice)], controls);
 }

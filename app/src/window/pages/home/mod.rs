@@ -21,20 +21,11 @@ impl Home {
     pub fn ui(&mut self, ui: &mut Ui, view: &View) {
         let progress = Progress::of(view);
         let (title, purpose) = if !progress.is_set_up() {
-            (
-                "Connect your AI to Studio",
-                "Four steps, and you only take them once.",
-            )
+            ("Connect your AI to Studio", "Four steps, and you only take them once.")
         } else if view.status.places.is_empty() {
-            (
-                "Waiting for Studio",
-                "Open a place in Studio, and it connects by itself.",
-            )
+            ("Waiting for Studio", "Open a place in Studio, and it connects by itself.")
         } else {
-            (
-                "Ready to build",
-                "Your AI clients can work in the places below.",
-            )
+            ("Ready to build", "Your AI clients can work in the places below.")
         };
         look::page_header(ui, title, purpose, |_| {});
         look::card(ui, |ui| self.checklist.ui(ui, view, progress));

@@ -20,13 +20,10 @@ pub struct Places {
 impl Places {
     pub fn ui(&mut self, ui: &mut Ui, view: &View) {
         if !view.status.places.is_empty() {
-            return look::list(ui, &view.status.places, |ui, place| {
-                self.place_ui(ui, view, place)
-            });
+            return look::list(ui, &view.status.places, |ui, place| self.place_ui(ui, view, place));
         }
         look::card(ui, |ui| {
-            let text =
-                Text::note("None is open. Agents can also work on a place file, without Studio.");
+            let text = Text::note("None is open. Agents can also work on a place file, without Studio.");
             look::row(
                 ui,
                 |ui| drop(text.show(ui)),
@@ -47,28 +44,15 @@ impl Places {
             _ => (Glyph::Brick, "Studio"),
         };
         // A client that names the place in each call has not chosen it.
-        let calls_here =
-            view.status.calls.iter().filter(|call| {
-                call.studio_id.as_ref() == Some(&info.studio_id) && call.client != USER
-            });
-        let clients: BTreeSet<_> = place
-            .clients
+        let calls_here = view
+            .status
+            .calls
             .iter()
-            .chain(calls_here.map(|call| &call.client))
-            .collect();
-        let clients: Vec<_> = clients
-            .into_iter()
-            .map(|name| KnownClient::title_of(name))
-            .collect();
-        let who = if clients.is_empty() {
-            "no client works here yet".to_owned()
-        } else {
-            clients.join(", ")
-        };
-        let lines = [
-            Text::strong(name).one_line(),
-            Text::note(format!("{kind} · {who}")).one_line(),
-        ];
+            .filter(|call| call.studio_id.as_ref() == Some(&info.studio_id) && call.client != USER);
+        let clients: BTreeSet<_> = place.clients.iter().chain(calls_here.map(|call| &call.client)).collect();
+        let clients: Vec<_> = clients.into_iter().map(|name| KnownClient::title_of(name)).collect();
+        let who = if clients.is_empty() { "no client works here yet".to_owned() } else { clients.join(", ") };
+        let lines = [Text::strong(name).one_line(), Text::note(format!("{kind} · {who}")).one_line()];
         let expanded = self.expanded.as_ref() == Some(&info.studio_id);
         look::item(ui, glyph, Tone::Accent, lines, |ui| {
             for (holds, tone, text) in [
@@ -95,35 +79,22 @@ impl Places {
 fn protection_ui(ui: &mut Ui, view: &View, place: &OpenPlace) {
     let studio_id = place.info.studio_id.clone();
     ui.add_space(8.0);
-    look::setting(
-        ui,
-        "Read only for all",
-        "No client can change this place, whatever its access level.",
-        |ui| {
-            if let Some(read_only) = look::switch(ui, "Read only for all", place.read_only) {
-                view.command(Command::SetReadOnly {
-                    studio_id: studio_id.clone(),
-                    read_only,
-                });
-            }
-        },
-    );
+    look::setting(ui, "Read only for all", "No client can change this place, whatever its access level.", |ui| {
+        if let Some(read_only) = look::switch(ui, "Read only for all", place.read_only) {
+            view.command(Command::SetReadOnly { studio_id: studio_id.clone(), read_only });
+        }
+    });
     ui.add_space(6.0);
-    let unlinked = "Sends agents to your files for what Rojo syncs. Rojo writes it with: rojo sourcemap -o sourcemap.json";
-    let note = place
-        .sourcemap
-        .as_ref()
-        .map_or(unlinked.to_owned(), |file| file.display().to_string());
+    let unlinked =
+        "Sends agents to your files for what Rojo syncs. Rojo writes it with: rojo sourcemap -o sourcemap.json";
+    let note = place.sourcemap.as_ref().map_or(unlinked.to_owned(), |file| file.display().to_string());
     look::setting(ui, "Rojo sourcemap", &note, |ui| {
         if place.sourcemap.is_none() {
             if Button::new("Link a sourcemap…").clicked(ui) {
                 view.act(Action::Pick(Purpose::Sourcemap(studio_id)));
             }
         } else if Button::new("Unlink").clicked(ui) {
-            view.command(Command::LinkSourcemap {
-                studio_id: Some(studio_id),
-                file: None,
-            });
+            view.command(Command::LinkSourcemap { studio_id: Some(studio_id), file: None });
         }
     });
 }

@@ -27,19 +27,11 @@ struct Row {
 }
 
 pub async fn enable(call: &Call, paths: &[String]) -> Result<Answer> {
-    let enabled: Vec<String> = call
-        .request(
-            "enableCoverage",
-            json!({ "paths": Path::parse_all(paths)? }),
-            USUAL_TIMEOUT,
-        )
-        .await?;
+    let enabled: Vec<String> =
+        call.request("enableCoverage", json!({ "paths": Path::parse_all(paths)? }), USUAL_TIMEOUT).await?;
     let sentence = match enabled.len() {
         0 => "Playtests of this place will measure no scripts.".to_owned(),
-        scripts => format!(
-            "From the next playtest on, coverage is measured in {}.",
-            count(scripts, "script")
-        ),
+        scripts => format!("From the next playtest on, coverage is measured in {}.", count(scripts, "script")),
     };
     Ok(Answer::said(sentence, json!({ "enabled": enabled })))
 }
@@ -50,38 +42,15 @@ pub async fn read(call: &Call) -> Result<Answer> {
     for Measured { path, hits } in measured {
         let instrumented_lines = hits.iter().filter(|hits| **hits >= 0).count();
         let covered_lines = hits.iter().filter(|hits| **hits > 0).count();
-        let missed = (1..)
-            .zip(&hits)
-            .filter(|(_, hits)| **hits == 0)
-            .map(|(line, _)| line)
-            .take(MOST_MISSED_LINES)
-            .collect();
+        let missed =
+            (1..).zip(&hits).filter(|(_, hits)| **hits == 0).map(|(line, _)| line).take(MOST_MISSED_LINES).collect();
         match (covered_lines * 100).checked_div(instrumented_lines) {
-            Some(percent) => rows.push(Row {
-                path,
-                covered_lines,
-                instrumented_lines,
-                percent,
-                missed,
-            }),
+            Some(percent) => rows.push(Row { path, covered_lines, instrumented_lines, percent, missed }),
             None => unmeasurable.push(path),
         }
     }
-    let text = table::of(
-        &[
-            "path",
-            "coveredLines",
-            "instrumentedLines",
-            "percent",
-            "missed",
-        ],
-        &rows,
-    );
-    let answer = Answer::new(
-        "Read line coverage",
-        text,
-        json!({ "scripts": rows, "unmeasurable": unmeasurable }),
-    );
+    let text = table::of(&["path", "coveredLines", "instrumentedLines", "percent", "missed"], &rows);
+    let answer = Answer::new("Read line coverage", text, json!({ "scripts": rows, "unmeasurable": unmeasurable }));
     Ok(match (rows.is_empty(), unmeasurable.is_empty()) {
         (true, true) => answer.note("No script is being measured. Pass `enable`, then start a new playtest"),
         (false, true) => answer,

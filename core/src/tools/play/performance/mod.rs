@@ -49,8 +49,7 @@ enum Op {
 
 impl Tool for Performance {
     const NAME: &str = "performance";
-    const DESCRIPTION: &str =
-        "Measure frames, memory, script time, line coverage or what a scene is made of.";
+    const DESCRIPTION: &str = "Measure frames, memory, script time, line coverage or what a scene is made of.";
     const HINTS: Hints = Hints::READ_ONLY;
     type Args = Args;
 

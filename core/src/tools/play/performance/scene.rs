@@ -59,25 +59,12 @@ struct Node {
 
 impl Node {
     fn lines(&mut self, depth: usize, lines: &mut Vec<String>) {
-        let mut line = format!(
-            "{}{}: {}",
-            "  ".repeat(depth),
-            self.name,
-            hundredths(self.size)
-        );
-        line.extend(
-            self.drawcalls
-                .map(|drawcalls| format!(" ({drawcalls} drawcalls)")),
-        );
+        let mut line = format!("{}{}: {}", "  ".repeat(depth), self.name, hundredths(self.size));
+        line.extend(self.drawcalls.map(|drawcalls| format!(" ({drawcalls} drawcalls)")));
         line.extend(self.asset_id.as_ref().map(|asset| format!(" {asset}")));
         line.extend(self.owners.first().map(|owner| format!(" in {owner}")));
         lines.push(line);
-        self.children.sort_by(|left, right| {
-            right
-                .size
-                .total_cmp(&left.size)
-                .then_with(|| left.name.cmp(&right.name))
-        });
+        self.children.sort_by(|left, right| right.size.total_cmp(&left.size).then_with(|| left.name.cmp(&right.name)));
         for child in &mut self.children {
             child.lines(depth + 1, lines);
         }
@@ -86,20 +73,12 @@ impl Node {
 
 pub async fn analyse(call: &Call, section: Option<Section>) -> Result<Answer> {
     let sections = section.as_ref().map_or(&ALL[..], std::slice::from_ref);
-    let mut analyses: Vec<Analysis> = call
-        .request("analyseScene", json!({ "sections": sections }), TIMEOUT)
-        .await?;
-    if let Some(Analysis {
-        problem: Some(problem),
-        ..
-    }) = analyses.first()
+    let mut analyses: Vec<Analysis> = call.request("analyseScene", json!({ "sections": sections }), TIMEOUT).await?;
+    if let Some(Analysis { problem: Some(problem), .. }) = analyses.first()
         && analyses.iter().all(|analysis| analysis.tree.is_none())
     {
-        return Err(Error::runtime(
-            "SCENE_UNAVAILABLE",
-            format!("Studio did not analyse the scene: {problem}"),
-        )
-        .hint("Try it in a playtest with target client, or ask the user to update Studio."));
+        return Err(Error::runtime("SCENE_UNAVAILABLE", format!("Studio did not analyse the scene: {problem}"))
+            .hint("Try it in a playtest with target client, or ask the user to update Studio."));
     }
     let share = LONGEST_TEXT * 9 / 10 / analyses.len().max(1);
     let mut text = Vec::new();
@@ -108,12 +87,7 @@ pub async fn analyse(call: &Call, section: Option<Section>) -> Result<Answer> {
         if let Some(tree) = &mut analysis.tree {
             tree.lines(0, &mut lines);
         }
-        lines.extend(
-            analysis
-                .problem
-                .iter()
-                .map(|problem| format!("[Unavailable: {problem}]")),
-        );
+        lines.extend(analysis.problem.iter().map(|problem| format!("[Unavailable: {problem}]")));
         let mut used = 0;
         let fitting = lines.iter().take(MOST_ROWS).take_while(|line| {
             used += line.len() + 1;
@@ -121,17 +95,8 @@ pub async fn analyse(call: &Call, section: Option<Section>) -> Result<Answer> {
         });
         let (shown, total) = (fitting.count(), lines.len());
         lines.truncate(shown);
-        lines
-            .extend((shown < total).then(|| format!("[{} more rows are left out]", total - shown)));
-        text.push(format!(
-            "# {}\n{}",
-            json!(analysis.section).as_str().unwrap_or_default(),
-            lines.join("\n")
-        ));
+        lines.extend((shown < total).then(|| format!("[{} more rows are left out]", total - shown)));
+        text.push(format!("# {}\n{}", json!(analysis.section).as_str().unwrap_or_default(), lines.join("\n")));
     }
-    Ok(Answer::new(
-        "Analysed the scene",
-        text.join("\n"),
-        json!({ "sections": analyses }),
-    ))
+    Ok(Answer::new("Analysed the scene", text.join("\n"), json!({ "sections": analyses })))
 }

@@ -14,12 +14,7 @@ const MILLISECONDS: f64 = 1000.0;
 const COUNTERS: [(&str, &str, &str, f64); 13] = [
     ("frame", "frameTimeMs", "FrameTime", MILLISECONDS),
     ("frame", "heartbeatTimeMs", "HeartbeatTime", MILLISECONDS),
-    (
-        "frame",
-        "physicsStepTimeMs",
-        "PhysicsStepTime",
-        MILLISECONDS,
-    ),
+    ("frame", "physicsStepTimeMs", "PhysicsStepTime", MILLISECONDS),
     ("frame", "renderCpuMs", "RenderCPUFrameTime", MILLISECONDS),
     ("frame", "renderGpuMs", "RenderGPUFrameTime", MILLISECONDS),
     ("scene", "instances", "InstanceCount", 1.0),
@@ -32,13 +27,7 @@ const COUNTERS: [(&str, &str, &str, f64); 13] = [
     ("network", "sendKbps", "DataSendKbps", 1.0),
 ];
 /// A server reads zero for these, which is no measurement.
-const NEED_RENDERING: [&str; 5] = [
-    "frameTimeMs",
-    "renderCpuMs",
-    "renderGpuMs",
-    "drawcalls",
-    "triangles",
-];
+const NEED_RENDERING: [&str; 5] = ["frameTimeMs", "renderCpuMs", "renderGpuMs", "drawcalls", "triangles"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,9 +41,7 @@ struct Stats {
 
 pub async fn take(call: &Call) -> Result<Answer> {
     let names = COUNTERS.map(|(_, _, name, _)| name);
-    let mut stats: Stats = call
-        .request("stats", json!({ "names": names }), USUAL_TIMEOUT)
-        .await?;
+    let mut stats: Stats = call.request("stats", json!({ "names": names }), USUAL_TIMEOUT).await?;
     let mut output = json!({});
     for (group, name, engine_name, factor) in COUNTERS {
         let value = stats.counters[engine_name]
@@ -67,19 +54,14 @@ pub async fn take(call: &Call) -> Result<Answer> {
         };
     }
     stats.memory.retain(|(_, megabytes)| *megabytes > 0.0);
-    stats
-        .memory
-        .sort_by(|left, right| right.1.total_cmp(&left.1));
+    stats.memory.sort_by(|left, right| right.1.total_cmp(&left.1));
     output["totalMemoryMb"] = hundredths(stats.total_memory).into();
-    output["memoryMb"] = stats
-        .memory
-        .iter()
-        .take(MOST_CATEGORIES)
-        .map(|(name, megabytes)| (name, hundredths(*megabytes)))
-        .collect();
+    output["memoryMb"] =
+        stats.memory.iter().take(MOST_CATEGORIES).map(|(name, megabytes)| (name, hundredths(*megabytes))).collect();
     let mut answer = Answer::json("Measured performance", output);
     if !stats.renders {
-        answer = answer.note("A server does not render, so null marks what it cannot measure. Use target client for that");
+        answer =
+            answer.note("A server does not render, so null marks what it cannot measure. Use target client for that");
     }
     if stats.memory.is_empty() {
         answer = answer.note("Studio is not tracking memory by category");
