@@ -1,6 +1,6 @@
 -- Cuts the plugin's link at each stage of a command, by chance.
 
-local random = Random.new(_G.seed)
+local random = Random.new(host.seed)
 local socket = nil
 
 host.faults = { rate = 0, fired = {} }

@@ -82,7 +82,7 @@ fn no_write_is_lost_doubled_half_applied_or_misdirected() {
     let mut app = App::start();
     let studio = |number: usize| {
         app.studio_after(&format!(
-            "{} _G.seed = {} {}",
+            "{} host.seed = {} {}",
             model::set_up(CLIENTS),
             seed + number,
             include_str!("faults.luau")
