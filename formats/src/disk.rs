@@ -4,12 +4,15 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
 };
 
 use tempfile::NamedTempFile;
 
 /// Older backups move up a number, from `.bak` to `.bak2` and so on.
 const BACKUPS: usize = 3;
+const READER_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Returns where the file that was there before, if any, is now kept.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
@@ -27,11 +30,35 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     let backup =
         |number: usize| path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") });
     for number in (1..BACKUPS).rev().filter(|number| backup(*number).exists()) {
-        fs::rename(backup(number), backup(number + 1))?;
+        rename(&backup(number), &backup(number + 1))?;
     }
-    old.persist(backup(1))?;
-    new.persist(path)?;
+    put_in_place(old, &backup(1))?;
+    put_in_place(new, path)?;
     Ok(Some(backup(1)))
+}
+
+/// Makes a finished temporary file the file at `path`, in one step.
+pub fn put_in_place(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let staged = file.into_temp_path().keep()?;
+    rename(&staged, path).inspect_err(|_| drop(fs::remove_file(&staged)))
+}
+
+/// Windows refuses while either file is open, as it often is for a moment in another of our
+/// processes, a virus scanner or a sync client.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held =
+        |cause: &io::Error| cfg!(windows) && matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    let started = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(cause) if is_held(&cause) && started.elapsed() < READER_PATIENCE => {
+                thread::sleep(Duration::from_millis(5));
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 fn stage(path: &Path, bytes: &[u8], permissions: Option<&fs::Permissions>) -> io::Result<NamedTempFile> {

@@ -17,7 +17,7 @@ use std::{collections::BTreeSet, path::Path, thread};
 
 use rbx_dom_weak::{Ustr, WeakDom, types::Ref};
 
-pub use disk::replace_file;
+pub use disk::{put_in_place, replace_file};
 pub use import::for_import;
 pub use layout::{Layout, Slot};
 

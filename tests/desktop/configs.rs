@@ -12,7 +12,7 @@ const CODEX: &str = ".codex/config.toml";
 
 fn with_config(file: &str, text: &str) -> (Sandbox, PathBuf) {
     let sandbox = Sandbox::new();
-    let path = sandbox.root().join(file);
+    let path = studlink_core::setup::system::join(&sandbox.root(), file);
     write(&path, text);
     (sandbox, path)
 }

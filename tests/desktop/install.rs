@@ -139,3 +139,24 @@ fn a_record_from_a_newer_release_is_reported_and_kept() {
     assert!(refused(&sandbox, &["client", "add", "cursor"]).contains("newer Studlink"));
     assert_eq!(read(&record), r#"{"version": 99}"#);
 }
+
+/// On Windows, a file cannot always be replaced while it is open.
+#[test]
+fn settings_change_while_another_program_keeps_reading_them() {
+    let sandbox = Sandbox::new();
+    let (settings, file) = (sandbox.settings(), sandbox.home().settings_file());
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            for port in 1..=50 {
+                settings.update(|settings| settings.port = Some(port)).unwrap();
+            }
+        });
+        while !writer.is_finished() {
+            let reader = fs::File::open(&file);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            drop(reader);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    });
+    assert_eq!(settings.load().unwrap().port(), 50);
+}

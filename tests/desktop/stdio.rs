@@ -169,18 +169,24 @@ fn a_ping_does_not_bring_back_an_app_that_was_quit_but_a_call_does() {
 fn b5_a_taken_port_is_the_clients_error_message() {
     let squatter = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = squatter.local_addr().unwrap().port();
-    let sandbox = Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string());
-    let reply = Shim::start(&sandbox).ask("tools/list", modern(json!({})));
+    let Unstarted(sandbox) = &Unstarted(Sandbox::new().env("ROBLOX_STUDIO_MCP_PORT", port.to_string()));
+    let reply = Shim::start(sandbox).ask("tools/list", modern(json!({})));
     assert!(reply["error"]["message"].as_str().unwrap().contains(&format!("Port {port} is in use")), "{reply}");
-    wait_until("the service to give up", || !control::is_running(&sandbox.home()));
+    // Where there is a display, it stays to offer another port.
+    if cfg!(target_os = "linux") {
+        wait_until("the service to give up", || !control::is_running(&sandbox.home()));
+    }
 }
 
 #[test]
 fn b36_entries_work_from_a_folder_with_spaces_and_accents() {
     let Unstarted(sandbox) = &Unstarted::new();
     let plain = sandbox.command(&[]);
-    let program =
-        sandbox.root().join("Zoë Test/My Apps' $HOME").join(format!("studlink{}", std::env::consts::EXE_SUFFIX));
+    let program = sandbox
+        .root()
+        .join("Zoë Test")
+        .join("My Apps' $HOME")
+        .join(format!("studlink{}", std::env::consts::EXE_SUFFIX));
     std::fs::create_dir_all(program.parent().unwrap()).unwrap();
     std::fs::hard_link(plain.get_program(), &program)
         .or_else(|_| std::fs::copy(plain.get_program(), &program).map(drop))

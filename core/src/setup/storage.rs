@@ -90,8 +90,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
+        studlink_formats::put_in_place(file, path)
     };
     replace().map_err(|cause| failed("write", path, cause))
 }

@@ -130,6 +130,5 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    studlink_formats::put_in_place(file, path)
 }
