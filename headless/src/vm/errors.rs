@@ -27,6 +27,10 @@ impl DataModel {
     /// Writes an error to the output when there is no caller to hand it to.
     pub(crate) fn log_failure(&self, outcome: mlua::Result<()>) {
         let Err(error) = outcome else { return };
+        // While the place closes all Luau fails, the log included, which would report its own failure for ever.
+        if self.watchdog.is_halted() {
+            return;
+        }
         let message = message_of(&error);
         let log = |log: Function| log.call::<()>(("MessageError", message.as_str()));
         if self.host.get("log").and_then(log).is_err() {

@@ -59,6 +59,10 @@ impl Watchdog {
         }
     }
 
+    pub fn is_halted(&self) -> bool {
+        self.halted.load(Ordering::Relaxed)
+    }
+
     pub fn start(&self) {
         self.started.set(Some(Instant::now()));
     }
@@ -72,7 +76,7 @@ impl Watchdog {
         let Some(started) = self.started.get() else {
             return Ok(());
         };
-        if self.halted.load(Ordering::Relaxed) {
+        if self.is_halted() {
             return fail("The place is closing");
         }
         if let Some((thread, since)) = self.offender.get()
