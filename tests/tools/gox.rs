@@ -126,3 +126,11 @@ fn scenes_answer_under_their_gox_ids() {
     assert_eq!(act(&bench, "roblox.scene_snapshot", root.clone())["snapshot"]["children"][0]["sceneId"], "a");
     assert_eq!(act(&bench, "roblox.scene_validate", root)["valid"], true);
 }
+
+#[test]
+fn arguments_over_a_mebibyte_are_refused_with_their_size() {
+    let input = json!({ "scriptPath": "Workspace.S", "source": "-".repeat(1 << 20) });
+    let size = input.to_string().len();
+    let error = App::start().fail("roblox.script_update", input, "VALIDATION_ERROR");
+    assert_eq!(error.details, json!({ "payload_bytes": size, "max_bytes": 1 << 20 }));
+}

@@ -78,5 +78,10 @@ pub(super) fn rpc_error(error: &Error) -> ErrorData {
     data["studlink_code"] = data["code"].take();
     data["code"] = code.into();
     data["details"] = error.details.clone();
+    for name in ["payload_bytes", "max_bytes"] {
+        if let Some(size) = error.details.get(name) {
+            data[name] = size.clone();
+        }
+    }
     ErrorData::new(ErrorCode(number), error.message.clone(), Some(data))
 }

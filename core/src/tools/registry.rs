@@ -108,6 +108,9 @@ impl Entry {
     }
 
     pub fn prepare(&self, arguments: Map<String, Json>) -> Result<Prepared> {
+        if self.listing != Listing::Listed {
+            refuse_oversized_for_gox(&arguments)?;
+        }
         let mut arguments = self.schema().validate(arguments)?;
         let mut take = |taken: bool, name| taken.then(|| arguments.shift_remove(name)).flatten();
         let studio_id = take(self.takes_studio_id, "studioId");
@@ -119,6 +122,20 @@ impl Entry {
         let studio_id = studio_id.as_ref().and_then(Json::as_str).filter(|id| !id.is_empty());
         Ok(Prepared { plan, studio_id: studio_id.map(str::to_owned), dry_run, force, op, bound })
     }
+}
+
+fn refuse_oversized_for_gox(arguments: &Map<String, Json>) -> Result<()> {
+    const MOST_BYTES: usize = 1 << 20;
+    let bytes = serde_json::to_vec(arguments).map_err(Error::internal)?.len();
+    if bytes <= MOST_BYTES {
+        return Ok(());
+    }
+    Err(Error::client(
+        "TOO_LARGE",
+        format!("The arguments take {bytes} bytes; a gox action takes {MOST_BYTES} at most."),
+    )
+    .hint("Split the call, or use the tool that does the same.")
+    .details(json!({ "payload_bytes": bytes, "max_bytes": MOST_BYTES })))
 }
 
 fn bind<T: Tool>(arguments: Json) -> Result<Planned> {
