@@ -16,7 +16,7 @@ use std::{
 
 use studlink_formats::Document;
 
-use crate::{Coverage, DataModel, Options, Role, net::Network, vm::scheduler::FRAME};
+use crate::{Coverage, DataModel, Options, Role, net::Network};
 
 pub(crate) type Message = Box<dyn FnOnce(&Rc<Engine>) + Send>;
 
@@ -87,8 +87,8 @@ impl Engine {
                 None => inbox.recv().ok(),
             };
             if self.options.paced && first.is_some() {
-                let into_frame = self.options.clock.now().as_nanos() % FRAME.as_nanos();
-                thread::sleep(FRAME - Duration::from_nanos(into_frame as u64));
+                let into_frame = self.options.clock.now().as_nanos() % self.options.frame.as_nanos();
+                thread::sleep(self.options.frame - Duration::from_nanos(into_frame as u64));
             }
             let messages: Vec<Message> = first.into_iter().chain(inbox.try_iter()).collect();
             for message in messages {

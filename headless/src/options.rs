@@ -56,6 +56,8 @@ pub struct Options {
     /// Added to each request that Luau makes.
     pub headers: Vec<(String, String)>,
     pub limits: Limits,
+    /// The shortest time between two frames. Timers fire only in a frame.
+    pub frame: Duration,
     /// Hands network events to Luau once a frame, as Studio does, instead of at once.
     pub paced: bool,
     /// Counts the lines that a plugin runs; see [`EngineHandle::coverage`](crate::EngineHandle::coverage).
@@ -71,6 +73,7 @@ impl Default for Options {
             port: 0,
             headers: Vec::new(),
             limits: Limits::default(),
+            frame: Duration::from_secs(1) / 60,
             paced: false,
             coverage: false,
             clock: Arc::new(Instant::now()),

@@ -15,6 +15,8 @@ use serde_json::{Value, json};
 use super::{PlaceFile, Refusal};
 use crate::{Limits, Options};
 
+/// A long read waits for a frame every few milliseconds, and with nothing to draw that time is wasted.
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 /// A place that is slow to write spends at most one part in this many on checkpoints.
 const CHECKPOINT_RESTRAINT: u32 = 20;
@@ -105,7 +107,8 @@ fn answer(message: &Value, open: &mut Option<PlaceFile>) -> Result<Value, Refusa
     match (request, open.as_mut()) {
         (Request::Open { file, plugin, port, headers, recovery_dir, limits }, None) => {
             let headers = headers.into_iter().collect();
-            let options = Options { port, headers, limits: limits.unwrap_or_default(), ..Options::default() };
+            let limits = limits.unwrap_or_default();
+            let options = Options { port, headers, limits, frame: FRAME, ..Options::default() };
             let file = open.insert(PlaceFile::open(&file, &plugin, recovery_dir, options)?);
             Ok(json!({ "instances": file.instances()?, "losses": file.losses }))
         }

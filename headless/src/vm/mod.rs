@@ -72,7 +72,7 @@ impl DataModel {
         let wrappers = lua.create_table()?;
         wrappers.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         let host = lua.create_table()?;
-        let scheduler = scheduler::Scheduler::new(&lua, engine.options.clock.clone())?;
+        let scheduler = scheduler::Scheduler::new(&lua, &engine.options)?;
         let model = Rc::new_cyclic(|this| Self {
             id,
             role,

@@ -11,9 +11,10 @@ use std::{
 use mlua::{Function, Lua, MultiValue, Table, Thread, Value};
 
 use super::{DataModel, errors::fail};
-use crate::Clock;
+use crate::{Clock, Options};
 
-pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// The most time that a frame's events report as passed.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
 const MAX_DEFERRAL_DEPTH: u32 = 80;
 const LONGEST_DELAY: Duration = Duration::from_secs(365 * 24 * 3600);
 /// A rough size, for the memory limit.
@@ -37,6 +38,7 @@ pub struct Job {
 
 pub struct Scheduler {
     clock: Arc<dyn Clock>,
+    frame: Duration,
     resume: Function,
     pub identity: Cell<Identity>,
     /// Each load of a plugin has a new identity; threads of the earlier ones no longer run.
@@ -50,9 +52,10 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn new(lua: &Lua, clock: Arc<dyn Clock>) -> mlua::Result<Self> {
+    pub fn new(lua: &Lua, options: &Options) -> mlua::Result<Self> {
         Ok(Self {
-            clock,
+            clock: options.clock.clone(),
+            frame: options.frame,
             resume: lua.globals().get::<Table>("coroutine")?.get("resume")?,
             identity: Cell::new(HOST),
             plugin: Cell::new(USER),
@@ -162,7 +165,7 @@ impl DataModel {
 
     /// Timers fire in frames, and there is a frame only when something waits for one.
     pub(crate) fn next_due(&self) -> Option<Duration> {
-        let next_frame = self.scheduler.last_frame.get() + FRAME;
+        let next_frame = self.scheduler.last_frame.get() + self.scheduler.frame;
         let run_service = self.tree.borrow().service("RunService");
         if run_service.is_some_and(|id| self.signals.is_watched(id)) {
             return Some(next_frame);
@@ -185,6 +188,6 @@ impl DataModel {
             self.run_job(job);
             self.run_deferred();
         }
-        self.notify("onFrame", elapsed.min(FRAME * 6).as_secs_f64());
+        self.notify("onFrame", elapsed.min(LONGEST_STEP).as_secs_f64());
     }
 }

@@ -14,8 +14,9 @@ export type View = {
 	-- The read that the view may pause. A patch plans in one go.
 	command: Pace.Command?,
 	groups: { [Instance]: Groups },
-	ordinals: { [Instance]: number },
-	paths: { [Instance]: string },
+	-- These two leave out what is cheap to find again: Luau cannot yield while it regrows a large table.
+	laterOrdinals: { [Instance]: number },
+	parentPaths: { [Instance]: string },
 	-- What is assumed rather than real. A parent of `false` is a deletion.
 	parents: { [Instance]: Instance | false },
 	names: { [Instance]: string },
@@ -31,8 +32,8 @@ function View.new(command: Pace.Command?): View
 	return {
 		command = command,
 		groups = {},
-		ordinals = {},
-		paths = {},
+		laterOrdinals = {},
+		parentPaths = {},
 		parents = {},
 		names = {},
 		arrivals = {},
@@ -58,12 +59,12 @@ end
 local function join(view: View, groups: Groups, child: Instance)
 	local name = view.names[child] or child.Name
 	local group = groups[name]
-	if not group then
-		group = {}
-		groups[name] = group
+	if group then
+		table.insert(group, child)
+		view.laterOrdinals[child] = #group
+	else
+		groups[name] = { child }
 	end
-	table.insert(group, child)
-	view.ordinals[child] = #group
 end
 
 -- The children of `parent` by name, each group in the order that its indexes count.
@@ -124,10 +125,6 @@ end
 
 -- A path that reads back to `instance`, or its handle if it is outside the place.
 function View.path(view: View, instance: Instance): string
-	local known = view.paths[instance]
-	if known then
-		return known
-	end
 	local parent = View.parent(view, instance)
 	local path: string
 	if not parent then
@@ -140,18 +137,19 @@ function View.path(view: View, instance: Instance): string
 		local atRoot = parent == game
 		-- At the root, a bare name would be read as the service of that class.
 		local indexed = (group ~= nil and #group > 1) or (atRoot and Services.find(name) ~= nil)
-		local prefix = if atRoot then "" else View.path(view, parent)
+		local prefix = if atRoot then "" else view.parentPaths[parent] or View.path(view, parent)
+		view.parentPaths[parent] = prefix
 		if isPlain(name) and not (atRoot and name == "game") then
 			path = if atRoot then name else `{prefix}.{name}`
 		else
 			path = `{prefix}[{Text.quote(name)}]`
 		end
 		if indexed then
+			local ordinal = if group and group[1] == instance then 1 else view.laterOrdinals[instance]
 			-- One that arrived while a read was paused has no index in this view.
-			path = if view.ordinals[instance] then `{path}[{view.ordinals[instance]}]` else Handles.of(instance)
+			path = if ordinal then `{path}[{ordinal}]` else Handles.of(instance)
 		end
 	end
-	view.paths[instance] = path
 	return path
 end
 
