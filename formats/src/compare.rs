@@ -52,13 +52,7 @@ pub fn differences(before: &WeakDom, after: &WeakDom) -> Vec<String> {
 }
 
 fn equivalent(old: &Variant, new: &Variant) -> bool {
-    match (old, new) {
-        // The cached face is a hint that the engine works out again.
-        (Variant::Font(old), Variant::Font(new)) => {
-            (&old.family, old.weight, old.style) == (&new.family, new.weight, new.style)
-        }
-        _ => values::same(old, new) || values::convert(new, old.ty()).is_some_and(|new| values::same(old, &new)),
-    }
+    values::same(old, new) || values::convert(new, old.ty()).is_some_and(|new| values::same(old, &new))
 }
 
 fn name_of(instance: &Instance) -> &[u8] {

@@ -66,8 +66,12 @@ pub fn convert(value: &Variant, ty: VariantType) -> Option<Variant> {
     })
 }
 
-/// Like `==`, except that NaN equals NaN.
+/// Like `==`, except that NaN equals NaN, and that a font's cached face, which the engine works out
+/// again, does not count.
 pub fn same(left: &Variant, right: &Variant) -> bool {
+    if let (Variant::Font(left), Variant::Font(right)) = (left, right) {
+        return (&left.family, left.weight, left.style) == (&right.family, right.weight, right.style);
+    }
     #[allow(clippy::eq_op, reason = "only a value that holds NaN differs from itself")]
     let holds_nan = || left != left;
     left == right || (holds_nan() && format!("{left:?}") == format!("{right:?}"))

@@ -81,9 +81,6 @@ class Scratch(contextlib.ExitStack):
             sys.exit(f"FAILED: studlink {' '.join(arguments)}\n{ran.stdout}")
         return ran.stdout
 
-    def call(self, tool, **arguments):
-        return self.studlink("call", tool, json.dumps(arguments))
-
     def status(self):
         """The service's status, or None while there is no service."""
         try:

@@ -5,6 +5,7 @@ use std::path::Path;
 use chrono::{DateTime, Local, Utc};
 use eframe::egui::Ui;
 use studlink_core::Error;
+pub use studlink_core::place::count;
 use studlink_core::runtime::{Run, RunStatus};
 use studlink_core::setup::Access;
 
@@ -32,10 +33,6 @@ pub fn duration(milliseconds: u64) -> String {
         ..1000 => format!("{} ms", milliseconds.max(1)),
         _ => format!("{:.1} s", milliseconds as f64 / 1000.0),
     }
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn file_name(file: &Path) -> String {

@@ -20,6 +20,9 @@ for property, source in
 		["GuiObject.BorderColor"] = "BorderColor3",
 		["SelectionBox.SurfaceColor"] = "SurfaceColor3",
 		["SelectionSphere.SurfaceColor"] = "SurfaceColor3",
+		["TextBox.TextColor"] = "TextColor3",
+		["TextButton.TextColor"] = "TextColor3",
+		["TextLabel.TextColor"] = "TextColor3",
 	}
 do
 	brickColor(property, source)

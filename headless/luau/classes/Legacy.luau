@@ -115,11 +115,6 @@ do
 end
 
 for _, class in { "TextLabel", "TextButton", "TextBox" } do
-	derive(class .. ".TextColor", "TextColor3", function(color)
-		return BrickColor.new(color)
-	end, function(_, brick)
-		return brick.Color
-	end)
 	derive(class .. ".ContentText", "Text", function(text, self)
 		return if self.RichText then (string.gsub(text, "%b<>", "")) else text
 	end)

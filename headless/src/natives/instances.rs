@@ -143,9 +143,6 @@ fn install_attributes(model: &DataModel) -> mlua::Result<()> {
         }
         let unchanged = match (attributes.get(name.as_str()), &new) {
             (Some(Variant::Int32(old)), Some(Variant::Float64(new))) => f64::from(*old) == *new,
-            (Some(Variant::Font(old)), Some(Variant::Font(new))) => {
-                (&old.family, old.weight, old.style) == (&new.family, new.weight, new.style)
-            }
             (Some(Variant::Float32(old)), Some(new)) => values::same(&f64::from(*old).into(), new),
             (Some(old), Some(new)) => values::same(old, new),
             (old, new) => old.is_none() && new.is_none(),

@@ -57,12 +57,9 @@ impl Tree {
     }
 }
 
-/// Scripts see neither a font's cached face nor the low bits of a huge integer.
+/// Scripts do not see the low bits of a huge integer.
 fn looks_the_same(stored: &Variant, new: &Variant) -> bool {
     match (stored, new) {
-        (Variant::Font(old), Variant::Font(new)) => {
-            (&old.family, old.weight, old.style) == (&new.family, new.weight, new.style)
-        }
         (Variant::Int64(old), Variant::Int64(new)) => *old as f64 == *new as f64,
         _ if stored.ty() == new.ty() => values::same(stored, new),
         _ => values::convert(stored, new.ty()).is_some_and(|stored| values::same(&stored, new)),

@@ -4,11 +4,11 @@
 local EncodingService = game:GetService("EncodingService")
 local SerializationService = game:GetService("SerializationService")
 
+local Engine = require(script.Parent.World.Engine)
 local Failure = require(script.Parent.Parent.Failure)
 local Resolve = require(script.Parent.Parent.Place.Resolve)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Services = require(script.Parent.Parent.Place.Services)
-local Text = require(script.Parent.Parent.Place.Text)
 local View = require(script.Parent.Parent.Place.View)
 
 return function(params: { paths: { Resolve.Path } }): any
@@ -48,12 +48,9 @@ return function(params: { paths: { Resolve.Path } }): any
 			end
 		end
 	end
-	local ok, model = pcall(function(): buffer
+	local model: buffer = Engine.try("EXPORT_FAILED", function(): buffer
 		return SerializationService:SerializeInstancesAsync(roots)
 	end)
-	if not ok then
-		Failure.raise("EXPORT_FAILED", Text.visible(tostring(model)))
-	end
 	return {
 		roots = described,
 		unarchivable = unarchivable,

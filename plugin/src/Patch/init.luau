@@ -38,10 +38,7 @@ local function checkRevisions(touches: { Change.Touch }, revisions: { [string]: 
 	end
 end
 
-local Patch = {}
-
--- Applies changes that are already planned, such as putting in place what the engine has made.
-function Patch.carryOut(touches: { Change.Touch }, options: Options): any
+local function carryOut(touches: { Change.Touch }, options: Options): any
 	local foreseen: { Change.Touch } = {}
 	local changesAnything = false
 	for index, touch in touches do
@@ -66,16 +63,18 @@ function Patch.carryOut(touches: { Change.Touch }, options: Options): any
 	return { touched = touched, recorded = recorded, id = Revert.keep(journal) }
 end
 
+local Patch = {}
+
 function Patch.apply(params: any): any
 	if not params.revert then
-		return Patch.carryOut(Plan.make(params.steps), params)
+		return carryOut(Plan.make(params.steps), params)
 	end
 	Properties.remember(Likeness.PROPERTY_LIST, params.lists)
 	local unlisted = Properties.unlisted(Likeness.PROPERTY_LIST, Revert.added(params.revert))
 	if #unlisted > 0 then
 		Failure.raise("UNLISTED_CLASSES", Likeness.PROPERTY_LIST, { classes = unlisted })
 	end
-	return Patch.carryOut(Revert.plan(params.revert), params)
+	return carryOut(Revert.plan(params.revert), params)
 end
 
 return Patch
