@@ -173,3 +173,14 @@ fn reading_leaves_a_file_without_unsaved_changes() {
     app.call("execute_luau", json!({ "source": "return #workspace:GetChildren()" }));
     app.call("place", json!({ "op": "close" }));
 }
+
+#[test]
+fn a_cursor_is_served_only_by_its_own_tool() {
+    let bench = Bench::new(MAP);
+    let cursor =
+        json!({ "cursor": bench.call("find", json!({ "className": "BasePart", "limit": 1 })).output["nextCursor"] });
+    for tool in ["tree", "console", "execute_luau"] {
+        assert_mentions(bench.fail(tool, cursor.clone(), "BAD_CURSOR"), &["belongs to find", "Pass it to find"]);
+    }
+    assert_eq!(paths(&bench.call("find", cursor)).len(), 2);
+}

@@ -82,6 +82,7 @@ impl Runtime {
             caller: request.caller,
             meta: request.meta,
             services: self.services.clone(),
+            tool: entry.name,
             session: target?,
             progress: request.progress,
             patience: request.patience,

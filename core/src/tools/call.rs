@@ -67,6 +67,8 @@ pub struct Call {
     pub caller: Caller,
     pub meta: Meta,
     pub services: Arc<Services>,
+    /// The tool or action id that was called.
+    pub(crate) tool: &'static str,
     pub(crate) session: Option<Arc<Session>>,
     /// The player whose client the call's commands go to, in place of the playtest's server.
     pub(crate) client: OnceLock<String>,

@@ -119,7 +119,8 @@ impl Pages {
         let (answer, has_more) = self.page(&id, Position::default(), limit);
         if has_more {
             let bytes = (0..self.rows.len()).map(|position| self.rows.text(position).len()).sum();
-            call.services.state::<Held>().keep(id, bytes, self);
+            let tool = self.continued_by.unwrap_or(call.tool);
+            call.services.state::<Held>().keep(Rest { id, tool, bytes, pages: self });
         }
         answer
     }
@@ -201,47 +202,60 @@ struct Position {
     offset: usize,
 }
 
+/// An answer that has more pages.
+struct Rest {
+    id: String,
+    /// The only tool that serves them, since policy may treat another differently.
+    tool: &'static str,
+    bytes: usize,
+    pages: Pages,
+}
+
 #[derive(Default)]
-struct Held(Mutex<VecDeque<(String, usize, Arc<Pages>)>>);
+struct Held(Mutex<VecDeque<Arc<Rest>>>);
 
 impl Held {
-    fn keep(&self, id: String, bytes: usize, pages: Pages) {
+    fn keep(&self, rest: Rest) {
         let mut held = lock(&self.0);
         while !held.is_empty()
             && (held.len() >= MOST_HELD
-                || held.iter().map(|(_, bytes, _)| bytes).sum::<usize>() + bytes > MOST_HELD_BYTES)
+                || held.iter().map(|other| other.bytes).sum::<usize>() + rest.bytes > MOST_HELD_BYTES)
         {
             held.pop_front();
         }
-        held.push_back((id, bytes, Arc::new(pages)));
+        held.push_back(Arc::new(rest));
     }
 
     /// What is being paged through is the last to be dropped.
-    fn find(&self, id: &str) -> Option<Arc<Pages>> {
+    fn find(&self, id: &str) -> Option<Arc<Rest>> {
         let mut held = lock(&self.0);
-        let position = held.iter().position(|(held, ..)| held == id)?;
-        let entry = held.remove(position)?;
-        held.push_back(entry);
-        held.back().map(|(.., pages)| pages.clone())
+        let position = held.iter().position(|rest| rest.id == id)?;
+        let rest = held.remove(position)?;
+        held.push_back(rest.clone());
+        Some(rest)
     }
 }
 
 /// The page that `cursor` stands for.
 pub fn resume(call: &Call, cursor: &str, limit: usize) -> Result<Answer> {
-    let page = || {
+    let bad = |cause: &str, remedy: &str| Error::client("BAD_CURSOR", cause).at("cursor", "format").hint(remedy);
+    let find = || {
         let mut parts = cursor.splitn(3, '-');
-        let id = parts.next()?;
+        let rest = call.services.state::<Held>().find(parts.next()?)?;
         let start = Position { row: parts.next()?.parse().ok()?, offset: parts.next()?.parse().ok()? };
-        let pages = call.services.state::<Held>().find(id)?;
-        let exists = start.row < pages.rows.len() && start.offset <= pages.rows.text(start.row).chars().count();
-        exists.then(|| pages.page(id, start, limit).0)
+        let rows = &rest.pages.rows;
+        let exists = start.row < rows.len() && start.offset <= rows.text(start.row).chars().count();
+        exists.then_some((rest, start))
     };
-    page().ok_or_else(|| {
-        Error::client(
-            "BAD_CURSOR",
+    match find() {
+        Some((rest, start)) if rest.tool == call.tool => Ok(rest.pages.page(&rest.id, start, limit).0),
+        Some((rest, _)) => Err(bad(
+            &format!("That cursor belongs to {}, not to {}.", rest.tool, call.tool),
+            &format!("Pass it to {}, or make this call without `cursor`.", rest.tool),
+        )),
+        None => Err(bad(
             "That cursor is not one that Studlink gave, or its result has been dropped for newer ones.",
-        )
-        .at("cursor", "format")
-        .hint("Make the call again without `cursor`.")
-    })
+            "Make the call again without `cursor`.",
+        )),
+    }
 }
