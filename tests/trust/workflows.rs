@@ -281,3 +281,10 @@ fn the_typed_client_lists_across_pages_and_filters_logs() {
     let errors = filtered(LogFilter { level: Some(Level::Error), step_id: Some("step-2".into()), ..of_run });
     assert!(errors.len() == 1 && errors[0].message.contains("NO_STUDIO"));
 }
+
+#[test]
+fn a_bad_time_is_told_its_format() {
+    let error = App::start().fail("workflow", json!({ "op": "logs", "runId": "any", "since": "noon" }), "BAD_PARAMS");
+    assert!(error.message.contains("RFC 3339"), "{error}");
+    assert_eq!(error.validation_path.as_deref(), Some("input.since"));
+}

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::json;
 
 use super::actions::LOOK;
@@ -87,11 +87,17 @@ pub struct LogFilter {
     pub level: Option<Level>,
     pub step_id: Option<String>,
     /// Inclusive.
+    #[serde(default, deserialize_with = "time")]
     #[schemars(with = "Option<String>")]
     pub since: Option<DateTime<Utc>>,
     /// The last so many.
     #[schemars(range(min = 1))]
     pub limit: Option<usize>,
+}
+
+/// chrono's own errors do not name the format.
+fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<DateTime<Utc>>, D::Error> {
+    Option::deserialize(input).map_err(|_| de::Error::custom("it must be an RFC 3339 time, like 2026-01-31T09:30:00Z"))
 }
 
 impl Tool for LogsAction {
