@@ -288,3 +288,11 @@ fn a_bad_time_is_told_its_format() {
     assert!(error.message.contains("RFC 3339"), "{error}");
     assert_eq!(error.validation_path.as_deref(), Some("input.since"));
 }
+
+#[test]
+fn only_goxs_id_limits_a_definition_to_a_mebibyte() {
+    let (app, _studio) = start();
+    let steps = [step("execute_luau", json!({ "source": format!("return 1 --{}", "x".repeat(1 << 20)) }))];
+    assert_eq!(run(&app, &steps, json!({})).status, RunStatus::Succeeded);
+    app.fail("workflow.run", json!({ "definition": running(&steps)["definition"] }), "VALIDATION_ERROR");
+}

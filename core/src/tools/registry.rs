@@ -111,6 +111,11 @@ impl Entry {
         if self.listing != Listing::Listed {
             refuse_oversized_for_gox(&arguments)?;
         }
+        self.prepare_any_size(arguments)
+    }
+
+    /// For a listed tool that hands its work to a gox action, and is not bound by gox's limit.
+    pub(crate) fn prepare_any_size(&self, arguments: Map<String, Json>) -> Result<Prepared> {
         let mut arguments = self.schema().validate(arguments)?;
         let mut take = |taken: bool, name| taken.then(|| arguments.shift_remove(name)).flatten();
         let studio_id = take(self.takes_studio_id, "studioId");

@@ -78,6 +78,9 @@ impl Tool for Workflow {
         let op = arguments.shift_remove("op").unwrap_or_default();
         arguments.retain(|_, value| !matches!(value, Json::Null | Json::Bool(false)));
         // The action's own schema refuses what this op does not use, and asks for what it needs.
-        Runtime::tool(&format!("workflow.{}", op.as_str().unwrap_or_default()))?.prepare(arguments)?.run(call).await
+        Runtime::tool(&format!("workflow.{}", op.as_str().unwrap_or_default()))?
+            .prepare_any_size(arguments)?
+            .run(call)
+            .await
     }
 }
