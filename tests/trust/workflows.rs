@@ -296,3 +296,24 @@ fn only_goxs_id_limits_a_definition_to_a_mebibyte() {
     assert_eq!(run(&app, &steps, json!({})).status, RunStatus::Succeeded);
     app.fail("workflow.run", json!({ "definition": running(&steps)["definition"] }), "VALIDATION_ERROR");
 }
+
+#[test]
+fn a_retry_does_not_start_an_inner_workflow_again() {
+    let (app, studio) = start();
+    let inner = step("workflow", and(running(&[step("create", part("Once")), held()]), json!({ "wait": true })));
+    let run_id = begin(&app, &[and(inner, json!({ "timeoutMs": 2000, "retry": { "maxAttempts": 5 } }))]);
+    wait_until("an attempt to time out", || has_retried(&app, &run_id));
+    release(&studio);
+    assert_eq!(ended(&app, &run_id).status, RunStatus::Succeeded);
+    assert_eq!(app.call("find", json!({ "nameContains": "Once" })).output["total"], 1);
+}
+
+#[test]
+fn an_inner_workflow_goes_to_the_outer_ones_place() {
+    let (app, chosen) = start();
+    let named = app.studio();
+    app.call("set_active_studio", json!({ "studioId": chosen.id }));
+    let inner = step("workflow", and(running(&[step("create", part("Inner"))]), json!({ "wait": true })));
+    run(&app, &[inner], json!({ "studioId": named.id }));
+    assert_eq!([has(&named, "Inner"), has(&chosen, "Inner")], [true, false]);
+}

@@ -11,7 +11,6 @@ use super::state::{Level, WorkflowRun};
 use super::{Job, Step};
 use crate::Error;
 use crate::runtime::{Finished, Request, Run, Runtime};
-use crate::tools::Effect;
 
 const USUAL_TIMEOUT_MS: u64 = 30_000;
 /// How often a waiting step looks whether it is a person who holds it up.
@@ -31,8 +30,8 @@ pub(super) struct Attempts<'a> {
     pub id: &'a str,
     pub step: &'a Step,
     pub input: Map<String, Json>,
-    /// `None` if the input is not valid.
-    pub effect: Option<Effect>,
+    /// Making the call twice could change something twice.
+    pub writes: bool,
 }
 
 type InFlight<'a> = BoxFuture<'a, Finished>;
@@ -62,7 +61,7 @@ impl Attempts<'_> {
                 }
                 None => {
                     // A write that is slow is not sent again: the next attempt goes on waiting for it.
-                    in_flight.take_if(|_| !self.writes());
+                    in_flight.take_if(|_| !self.writes);
                     (self.timed_out(), true)
                 }
             };
@@ -74,7 +73,7 @@ impl Attempts<'_> {
                 break Ending::Canceled;
             }
         };
-        match in_flight.filter(|_| self.job.atomic && self.writes()) {
+        match in_flight.filter(|_| self.job.atomic && self.writes) {
             Some(call) => (ending, self.see_out(call).await),
             None => (ending, last),
         }
@@ -123,13 +122,9 @@ impl Attempts<'_> {
     fn is_safe_to_repeat(&self, error: &Error) -> bool {
         let never_started = error.retryable || error.code == "NO_STUDIO";
         match error.in_gox_terms().0 {
-            "INTERNAL_ERROR" => never_started || !self.writes(),
+            "INTERNAL_ERROR" => never_started || !self.writes,
             _ => false,
         }
-    }
-
-    fn writes(&self) -> bool {
-        self.effect == Some(Effect::Write)
     }
 
     fn timeout_ms(&self) -> u64 {
@@ -137,7 +132,7 @@ impl Attempts<'_> {
     }
 
     fn timed_out(&self) -> Error {
-        let doubt = if self.writes() && !self.job.atomic { " The work may have run." } else { "" };
+        let doubt = if self.writes && !self.job.atomic { " The work may have run." } else { "" };
         Error::platform("TIMEOUT", format!("The step took longer than {} ms.{doubt}", self.timeout_ms()))
     }
 

@@ -90,10 +90,14 @@ pub(super) fn moves_target(entry: &Entry, op: Option<&str>) -> bool {
     matches!((entry.name, op), ("set_active_studio", _) | ("place", Some("open")))
 }
 
+pub(super) fn starts_workflow(entry: &Entry, op: Option<&str>) -> bool {
+    matches!((entry.name, op), ("workflow.run", _) | ("workflow", Some("run")))
+}
+
 pub(super) fn require_revertible(entry: &Entry, prepared: &Prepared) -> Result<()> {
     let Plan { effect, patches, runs_code, .. } = prepared.plan;
-    let starts_workflow = Names::of(entry, None).is_workflow() && effect != Effect::Read;
-    if runs_code || starts_workflow || effect == Effect::Write && !patches {
+    let steers_workflow = Names::of(entry, None).is_workflow() && effect != Effect::Read;
+    if runs_code || steers_workflow || effect == Effect::Write && !patches {
         return Err(Error::client(
             "NOT_REVERTIBLE",
             format!("What {} does cannot be reverted, so it cannot be in an atomic workflow.", entry.name),

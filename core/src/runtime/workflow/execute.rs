@@ -11,7 +11,7 @@ use super::state::{LastError, Level, StepReport, StepStatus, WorkflowRun};
 use super::{Job, Step, check};
 use crate::runtime::recorder::Recorder;
 use crate::runtime::{Revertibility, Run, RunStatus, Runtime};
-use crate::tools::Meta;
+use crate::tools::{Effect, Meta};
 use crate::{Error, Result};
 
 pub(super) struct Execution {
@@ -83,17 +83,22 @@ impl Execution {
     }
 
     async fn attempt(&mut self, id: &str, step: &Step) -> Result<(Ending, Option<Run>)> {
-        let input = step.input_with(&mut |reference, _| self.resolve(reference))?;
+        let mut input = step.input_with(&mut |reference, _| self.resolve(reference))?;
         let entry = Runtime::tool(&step.action_id)?;
         // Arguments that are refused here are refused again, and recorded, by the call itself.
         let prepared = entry.prepare(input.clone()).ok();
         if let Some(prepared) = prepared.as_ref().filter(|_| self.job.atomic) {
             check::require_revertible(entry, prepared)?;
         }
-        let effect = prepared.as_ref().map(|prepared| prepared.plan.effect);
-        let moves_target = prepared.is_some_and(|prepared| check::moves_target(entry, prepared.op.as_deref()));
+        let op = prepared.as_ref().and_then(|prepared| prepared.op.as_deref());
+        let (starts_workflow, moves_target) = (check::starts_workflow(entry, op), check::moves_target(entry, op));
+        let writes = starts_workflow || prepared.is_some_and(|prepared| prepared.plan.effect == Effect::Write);
+        // Starting a workflow has no target, so it would not learn of this run's place otherwise.
+        if starts_workflow && input.get("studioId").is_none_or(Json::is_null) {
+            input.insert("studioId".to_owned(), self.job.studio_id.clone().into());
+        }
 
-        let attempts = Attempts { runtime: &self.runtime, run: &self.run, job: &self.job, id, step, input, effect };
+        let attempts = Attempts { runtime: &self.runtime, run: &self.run, job: &self.job, id, step, input, writes };
         let outcome = attempts.make().await;
         if moves_target {
             self.job.studio_id = None;
