@@ -6,7 +6,7 @@ use studlink_core::control::Command;
 use studlink_core::runtime::policy::Pack;
 use studlink_testkit::{Access, App, Json, Meta, Sandbox, json};
 
-use crate::{allowing_the_rest, denied, has, part, start, start_in, start_under};
+use crate::{allowing_the_rest, denied, has, part, set, start, start_in, start_under};
 
 fn approved() -> Meta {
     Meta { approved: true, ..Meta::default() }
@@ -51,6 +51,8 @@ fn a_rule_binds_every_spelling_of_the_same_call() {
     for selector in [
         json!({ "actionId": "roblox.instance_delete" }),
         json!({ "tool": "delete" }),
+        json!({ "actionId": "delete" }),
+        json!({ "actionId": "roblox.delete" }),
         json!({ "actionPrefix": "roblox.", "sideEffects": ["write"] }),
     ] {
         rewrite(
@@ -81,6 +83,16 @@ fn a_denied_script_action_is_not_done_by_another_tool_and_an_allowed_one_allows_
             json!({ "instances": [{ "parent": "Workspace", "className": "Model", "children": [{ "className": "Script" }] }] }),
         ),
         ("roblox.script_get_source", "inspect", json!({ "paths": ["Workspace.Script"] })),
+        (
+            "roblox.script_update",
+            "roblox.instance_set_property",
+            json!({ "instancePath": "Workspace.Script", "propertyName": "Source", "value": "y()" }),
+        ),
+        (
+            "roblox.script_create",
+            "roblox.instance_create",
+            json!({ "parentPath": "Workspace", "className": "Script", "name": "New" }),
+        ),
     ];
     for (id, tool, arguments) in calls {
         rewrite(&app, allowing_the_rest(json!([{ "match": { "actionId": id }, "effect": "deny" }])));
@@ -89,6 +101,20 @@ fn a_denied_script_action_is_not_done_by_another_tool_and_an_allowed_one_allows_
         rewrite(&app, json!({ "version": "v1", "rules": [{ "match": { "actionId": id }, "effect": "allow" }] }));
         denied(app.client.call(tool, &arguments));
     }
+}
+
+#[test]
+fn approval_for_a_script_action_is_needed_by_another_tool_too_and_allows_it_no_more() {
+    let asks =
+        json!([{ "match": { "actionId": "roblox.script_update" }, "effect": "allow", "requiresApproval": true }]);
+    let (app, _studio) = start_under(&allowing_the_rest(asks.clone()));
+    let rewriting = set("ServerScriptService.Main", "Source", "x()");
+    assert!(denied(app.client.call("modify", &rewriting)).message.contains("requires approval"));
+    app.call("modify", set("ServerScriptService.Main", "Enabled", false));
+    app.client.with(approved()).call("modify", &rewriting).unwrap();
+
+    rewrite(&app, json!({ "version": "v1", "rules": asks }));
+    denied(app.client.with(approved()).call("modify", &rewriting));
 }
 
 #[test]

@@ -24,8 +24,8 @@ pub trait Tool: 'static {
     /// What a call with these arguments needs, and what policy judges it by.
     fn plan(args: &Self::Args) -> Plan;
 
-    /// gox actions that a call with these arguments does among other things. A rule that denies one
-    /// denies the call, but a rule that allows one does not allow the rest.
+    /// gox actions that a call with these arguments does among other things. A rule that denies one,
+    /// or requires approval for it, binds the call, but a rule that allows one does not allow the rest.
     fn includes(_args: &Self::Args) -> &'static [&'static str] {
         &[]
     }

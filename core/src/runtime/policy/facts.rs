@@ -6,6 +6,8 @@ use crate::place::Path;
 use crate::runtime::catalogue;
 use crate::tools::{Entry, Plan, Prepared, Target};
 
+const WORKFLOW: &str = "workflow";
+
 /// An instance's place in the hierarchy, as names from the root. Indexes are left out, so that
 /// making a namesake gets around no rule.
 pub type Spot = Vec<String>;
@@ -43,10 +45,14 @@ impl Facts {
         }
     }
 
-    /// The call as a rule that denies sees it.
+    /// The call as a rule that denies, or that requires approval, sees it.
     pub(super) fn at_widest(&self) -> Self {
         let mut widest = self.clone();
         widest.names.actions.extend(self.includes.iter().map(|id| (*id).to_owned()));
+        // A gox action is also each tool that it binds.
+        for tool in self.names.tools.iter().filter(|tool| !tool.contains('.')) {
+            widest.names.actions.extend(ids_of(tool));
+        }
         widest
     }
 
@@ -64,21 +70,19 @@ pub struct Names {
 
 impl Names {
     pub fn of(entry: &Entry, op: Option<&str>) -> Self {
-        let mut actions = vec![entry.name.to_owned()];
         let Some(binds) = entry.listing.binds() else {
             let tools: Vec<String> =
                 [entry.name.to_owned()].into_iter().chain(op.map(|op| format!("{}.{op}", entry.name))).collect();
             let is_bound = |action: &&Entry| {
                 action.listing.binds().is_some_and(|binds| tools.iter().any(|tool| binds.contains(&tool.as_str())))
             };
-            actions.extend(catalogue().iter().filter(is_bound).map(|action| action.name.to_owned()));
-            if entry.name != WORKFLOW {
-                actions.push(format!("roblox.{}", entry.name));
-            }
+            let bound = catalogue().iter().filter(is_bound).map(|action| action.name.to_owned());
+            let actions = ids_of(entry.name).chain(bound).collect();
             return Self { tools, actions };
         };
         let whole_tools = binds.iter().filter_map(|bound| Some(bound.split_once('.')?.0));
-        Self { tools: binds.iter().copied().chain(whole_tools).map(str::to_owned).collect(), actions }
+        let tools = binds.iter().copied().chain(whole_tools).map(str::to_owned).collect();
+        Self { tools, actions: vec![entry.name.to_owned()] }
     }
 
     pub(super) fn of_all() -> Self {
@@ -94,4 +98,7 @@ impl Names {
     }
 }
 
-const WORKFLOW: &str = "workflow";
+/// What `actionId` can call a listed tool.
+fn ids_of(tool: &str) -> impl Iterator<Item = String> {
+    [tool.to_owned()].into_iter().chain((tool != WORKFLOW).then(|| format!("roblox.{tool}")))
+}

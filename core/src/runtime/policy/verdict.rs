@@ -58,7 +58,8 @@ impl Conditions {
 pub(super) struct Judge<'a> {
     title: &'a str,
     pack: &'a Pack,
-    rules: Vec<&'a Rule>,
+    /// Each with whether it decides. One that allows only a part of the call just adds its condition.
+    rules: Vec<(&'a Rule, bool)>,
     allows_by_default: bool,
 }
 
@@ -67,15 +68,16 @@ impl<'a> Judge<'a> {
         // As in gox, a workflow is judged by its steps, unless a rule names the workflow tools.
         let is_workflow = facts.names.is_workflow();
         let widest = facts.at_widest();
-        let fits = |rule: &&Rule| {
-            rule.selector.fits(if rule.effect == RuleEffect::Deny { &widest } else { facts })
-                && (!is_workflow || rule.selector.names_a_call())
+        let fitting = |rule: &'a Rule| {
+            let decides = rule.selector.fits(if rule.effect == RuleEffect::Deny { &widest } else { facts });
+            let fits = decides || rule.requires_approval && rule.selector.fits(&widest);
+            (fits && (!is_workflow || rule.selector.names_a_call())).then_some((rule, decides))
         };
         let allows_some_step = is_workflow && pack.rules.iter().any(|rule| rule.effect == RuleEffect::Allow);
         Self {
             title,
             pack,
-            rules: pack.rules.iter().filter(fits).collect(),
+            rules: pack.rules.iter().filter_map(fitting).collect(),
             allows_by_default: pack.mode == Mode::AllowAll || allows_some_step,
         }
     }
@@ -102,20 +104,28 @@ impl<'a> Judge<'a> {
     }
 
     fn prefixes(&self) -> impl Iterator<Item = &Spot> {
-        self.rules.iter().filter_map(|rule| rule.selector.spot.as_ref())
+        self.rules.iter().filter_map(|(rule, _)| rule.selector.spot.as_ref())
     }
 
     fn at(&self, spot: Option<&[String]>) -> Result<Conditions> {
-        let Some(rule) = self.rules.iter().find(|rule| rule.selector.fits_spot(spot)) else {
-            return if self.allows_by_default { Ok(Conditions::default()) } else { Err(self.refusal(None, spot)) };
-        };
-        if rule.effect == RuleEffect::Deny {
-            return Err(self.refusal(Some(rule), spot));
+        let mut conditions = Conditions::default();
+        for &(rule, decides) in self.rules.iter().filter(|(rule, _)| rule.selector.fits_spot(spot)) {
+            if rule.effect == RuleEffect::Deny {
+                return Err(self.refusal(Some(rule), spot));
+            }
+            conditions = conditions.and(self.conditions_of(rule));
+            if decides {
+                return Ok(conditions);
+            }
         }
+        if self.allows_by_default { Ok(conditions) } else { Err(self.refusal(None, spot)) }
+    }
+
+    fn conditions_of(&self, rule: &Rule) -> Conditions {
         let reason =
             || rule.reason.clone().unwrap_or_else(|| format!("In {}, {} requires approval.", self.title, rule.label()));
         let asks = |approver| (rule.requires_approval && rule.approver == approver).then(reason);
-        Ok(Conditions { callers_word: asks(Approver::Caller), person: asks(Approver::Human) })
+        Conditions { callers_word: asks(Approver::Caller), person: asks(Approver::Human) }
     }
 
     fn refusal(&self, rule: Option<&Rule>, spot: Option<&[String]>) -> Error {

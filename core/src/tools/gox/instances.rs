@@ -9,7 +9,8 @@ use super::{action, created, deleted, updated, write};
 use crate::place::item::Item;
 use crate::place::order::natural;
 use crate::place::patch::{Edits, Node, Step};
-use crate::place::{Path, count};
+use crate::place::value::Type;
+use crate::place::{Path, Value, count, reflection};
 use crate::tools::reading::query::Query;
 use crate::tools::reading::read::Read;
 use crate::tools::{Answer, Call, Plan};
@@ -65,7 +66,11 @@ pub struct CreateArgs {
     name: String,
 }
 
-action!(Create, "roblox.instance_create", ["create"], CreateArgs, Plan::PATCH, |call, args| {
+fn script_create(args: &CreateArgs) -> &'static [&'static str] {
+    if reflection::is_a(&args.class_name, "LuaSourceContainer") { &["roblox.script_create"] } else { &[] }
+}
+
+action!(Create, "roblox.instance_create", ["create"], CreateArgs, Plan::PATCH, includes: script_create, |call, args| {
     let node = Node { class_name: args.class_name, name: Some(args.name), ..Node::default() };
     write(call, "Create", Step::Create { parent: args.parent.locate(call).await?, node }, created).await
 });
@@ -79,12 +84,16 @@ pub struct SetPropertyArgs {
     value: Json,
 }
 
-action!(SetProperty, "roblox.instance_set_property", ["modify", "move"], SetPropertyArgs, Plan::PATCH, |call, args| {
+fn script_update(args: &SetPropertyArgs) -> &'static [&'static str] {
+    if args.property_name == "Source" { &["roblox.script_update"] } else { &[] }
+}
+
+action!(SetProperty, "roblox.instance_set_property", ["modify", "move"], SetPropertyArgs, Plan::PATCH,
+        includes: script_update, |call, args| {
     let (target, name) = (args.instance.locate(call).await?, args.property_name);
-    let parent =
-        (name == "Parent").then(|| crate::place::Value::parse(&crate::place::value::Type::Instance, &args.value));
+    let parent = (name == "Parent").then(|| Value::parse(&Type::Instance, &args.value));
     let step = match parent {
-        Some(Ok(crate::place::Value::Instance(to))) => Step::Move { target, to, name: None, clone: false },
+        Some(Ok(Value::Instance(to))) => Step::Move { target, to, name: None, clone: false },
         _ => Step::Set {
             targets: vec![target],
             edits: Edits { properties: Map::from_iter([(name.clone(), args.value)]), ..Edits::default() },

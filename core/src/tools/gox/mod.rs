@@ -39,9 +39,13 @@ pub fn all() -> Vec<Entry> {
     ]
 }
 
-/// Declares an action: its id, the tools that do the same, its arguments, its plan and its work.
+/// Declares an action: its id, the tools that do the same, its arguments, its plan, any
+/// [`super::Tool::includes`] and its work.
 macro_rules! action {
-    ($name:ident, $id:literal, $binds:expr, $args:ty, $plan:expr, |$call:pat_param, $input:pat_param| $work:block) => {
+    (
+        $name:ident, $id:literal, $binds:expr, $args:ty, $plan:expr, $(includes: $includes:path,)?
+        |$call:pat_param, $input:pat_param| $work:block
+    ) => {
         pub struct $name;
 
         impl $crate::tools::Tool for $name {
@@ -58,6 +62,10 @@ macro_rules! action {
             fn plan(_: &$args) -> $crate::tools::Plan {
                 $plan
             }
+
+            $(fn includes(args: &$args) -> &'static [&'static str] {
+                $includes(args)
+            })?
 
             async fn run(
                 $call: &$crate::tools::Call,
