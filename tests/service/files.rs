@@ -166,3 +166,16 @@ fn files_stay_open_when_the_port_moves() {
     assert_eq!(moved["port"], app.settings().load().unwrap().port());
     assert!(app.run(&["call", "tree"]).stdout.contains("Workspace.Map"));
 }
+
+#[test]
+fn a_read_only_file_is_not_written_over_by_a_copy_of_another() {
+    let (app, file) = with_open_file();
+    let original = fs::read(&file).unwrap();
+    let studio_id = app.status().places[0].info.studio_id.clone();
+    app.control().execute::<()>(&Command::SetReadOnly { studio_id, read_only: true }).unwrap();
+
+    app.call("place", json!({ "op": "open", "file": place_in(app.files(), "Other.rbxl") }));
+    app.call("create", part("Smuggled"));
+    app.fail("place", json!({ "op": "save", "file": file, "overwrite": true }), "ACCESS_DENIED");
+    assert!(fs::read(&file).unwrap() == original);
+}

@@ -1,6 +1,6 @@
 //! What is known about a session without asking its plugin.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -98,10 +98,15 @@ impl SessionInfo {
         }
     }
 
+    /// The key of the place in `file`, whether or not it is open.
+    pub(crate) fn key_of_file(file: &Path) -> String {
+        format!("file:{}", file.display())
+    }
+
     /// What names this place again after Studio or the service restarts, if anything does.
     pub fn lasting_key(&self) -> Option<String> {
         match (&self.file, self.place_id) {
-            (Some(file), _) => Some(format!("file:{}", file.display())),
+            (Some(file), _) => Some(Self::key_of_file(file)),
             (None, 0) => None,
             (None, id) => Some(format!("place:{id}")),
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::bridge::SessionInfo;
 use crate::hosts::FileKind;
 use crate::tools::{Answer, Call};
 use crate::{Error, Result};
@@ -30,6 +31,11 @@ pub(super) async fn open(call: &Call, file: &str) -> Result<Answer> {
 pub(super) async fn save(call: &Call, destination: Option<&str>, overwrite: bool) -> Result<Answer> {
     let file = file_of_target(call, "save")?;
     let destination = call.services.folders.check(beside(&file, destination), FileKind::Place)?;
+    // Policy has judged only the place that is being saved.
+    if call.services.settings.load()?.read_only_places.contains(&SessionInfo::key_of_file(&destination)) {
+        return Err(Error::policy("ACCESS_DENIED", format!("The user has made {} read-only.", destination.display()))
+            .hint("Save the copy under another name."));
+    }
     let copy = Some(destination.as_path()).filter(|destination| *destination != file);
     let saved = call.services.hosts.save(&file, copy, overwrite).await?;
 
