@@ -41,3 +41,9 @@ fn what_the_log_no_longer_holds_is_counted() {
     assert_eq!(read.output["evicted"], 101);
     assert_mentions(read.text, &["[print] 5100", "é… [cut; 60000 bytes in all]"]);
 }
+
+#[test]
+fn a_pattern_is_bounded() {
+    let error = Bench::new("").fail("console", json!({ "pattern": "x".repeat(2001) }), "BAD_PARAMS");
+    assert_mentions(error, &["`pattern`", "at most 2000"]);
+}

@@ -18,6 +18,7 @@ pub struct Args {
     /// Only this level.
     level: Option<Level>,
     /// Only messages that match this Lua pattern.
+    #[schemars(length(max = 2000))]
     pattern: Option<String>,
     /// The newest this many, 1 to 500; default 100.
     #[schemars(range(min = 1, max = 500))]
