@@ -204,6 +204,7 @@ fn a_pack_that_fails_to_load_allows_nothing_and_says_why() {
         assert!(denied(app.client.call("list_studios", json!({}))).message.contains(cause), "{cause}");
         assert!(app.status().problems[0].message.contains(cause));
     }
+    assert_eq!(app.run(&["doctor"]).stdout.matches("did not load").count(), 1);
     fs::remove_file(app.files().join("pack.json")).unwrap();
     denied(app.client.call("workflow", json!({ "op": "list" })));
 

@@ -86,11 +86,9 @@ impl Service {
             BTreeSet::new()
         });
         let policy = self.runtime.policy.status();
-        problems.extend(
-            policy
-                .iter()
-                .filter_map(|pack| Some(pack.error.clone()?.hint("Until it is mended, every call is refused."))),
-        );
+        problems.extend(policy.iter().filter_map(|pack| {
+            Some(pack.error.clone()?.hint("Every call is refused until you mend the pack, or choose another."))
+        }));
         problems.extend(self.runtime.history.problem());
         problems.extend(services.choices.problem.clone());
         problems.extend(services.hosts.lost().into_values());

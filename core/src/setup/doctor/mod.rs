@@ -114,20 +114,9 @@ fn service_findings(service: &ServiceState) -> Vec<Finding> {
         );
     }
     findings.extend(status.problems.iter().map(|problem| Finding::error("Service", problem)));
-    for pack in &status.policy {
-        let broken = pack.error.iter().map(|error| {
-            Finding::fault(
-                "Policy",
-                &error.message,
-                "Nothing is allowed until you mend the pack, or choose another in Settings.",
-            )
-        });
-        let doubtful = pack
-            .warnings
-            .iter()
-            .map(|warning| Finding::note("Policy", warning, "Check that the pack says what you mean."));
-        findings.extend(broken.chain(doubtful));
-    }
+    let warnings = status.policy.iter().flat_map(|pack| &pack.warnings);
+    findings
+        .extend(warnings.map(|warning| Finding::note("Policy", warning, "Check that the pack says what you mean.")));
     findings
 }
 
