@@ -8,6 +8,7 @@ use super::{excerpt, suggest};
 use crate::Error;
 
 const MOST_LISTED: usize = 25;
+pub(crate) const PUT_BACK_BY_HAND: &str = "Its diff in the history shows the values to put back.";
 
 /// A failure that the plugin returns among its results, when one bad path must not fail the rest.
 #[derive(Debug, Deserialize)]
@@ -123,7 +124,7 @@ pub fn explain(mut error: Error) -> Error {
         "REVERT_EXPIRED" => (
             "That edit can no longer be reverted: the plugin has reloaded, or has dropped it for newer ones."
                 .to_owned(),
-            "Its diff in the history shows the values to put back.".to_owned(),
+            PUT_BACK_BY_HAND.to_owned(),
         ),
         _ => return error,
     };

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::Filter;
 use super::revert::patch_of;
-use crate::place::Patch;
 use crate::place::outcome::Diff;
+use crate::place::{Patch, failure};
 use crate::runtime::{Run, RunDetail, Runtime};
 use crate::tools::{Answer, Call, Hints, Plan, Services, Target, Tool};
 use crate::{Error, Result};
@@ -71,10 +71,9 @@ impl Tool for HistoryTool {
         let run = Runtime::of(services)?.history.run(args.run_id()?)?;
         let (studio_id, _) = patch_of(&run)?;
         if services.bridge.session(studio_id).is_none() {
-            return Err(Error::client(
-                "REVERT_EXPIRED",
-                format!("{} can no longer be reverted: its place was closed, or its plugin reloaded.", run.run_id),
-            ));
+            let cause =
+                format!("{} can no longer be reverted: its place was closed, or its plugin reloaded.", run.run_id);
+            return Err(Error::client("REVERT_EXPIRED", cause).hint(failure::PUT_BACK_BY_HAND));
         }
         Ok(Some(studio_id.to_owned()))
     }
