@@ -45,11 +45,6 @@ impl Bridge {
         lock(&self.sessions).iter().find(|session| session.id() == studio_id).cloned()
     }
 
-    /// Waits until `probe` finds something. It is asked again whenever a session comes or goes.
-    pub async fn until<T>(&self, mut probe: impl FnMut(&[Arc<Session>]) -> Option<T>) -> T {
-        self.changes.until(|| probe(&self.sessions())).await
-    }
-
     /// Whether a plugin with another secret is trying to connect, which it does every few seconds.
     pub fn has_foreign_plugin(&self) -> bool {
         lock(&self.last_refusal).is_some_and(|refusal| refusal.elapsed() < Duration::from_secs(30))

@@ -26,7 +26,7 @@ pub enum FromPlugin {
         plugin: PluginInfo,
         place: PlaceInfo,
     },
-    /// The place was published or renamed.
+    /// The place was published, renamed, paused or resumed.
     Place {
         place: PlaceInfo,
     },

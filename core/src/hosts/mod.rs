@@ -113,7 +113,7 @@ impl Hosts {
             Ok(host) => (host, true),
             Err(_) => (self.start(&file).await?, false),
         };
-        let connected = self.bridge.until(|_| self.session(&file).ok());
+        let connected = self.changes.until(|| self.session(&file).ok());
         let session = tokio::select! {
             session = connected => session,
             () = host.exited.cancelled() => return Err(process::died()),

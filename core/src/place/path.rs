@@ -90,17 +90,6 @@ impl Path {
     pub fn segments(&self) -> &[Segment] {
         &self.segments
     }
-
-    /// Whether this is `ancestor` or lies under it. A name without an index stands for all siblings
-    /// of that name. Handles say nothing of where they are, so both must be plain paths.
-    pub fn is_within(&self, ancestor: &Self) -> bool {
-        self.start.is_none()
-            && ancestor.start.is_none()
-            && self.segments.len() >= ancestor.segments.len()
-            && self.segments.iter().zip(&ancestor.segments).all(|(own, theirs)| {
-                own.name == theirs.name && theirs.index.is_none_or(|index| own.index.unwrap_or(1) == index)
-            })
-    }
 }
 
 fn opens_quote(text: &str) -> bool {

@@ -94,7 +94,7 @@ impl Services {
 
     async fn await_return(&self, studio_id: &str) {
         if self.choices.inherited {
-            let returned = self.bridge.until(|_| self.bridge.session(studio_id));
+            let returned = self.changes.until(|| self.bridge.session(studio_id));
             let _ = tokio::time::timeout(RETURN_TIME.saturating_sub(self.started.elapsed()), returned).await;
         }
     }

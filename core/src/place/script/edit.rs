@@ -6,7 +6,7 @@ use super::{line_end, lines, with_line_ends};
 use crate::place::excerpt;
 use crate::{Error, Result};
 
-pub const LONGEST_SCRIPT_BYTES: usize = 16 << 20;
+const LONGEST_SCRIPT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Edit {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::nesting;
 
-pub const DEEPEST_NESTING: usize = 2000;
+const DEEPEST_NESTING: usize = 2000;
 const STACK_BYTES_PER_LEVEL: usize = 128 << 10;
 const SPARE_LEVELS: usize = 32;
 const MOST_ERRORS: usize = 10;

@@ -40,7 +40,7 @@ fn check_shape(step: &Step, id: &String, earlier: &[String], limits: &WorkflowLi
         false => Err(Error::bad_params(path, "enum", format!("No earlier step has the id {id:?}."))),
     };
     step.when.iter().try_for_each(|when| is_earlier("when.stepId", &when.step_id))?;
-    step.input_with(&mut |reference, _| is_earlier("input", &reference.step_id).map(|()| serde_json::Value::Null))
+    step.input_with(&mut |reference| is_earlier("input", &reference.step_id).map(|()| serde_json::Value::Null))
         .map(drop)
 }
 
@@ -52,7 +52,7 @@ async fn check_call(runtime: &Arc<Runtime>, job: &Job, step: &Step, place_is_kno
         error
     };
     let sample = entry.schema().validate_template(step.input.clone()).map_err(in_input)?;
-    let has_references = step.input_with(&mut |_, _| Ok(serde_json::Value::Null))? != step.input;
+    let has_references = step.input_with(&mut |_| Ok(serde_json::Value::Null))? != step.input;
     let prepared = match entry.prepare(sample) {
         Ok(prepared) => prepared,
         Err(_) if has_references => return Ok(()),

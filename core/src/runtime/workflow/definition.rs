@@ -84,10 +84,7 @@ impl Step {
     }
 
     /// The input, with each reference replaced by what `resolve` gives for it.
-    pub(super) fn input_with(
-        &self,
-        resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>,
-    ) -> Result<Map<String, Json>> {
+    pub(super) fn input_with(&self, resolve: &mut impl FnMut(&Reference) -> Result<Json>) -> Result<Map<String, Json>> {
         replace_in_members(&self.input, resolve)
     }
 }
@@ -124,17 +121,17 @@ fn equal(left: &Json, right: &Json) -> bool {
 
 fn replace_in_members(
     members: &Map<String, Json>,
-    resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>,
+    resolve: &mut impl FnMut(&Reference) -> Result<Json>,
 ) -> Result<Map<String, Json>> {
     members.iter().map(|(name, member)| Ok((name.clone(), replace(member, resolve)?))).collect()
 }
 
-fn replace(value: &Json, resolve: &mut impl FnMut(&Reference, &Json) -> Result<Json>) -> Result<Json> {
+fn replace(value: &Json, resolve: &mut impl FnMut(&Reference) -> Result<Json>) -> Result<Json> {
     match value {
         Json::Object(members) if members.contains_key("$from") => {
             let reference = Reference::deserialize(value)
                 .map_err(|cause| Error::bad_params("", "type", format!("A `$from` is malformed: {cause}.")))?;
-            resolve(&reference, value)
+            resolve(&reference)
         }
         Json::Object(members) => replace_in_members(members, resolve).map(Json::Object),
         Json::Array(items) => items.iter().map(|item| replace(item, resolve)).collect(),

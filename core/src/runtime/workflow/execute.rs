@@ -83,7 +83,7 @@ impl Execution {
     }
 
     async fn attempt(&mut self, id: &str, step: &Step) -> Result<(Ending, Option<Run>)> {
-        let mut input = step.input_with(&mut |reference, _| self.resolve(reference))?;
+        let mut input = step.input_with(&mut |reference| self.resolve(reference))?;
         let entry = Runtime::tool(&step.action_id)?;
         // Arguments that are refused here are refused again, and recorded, by the call itself.
         let prepared = entry.prepare(input.clone()).ok();
