@@ -15,6 +15,7 @@ pub mod script;
 pub mod sourcemap;
 pub mod suggest;
 pub mod value;
+pub(crate) mod vectors;
 
 pub use outcome::Outcome;
 pub use patch::Patch;

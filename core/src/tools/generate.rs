@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::made::{self, Made};
 use super::patching::undo_note;
-use super::vectors::{self, Vector};
 use super::{Answer, Call, Hints, Plan, Tool};
 use crate::place::Path;
 use crate::place::outcome::Action;
+use crate::place::vectors::{self, Vector};
 use crate::sync::lock;
 use crate::{Error, Result};
 

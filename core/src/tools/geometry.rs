@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::made::{self, Made};
 use super::patching::undo_note;
-use super::vectors::Vector;
 use super::{Answer, Call, Hints, Plan, Tool};
 use crate::place::outcome::Action;
+use crate::place::vectors::Vector;
 use crate::place::{Path, count};
 use crate::{Error, Result};
 

@@ -33,7 +33,6 @@ mod table;
 mod targets;
 mod terrain;
 mod tool;
-mod vectors;
 mod viewport;
 
 pub use answer::{Answer, LONGEST_TEXT, cap_text};

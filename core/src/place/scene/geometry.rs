@@ -7,22 +7,17 @@ use serde_json::{Value as Json, json};
 use crate::place::Value;
 use crate::place::item::Item;
 use crate::place::value::Shape;
+use crate::place::vectors::{Vector, cross, measured};
 
 /// Parts that only touch, give or take the engine's precision, do not overlap.
 const TOUCHING_STUDS: f64 = 0.002;
-
-pub type Vector = [f64; 3];
 
 fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn cross(a: Vector, b: Vector) -> Vector {
-    from_fn(|at| a[(at + 1) % 3] * b[(at + 2) % 3] - a[(at + 2) % 3] * b[(at + 1) % 3])
-}
-
 pub fn to_json(vector: Vector) -> Json {
-    let [x, y, z] = vector.map(|number| (number * 1e4).round() / 1e4 + 0.0);
+    let [x, y, z] = vector.map(measured);
     json!({ "x": x, "y": y, "z": z })
 }
 

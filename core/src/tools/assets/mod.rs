@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::made::{self, Made};
 use super::patching::undo_note;
-use super::{Answer, Call, Effect, Hints, Plan, Tool, vectors};
+use super::{Answer, Call, Effect, Hints, Plan, Tool};
 use crate::place::failure::some_of;
 use crate::place::outcome::Action;
-use crate::place::{Path, count, excerpt};
+use crate::place::{Path, count, excerpt, vectors};
 use crate::{Error, Result};
 
 const INSERT_TIMEOUT: Duration = Duration::from_secs(90);

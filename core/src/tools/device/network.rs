@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::Result;
-use crate::tools::vectors::measured;
+use crate::place::vectors::measured;
 use crate::tools::{Answer, Call, USUAL_TIMEOUT};
 
 #[derive(Deserialize, JsonSchema)]

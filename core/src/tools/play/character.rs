@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::clients::{Unnamed, find_player};
 use super::with_remedy;
 use crate::place::Path;
-use crate::tools::vectors::{self, Vector};
+use crate::place::vectors::{self, Vector};
 use crate::tools::{Answer, Call, Hints, Plan, Target, Tool, USUAL_TIMEOUT};
 use crate::{Error, Result};
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::place::value::{rotation_matrix, vector3};
+use crate::place::vectors::{self, Vector, along};
 use crate::place::{excerpt, suggest};
-use crate::tools::vectors::{self, Vector, along};
 use crate::{Error, Result};
 
 const CELL_STUDS: f64 = 4.0;

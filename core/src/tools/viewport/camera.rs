@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::{Args, heading};
 use crate::bridge::Context;
 use crate::place::Path;
-use crate::tools::vectors::{self, Vector, along, cross, length, unit};
+use crate::place::vectors::{self, Vector, along, cross, length, unit};
 use crate::tools::{Answer, Call, USUAL_TIMEOUT};
 use crate::{Error, Result};
 

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::vectors::{self, Vector};
 use super::{Answer, Call, Hints, Plan, Tool, USUAL_TIMEOUT};
+use crate::place::vectors::{self, Vector};
 use crate::place::{Path, count};
 use crate::{Error, Result};
 

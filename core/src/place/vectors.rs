@@ -1,6 +1,6 @@
 //! Positions, sizes and directions in the arguments and answers of tools.
 
-use crate::place::value::{float, vector3};
+use super::value::{float, vector3};
 use crate::{Error, Result};
 
 pub type Vector = [f64; 3];
