@@ -81,9 +81,7 @@ impl Installer {
 
     /// Runs `change` with no other Studlink process installing. What it noted is kept even if it then fails.
     pub(super) fn change_installs<T>(&self, change: impl FnOnce(&mut Installs) -> Result<T>) -> Result<T> {
-        let lock_path = self.installs_file().with_extension("lock");
-        let turn = storage::open_lock_file(&lock_path)?;
-        turn.lock().map_err(|cause| storage::failed("lock", &lock_path, cause))?;
+        let _turn = storage::take_lock(&self.installs_file().with_extension("lock"))?;
 
         let before = self.installs()?;
         let mut installs = before.clone();

@@ -120,9 +120,7 @@ impl SettingsStore {
 
     /// Changes the settings, safely against other processes that do the same.
     pub fn update<T>(&self, change: impl FnOnce(&mut Settings) -> T) -> Result<T> {
-        let lock_path = self.home.folder().join("settings.lock");
-        let turn = storage::open_lock_file(&lock_path)?;
-        turn.lock().map_err(|cause| storage::failed("lock", &lock_path, cause))?;
+        let _turn = storage::take_lock(&self.home.folder().join("settings.lock"))?;
 
         let before = self.read()?;
         let mut settings = before.as_deref().cloned().unwrap_or_else(|| Settings {

@@ -43,6 +43,13 @@ pub fn open_lock_file(path: &Path) -> Result<File> {
     file.map_err(|cause| failed("open", path, cause))
 }
 
+/// Waits until no other process holds the lock at `path`. It is held until the file is dropped.
+pub(super) fn take_lock(path: &Path) -> Result<File> {
+    let file = open_lock_file(path)?;
+    file.lock().map_err(|cause| failed("lock", path, cause))?;
+    Ok(file)
+}
+
 /// The file's text, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     match fs::read_to_string(path) {

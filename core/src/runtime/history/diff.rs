@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use serde_json::json;
-
 use crate::place::outcome::{Diff, DiffEntry};
+use crate::place::word;
 
 const LARGEST_KEPT: usize = 1 << 20;
 
@@ -33,13 +32,7 @@ impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.summary)?;
         for entry in &self.entries {
-            write!(
-                out,
-                "\n{} {} ({})",
-                json!(entry.action).as_str().unwrap_or_default(),
-                entry.path,
-                entry.class_name
-            )?;
+            write!(out, "\n{} {} ({})", word(entry.action), entry.path, entry.class_name)?;
             if let Some(from) = &entry.from {
                 write!(out, " from {from}")?;
             }
@@ -47,14 +40,7 @@ impl fmt::Display for Diff {
                 write!(out, " with {count} inside")?;
             }
             for change in &entry.changes {
-                write!(
-                    out,
-                    "\n  {} {}: {} -> {}",
-                    json!(change.kind).as_str().unwrap_or_default(),
-                    change.name,
-                    change.before,
-                    change.after
-                )?;
+                write!(out, "\n  {} {}: {} -> {}", word(change.kind), change.name, change.before, change.after)?;
             }
             if let Some(text) = &entry.text {
                 write!(out, "\n{}", text.trim_end())?;

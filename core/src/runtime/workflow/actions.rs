@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{Definition, Job, Snapshot};
 use crate::Result;
+use crate::place::word;
 use crate::runtime::Runtime;
 use crate::tools::{Answer, Call, Hints, LONGEST_TEXT, Listing, Meta, Plan, Target, Tool};
 
@@ -144,9 +145,7 @@ fn report(verb: &str, snapshot: Snapshot) -> Answer {
             let note = format!("… ({} bytes in all)", output.len());
             output.replace_range(output.floor_char_boundary(room).., &note);
         }
-        text +=
-            format!("\n{} ({}) {} {output}", step.id, step.action_id, json!(step.status).as_str().unwrap_or_default())
-                .trim_end();
+        text += format!("\n{} ({}) {} {output}", step.id, step.action_id, word(step.status)).trim_end();
     }
     Answer::new(format!("{verb} the workflow {}", snapshot.workflow_id), text, snapshot)
 }

@@ -3,10 +3,10 @@
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
-use serde_json::json;
 
 use super::actions::LOOK;
 use super::{Level, LogLine, Snapshot};
+use crate::place::word;
 use crate::runtime::{RunStatus, Runtime};
 use crate::tools::{Answer, Call, Hints, Listing, Plan, Tool};
 use crate::{Error, Result};
@@ -66,7 +66,7 @@ impl Tool for ListAction {
                 "\n{} | {} | {} | {}/{}",
                 run.run_id,
                 run.workflow_id,
-                json!(run.status).as_str().unwrap_or_default(),
+                word(run.status),
                 run.completed_steps,
                 run.total_steps
             )
@@ -123,14 +123,8 @@ impl Tool for LogsAction {
         logs.drain(..filter.limit.map_or(0, |limit| logs.len().saturating_sub(limit)));
 
         let row = |line: &LogLine| {
-            let (time, level) =
-                (line.timestamp.to_rfc3339_opts(chrono::SecondsFormat::Millis, true), json!(line.level));
-            format!(
-                "\n{time} | {} | {} | {}",
-                level.as_str().unwrap_or_default(),
-                line.step_id.as_deref().unwrap_or("-"),
-                line.message
-            )
+            let time = line.timestamp.to_rfc3339_opts(chrono::SecondsFormat::Millis, true);
+            format!("\n{time} | {} | {} | {}", word(line.level), line.step_id.as_deref().unwrap_or("-"), line.message)
         };
         let text = logs.iter().map(row).fold("time | level | step | message".to_owned(), |text, row| text + &row);
         Ok(Answer::new("Read a workflow's log", text, Logs { run_id: filter.run_id, logs }))

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use crate::sync::off_thread;
 use crate::{Error, Result};
 
 const ADDRESS_VARIABLE: &str = "STUDLINK_STORE_URL";
@@ -43,7 +44,7 @@ struct Reply {
 
 /// The best matches, best first.
 pub async fn search(keyword: String, category: Category, limit: usize) -> Result<Vec<Listed>> {
-    tokio::task::spawn_blocking(move || search_blocking(&keyword, category, limit)).await.map_err(Error::internal)?
+    off_thread(move || search_blocking(&keyword, category, limit)).await
 }
 
 fn search_blocking(keyword: &str, category: Category, limit: usize) -> Result<Vec<Listed>> {

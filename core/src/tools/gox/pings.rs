@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::action;
-use crate::Error;
 use crate::bridge::Context;
+use crate::sync::off_thread;
 use crate::tools::{Answer, Plan, Target, USUAL_TIMEOUT};
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ action!(WorkspaceStats, "project.workspace_stats", [], Nothing, Plan::READ.on(Ta
     // They are sorted, so a folder within another comes straight after it.
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
     let names: Vec<String> = roots.iter().map(|root| root.display().to_string()).collect();
-    let (files, directories) = tokio::task::spawn_blocking(|| count_entries(roots)).await.map_err(Error::internal)?;
+    let (files, directories) = off_thread(|| Ok(count_entries(roots))).await?;
     let output = json!({ "root": names.first().map_or("", String::as_str), "roots": names, "files": files, "directories": directories });
     Ok(Answer::json("Counted the files in the granted folders", output))
 });

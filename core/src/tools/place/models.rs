@@ -16,6 +16,7 @@ use crate::place::outcome::Touched;
 use crate::place::patch::Step;
 use crate::place::{Patch, Path, count};
 use crate::setup::storage;
+use crate::sync::off_thread;
 use crate::tools::instances::Written;
 use crate::tools::{Answer, Call, patching};
 use crate::{Error, Result};
@@ -35,10 +36,6 @@ fn locate(call: &Call, file: &str) -> Result<PathBuf> {
     let open = call.session()?.info().file;
     let file = open.map_or_else(|| file.into(), |open| beside(&open, Some(file)));
     call.services.folders.check(file, FileKind::Model)
-}
-
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }
 
 pub(super) async fn export(call: &Call, file: &str, paths: &[String], overwrite: bool) -> Result<Answer> {

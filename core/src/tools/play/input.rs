@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::clients::{Unnamed, find_player};
-use crate::place::{Path, count, excerpt, suggest};
+use crate::place::{Path, count, excerpt, reflection, suggest, word};
 use crate::tools::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::{Error, Result};
 
@@ -216,11 +216,10 @@ impl Step {
 
     fn describe(&self, done: &Done) -> String {
         let point = |[x, y]: [f64; 2]| format!("({x:.0}, {y:.0})");
-        let word = |value: Json| value.as_str().unwrap_or_default().to_owned();
-        let action = word(json!(self.action));
+        let action = word(self.action);
         let mut text = match self.kind {
             Kind::Key => format!("{action} {}", self.key.as_deref().unwrap_or_default()),
-            Kind::Click => format!("{action} {}", word(json!(self.button))),
+            Kind::Click => format!("{action} {}", word(self.button)),
             Kind::Move => "move".to_owned(),
             Kind::Text => format!("type {}", excerpt(self.text.as_deref().unwrap_or_default())),
             Kind::Scroll => format!("scroll {}", self.amount.unwrap_or_default()),
@@ -238,13 +237,7 @@ impl Step {
 }
 
 fn key_code(name: &str) -> Result<&'static str> {
-    let codes = || {
-        rbx_reflection_database::get_bundled()
-            .enums
-            .get("KeyCode")
-            .into_iter()
-            .flat_map(|codes| codes.items.keys().copied())
-    };
+    let codes = || reflection::enum_items("KeyCode").into_iter().map(|(code, _)| code);
     let bare = name.trim_start_matches("Enum.KeyCode.");
     codes().find(|code| code.eq_ignore_ascii_case(bare)).ok_or_else(|| {
         Error::client("BAD_KEY", format!("{} is not a KeyCode{}", excerpt(name), suggest::did_you_mean(bare, codes())))

@@ -14,6 +14,7 @@ use super::frame::{Dominant, Frame};
 use super::pairing::TestState;
 use super::with_remedy;
 use crate::bridge::Session;
+use crate::sync::off_thread;
 use crate::tools::{Answer, Call, Hints, Plan, Target, Tool};
 use crate::{Error, Result};
 
@@ -77,10 +78,9 @@ pub async fn take(call: &Call, width: Option<u32>, player: Option<&str>) -> Resu
         let frame = Frame::decode(width, height, &pixels)?;
         let dominant = frame.dominant();
         let frame = frame.narrowed_to(wanted);
-        Ok::<_, Error>((dominant, frame.size(), frame.png()?))
+        Ok((dominant, frame.size(), frame.png()?))
     };
-    let (Dominant { color, share }, (shown_width, shown_height), png) =
-        tokio::task::spawn_blocking(develop).await.map_err(Error::internal)??;
+    let (Dominant { color, share }, (shown_width, shown_height), png) = off_thread(develop).await?;
     let color = format!("#{}", hex::encode_upper(color));
     if share == 1.0 {
         return Err(Error::runtime("CAPTURE_BLANK", format!("Studio gave a blank frame: all of it is {color}.")).hint(

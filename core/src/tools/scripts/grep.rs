@@ -14,7 +14,7 @@ use crate::place::bytes::visible;
 use crate::place::order::natural;
 use crate::place::pattern::LuaPattern;
 use crate::place::{Path, count, script};
-use crate::sync::lock;
+use crate::sync::{lock, off_thread};
 use crate::tools::paging::{self, Pages, Row};
 use crate::tools::patching::seen;
 use crate::tools::slices::Slice;
@@ -139,8 +139,7 @@ impl Tool for ScriptGrep {
         let matcher = Matcher::new(&args)?;
         let sources = scan(call, &args).await?;
         let (searched, context) = (sources.len(), args.context_lines);
-        let found = tokio::task::spawn_blocking(move || search(sources, &matcher, context));
-        let (matches, scripts) = found.await.map_err(Error::internal)??;
+        let (matches, scripts) = off_thread(move || search(sources, &matcher, context)).await?;
         for script in &scripts {
             seen::note_glimpsed(call, &script.handle, &script.revision)?;
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::hundredths;
+use crate::place::word;
 use crate::tools::{Answer, Call, LONGEST_TEXT};
 use crate::{Error, Result};
 
@@ -96,7 +97,7 @@ pub async fn analyse(call: &Call, section: Option<Section>) -> Result<Answer> {
         let (shown, total) = (fitting.count(), lines.len());
         lines.truncate(shown);
         lines.extend((shown < total).then(|| format!("[{} more rows are left out]", total - shown)));
-        text.push(format!("# {}\n{}", json!(analysis.section).as_str().unwrap_or_default(), lines.join("\n")));
+        text.push(format!("# {}\n{}", word(analysis.section), lines.join("\n")));
     }
     Ok(Answer::new("Analysed the scene", text.join("\n"), json!({ "sections": analyses })))
 }
