@@ -12,6 +12,8 @@ use crate::world::{
 };
 
 const MAX_NAME_CHARACTERS: usize = 100;
+/// The database lists no methods or events, so one that the host lacks cannot be told from a mistake.
+const MAY_NEED_STUDIO: &str = "If it is a method or event of the engine, it needs Roblox Studio";
 
 /// What the Luau side of the host has declared for a class.
 struct Member {
@@ -140,7 +142,8 @@ impl DataModel {
                 match (child, unreadable) {
                     (Some(child), _) => self.wrap(child),
                     (None, Some((_, Access::Restricted))) => lacking("read", key, "RobloxScript"),
-                    (None, _) => self.no_such_member(id, key),
+                    (None, Some(_)) => self.no_such_member(id, key),
+                    (None, None) => fail(format!("{}. {MAY_NEED_STUDIO}", self.not_a_member(id, key))),
                 }
             }
         }
@@ -225,9 +228,13 @@ impl DataModel {
     }
 
     fn no_such_member<T>(&self, id: Id, key: &[u8]) -> mlua::Result<T> {
+        fail(self.not_a_member(id, key))
+    }
+
+    fn not_a_member(&self, id: Id, key: &[u8]) -> String {
         let tree = self.tree.borrow();
         let key = String::from_utf8_lossy(key);
-        fail(format!("{key} is not a valid member of {} \"{}\"", tree[id].class.name, tree.path(id)))
+        format!("{key} is not a valid member of {} \"{}\"", tree[id].class.name, tree.path(id))
     }
 }
 

@@ -25,7 +25,8 @@ end)
 local function misread()
 	return workspace.Nope
 end
-local message = 'Nope is not a valid member of Workspace "Workspace"'
+local message = 'Nope is not a valid member of Workspace "Workspace".'
+	.. " If it is a method or event of the engine, it needs Roblox Studio"
 equal(select(2, pcall(misread)), message)
 equal(select(2, xpcall(misread, type)), "string")
 equal(select(2, coroutine.resume(coroutine.create(misread))), message)
