@@ -3,6 +3,7 @@
 mod configs;
 mod files;
 mod install;
+mod interruptions;
 mod oversight;
 mod panel;
 mod paths;

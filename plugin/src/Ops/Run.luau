@@ -43,9 +43,17 @@ return function(params: Params, command: Walk.Command): any
 	local step = History.begin("Run code", params.caller)
 	local options =
 		{ arguments = arguments, count = #params.arguments, seconds = params.seconds, recorded = step.recording ~= nil }
-	local reply = if chunk then Attempt(chunk, options, command) else InGame(params.source, params.seconds, command)
-	reply.privileged, reply.couldRecord, reply.recorded = privileged, options.recorded, History.commit(step)
+	-- A recording left open would keep every later edit out of the undo history.
+	local ok, reply: any = pcall(function(): any
+		return if chunk then Attempt(chunk, options, command) else InGame(params.source, params.seconds, command)
+	end)
+	local recorded = History.commit(step)
 	Gate.epoch += 1
+	if not ok then
+		stopListening()
+		error(reply, 0)
+	end
+	reply.privileged, reply.couldRecord, reply.recorded = privileged, options.recorded, recorded
 
 	-- The log hears of a line only after `print` has returned.
 	local quiet, giveUpAt = 0, os.clock() + LONGEST_OUTPUT_WAIT_SECONDS
