@@ -164,15 +164,17 @@ return function(params: Params, command: Walk.Command): { Done }
 		local outcome: Done = { kind = step.kind }
 		table.insert(done, outcome)
 		local ok, problem: any = pcall(perform :: any, step, outcome)
+		if ok then
+			pause(step.after)
+		end
 		if not ok or command.cancelled then
 			local unresolved = type(problem) == "table" and `{problem.message} names no single instance on this client.`
-			outcome.problem = Text.visible(unresolved or tostring(problem))
+			outcome.problem = if ok then "The call was cancelled." else Text.visible(unresolved or tostring(problem))
 			for _, release in held do
 				pcall(release)
 			end
 			break
 		end
-		pause(step.after)
 	end
 	listening:Disconnect()
 	screen:Destroy()
