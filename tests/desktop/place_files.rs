@@ -53,6 +53,16 @@ fn a_file_is_opened_saved_copied_and_closed() {
 }
 
 #[test]
+fn saving_as_a_file_closes_says_what_was_left_out() {
+    let app = App::start();
+    let mut user = User::at(&app);
+    open_place(&app, &mut user, "Island.rbxl");
+    app.call("execute_luau", json!({ "source": "Instance.new('Folder', workspace).Archivable = false" }));
+    user.sees("Not saved").clicks("Close Island.rbxl").clicks("Save and close");
+    user.sees("The file leaves out: Workspace.Folder").clicks("OK").sees("No file is open");
+}
+
+#[test]
 fn a_dropped_file_opens_and_a_wrong_one_is_explained() {
     #[derive(Debug)]
     struct Dropped(std::path::PathBuf);

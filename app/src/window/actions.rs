@@ -132,8 +132,9 @@ impl Action {
             Self::Use(purpose, path) => return use_path(backend, purpose, path),
             Self::SaveFile(file) => return save(backend, file, None),
             Self::SaveAndClose(file) => {
-                save(backend, file.clone(), None)?;
+                let saved = save(backend, file.clone(), None)?;
                 backend.tell(Command::CloseFile { file, discard: false })?;
+                return Ok(saved);
             }
             Self::Recover(file) => {
                 let opened: Opened = backend.execute(Command::Recover { file })?;
@@ -191,7 +192,7 @@ fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option
             let opened: Opened = backend.execute(Command::OpenFile { file: path })?;
             backend.outbox.send(Intent::Go(Page::Files));
             let title = format!("{} can be saved only as a copy", words::file_name(&opened.file));
-            return Ok(losses(title, &opened.loaded.losses));
+            return Ok(losses(title, "A copy lacks what Studlink cannot write", &opened.loaded.losses));
         }
         Purpose::CopyOf(file) => return save(backend, file, Some(path)),
         Purpose::PluginsFolder => backend.installer.choose_plugins_folder(Some(path), backend.port())?,
@@ -211,10 +212,10 @@ fn save(backend: &Backend, file: PathBuf, copy: Option<PathBuf>) -> Result<Optio
     let saved: Saved = backend.execute(Command::SaveFile { file, copy })?;
     let title = format!("Saved {}", words::file_name(&saved.file));
     let backup = if saved.backup.is_some() { " The old file is kept as a backup." } else { "" };
-    Ok(losses(title.clone(), &saved.losses).or(Some(Intent::Say(format!("{title}.{backup}")))))
+    Ok(losses(title.clone(), "The file leaves out", &saved.losses).or(Some(Intent::Say(format!("{title}.{backup}")))))
 }
 
-fn losses(title: String, losses: &[String]) -> Option<Intent> {
-    let detail = format!("A copy lacks what Studlink cannot write: {}", losses.join("; "));
+fn losses(title: String, lead: &str, losses: &[String]) -> Option<Intent> {
+    let detail = format!("{lead}: {}", losses.join("; "));
     (!losses.is_empty()).then(|| Intent::Ask(Dialog::Notice { title, detail }))
 }
