@@ -8,6 +8,7 @@ mod launch;
 mod login;
 mod stdio;
 mod tray;
+mod unseen;
 pub mod window;
 #[cfg(windows)]
 mod windows;

@@ -2,9 +2,9 @@
 
 use std::thread::{self, JoinHandle};
 
-use studlink_testkit::{Access, App, Client, Error, Json, Reply, json};
+use studlink_testkit::{Access, App, Client, Error, Json, Reply, json, wait_for};
 
-use crate::files::write;
+use crate::files::{ok, write};
 use crate::user::User;
 use crate::window::add_part;
 
@@ -44,6 +44,18 @@ fn code_waits_until_it_is_approved_or_denied() {
     call.join().unwrap().unwrap();
     run_code(&cursor, "return 4").join().unwrap().unwrap();
     user.clicks("Activity").sees("was refused").sees("Approved");
+}
+
+#[test]
+fn the_terminal_and_the_window_both_spell_out_unseen_characters() {
+    let app = App::start();
+    let _studio = app.studio();
+    let call = run_code(&app.client("cursor", Access::Edit), "-- a\u{200b}b\u{2028}c");
+    let approval = wait_for("the question", || app.status().approvals.pop());
+    assert!(ok(&app, &["approvals"]).contains(r"-- a\u200bb\u2028c"));
+    User::at(&app).clicks("Approvals").sees(r"-- a\u{200b}b\u{2028}c");
+    ok(&app, &["deny", &approval.id]);
+    assert_eq!(call.join().unwrap().unwrap_err().code, "ACCESS_DENIED");
 }
 
 #[test]

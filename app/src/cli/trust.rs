@@ -9,6 +9,7 @@ use studlink_core::runtime::{Approval, Run, RunDetail};
 use studlink_core::setup::{Home, Limits, SettingsStore};
 
 use super::print;
+use crate::unseen::is_unseen;
 
 #[derive(clap::Args)]
 pub struct Approve {
@@ -118,7 +119,7 @@ pub fn history(home: &Home, args: HistoryArgs) -> anyhow::Result<()> {
 fn print_agents_text(text: &str) {
     let shown = |letter: char| match letter {
         '\n' | '\t' => letter.to_string(),
-        _ if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') => {
+        _ if is_unseen(letter) => {
             format!("\\u{:04x}", letter as u32)
         }
         _ => letter.to_string(),

@@ -5,6 +5,7 @@ use eframe::egui::{
 };
 
 use super::{Palette, Tone};
+use crate::unseen::is_unseen;
 
 const LINE_HEIGHT: f32 = 19.0;
 const MOST_LINES_SHOWN: f32 = 14.5;
@@ -72,12 +73,7 @@ fn wrap(line: &str, columns: usize) -> Vec<String> {
     for character in line.chars() {
         let (shown, width) = match character {
             '\t' => ("    ".to_owned(), 4),
-            '\0'..='\x1f'
-            | '\x7f'..='\u{9f}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}'
-            | '\u{feff}' => (character.escape_unicode().to_string(), character.escape_unicode().len()),
+            _ if is_unseen(character) => (character.escape_unicode().to_string(), character.escape_unicode().len()),
             _ => (character.to_string(), if character < '\u{1100}' { 1 } else { 2 }),
         };
         if used + width > columns && used > 0 {
