@@ -71,7 +71,7 @@ return function(params: Params, command: Walk.Command): any
 	end
 
 	local rows = Slices.new()
-	local searched, hidden = Walk.under(root, params.depth or math.huge, command, function(instance, childCount, level)
+	local function visit(instance: Instance, childCount: number, level: number)
 		if
 			(not className or instance:IsA(className))
 			and (not tag or CollectionService:HasTag(instance, tag))
@@ -82,6 +82,9 @@ return function(params: Params, command: Walk.Command): any
 			local handle = if params.handles then Handles.of(instance) else ""
 			Slices.add(rows, { path, instance.ClassName, childCount, level, handle } :: { any }, #path + ROW_BYTES)
 		end
+	end
+	local searched, hidden = Walk.under(root, params.depth or math.huge, command, visit, function(parent: Instance)
+		View.forget(view, parent)
 	end)
 	return {
 		root = View.path(view, root),

@@ -1,5 +1,5 @@
 --!strict
--- Gives each instance a serial number. It orders siblings that share a name, which the engine
+-- Gives an instance a serial number. It orders siblings that share a name, which the engine
 -- lists in no stable order, and it makes the handle that stands in for a path.
 
 local HttpService = game:GetService("HttpService")

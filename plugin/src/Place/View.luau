@@ -14,8 +14,8 @@ export type View = {
 	-- The read that the view may pause. A patch plans in one go.
 	command: Pace.Command?,
 	groups: { [Instance]: Groups },
-	-- These two leave out what is cheap to find again: Luau cannot yield while it regrows a large table.
-	laterOrdinals: { [Instance]: number },
+	-- Only of namesakes and of parents: Luau cannot yield while it regrows a large table.
+	ordinals: { [Instance]: number },
 	parentPaths: { [Instance]: string },
 	-- What is assumed rather than real. A parent of `false` is a deletion.
 	parents: { [Instance]: Instance | false },
@@ -32,7 +32,7 @@ function View.new(command: Pace.Command?): View
 	return {
 		command = command,
 		groups = {},
-		laterOrdinals = {},
+		ordinals = {},
 		parentPaths = {},
 		parents = {},
 		names = {},
@@ -56,14 +56,36 @@ local function keepPace(view: View)
 	end
 end
 
-local function join(view: View, groups: Groups, child: Instance)
+local function join(view: View, groups: Groups, child: Instance): { Instance }
 	local name = view.names[child] or child.Name
 	local group = groups[name]
 	if group then
 		table.insert(group, child)
-		view.laterOrdinals[child] = #group
 	else
-		groups[name] = { child }
+		group = { child }
+		groups[name] = group
+	end
+	return group
+end
+
+-- Only namesakes get a serial, since each one keeps its instance in Luau's memory.
+local function order(view: View, namesakes: { Instance })
+	local serials: { number } = table.create(#namesakes)
+	local bySerial: { [number]: Instance } = {}
+	local isSorted = true
+	for index, child in namesakes do
+		local serial = Handles.serial(child)
+		serials[index], bySerial[serial] = serial, child
+		isSorted = isSorted and (index == 1 or serial > serials[index - 1])
+		keepPace(view)
+	end
+	if not isSorted then
+		table.sort(serials)
+	end
+	for ordinal, serial in serials do
+		namesakes[ordinal] = bySerial[serial]
+		view.ordinals[bySerial[serial]] = ordinal
+		keepPace(view)
 	end
 end
 
@@ -73,46 +95,52 @@ function View.groups(view: View, parent: Instance): Groups
 	if known then
 		return known
 	end
-	local serials: { number } = {}
-	local bySerial: { [number]: Instance } = {}
-	local isSorted = true
-	local function consider(children: { Instance })
-		for _, child in children do
-			local assumed = view.parents[child]
-			local serial = Handles.serial(child)
-			if (assumed == nil or assumed == parent) and not bySerial[serial] then
-				bySerial[serial] = child
-				isSorted = isSorted and serial > (serials[#serials] or 0)
-				table.insert(serials, serial)
-			end
-			keepPace(view)
+	local groups: Groups = {}
+	for _, child in if parent == game then Services.readable() else parent:GetChildren() do
+		local assumed = view.parents[child]
+		if assumed == nil or assumed == parent then
+			join(view, groups, child)
+		end
+		keepPace(view)
+	end
+	local joined: { [Instance]: boolean } = {}
+	for _, child in view.arrivals[parent] or {} :: { Instance } do
+		if view.parents[child] == parent and child.Parent ~= parent and not joined[child] then
+			joined[child] = true
+			join(view, groups, child)
 		end
 	end
-	consider(if parent == game then Services.readable() else parent:GetChildren())
-	consider(view.arrivals[parent] or {})
-	if not isSorted then
-		table.sort(serials)
-	end
-
-	local groups: Groups = {}
-	for _, serial in serials do
-		join(view, groups, bySerial[serial])
+	for _, group in groups do
+		if #group > 1 then
+			order(view, group)
+		end
 		keepPace(view)
 	end
 	view.groups[parent] = groups
 	return groups
 end
 
+-- Lets go of the children of `parent`. Luau's collector cannot pause within one table, so a walk over
+-- a whole place must not gather it in a few.
+function View.forget(view: View, parent: Instance)
+	view.groups[parent], view.parentPaths[parent] = nil, nil
+end
+
 -- Shows `instance` under `parent` from now on. Call it before asking about its old parent.
 function View.assumeParent(view: View, instance: Instance, parent: Instance?)
 	view.parents[instance] = parent or false
-	if parent then
-		local arrivals = view.arrivals[parent] or {}
-		view.arrivals[parent] = arrivals
-		table.insert(arrivals, instance)
-		if view.groups[parent] then
-			join(view, view.groups[parent], instance)
-		end
+	if not parent then
+		return
+	end
+	local arrivals = view.arrivals[parent] or {}
+	view.arrivals[parent] = arrivals
+	table.insert(arrivals, instance)
+	local group = if view.groups[parent] then join(view, view.groups[parent], instance) else nil
+	if group and #group > 1 then
+		-- In this order, so that later views count as this one does.
+		Handles.serial(group[1])
+		Handles.serial(instance)
+		view.ordinals[instance] = #group
 	end
 end
 
@@ -145,7 +173,7 @@ function View.path(view: View, instance: Instance): string
 			path = `{prefix}[{Text.quote(name)}]`
 		end
 		if indexed then
-			local ordinal = if group and group[1] == instance then 1 else view.laterOrdinals[instance]
+			local ordinal = if group and group[1] == instance then 1 else view.ordinals[instance]
 			-- One that arrived while a read was paused has no index in this view.
 			path = if ordinal then `{path}[{ordinal}]` else Handles.of(instance)
 		end

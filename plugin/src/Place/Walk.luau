@@ -1,5 +1,5 @@
 --!strict
--- Visits instances breadth first, at a pace that leaves Studio responsive.
+-- Visits instances depth first, at a pace that leaves Studio responsive.
 
 local Failure = require(script.Parent.Parent.Failure)
 local Pace = require(script.Parent.Pace)
@@ -9,37 +9,48 @@ local MOST_VISITS = 1_000_000
 
 export type Command = Pace.Command
 
+type Branch = { parent: Instance, children: { Instance }, visited: number }
+
 local Walk = {}
 
--- Visits what is under `root`, down to `depth` levels. Under `game` that is only the services
--- that hold content. Returns how many it visited and how many services it left out.
+-- Visits what is under `root`, down to `depth` levels, and calls `leave` with each parent that it is done
+-- with. Under `game` that is only the services that hold content. Returns how many it visited and how
+-- many services it left out.
 function Walk.under(
 	root: Instance,
 	depth: number,
 	command: Command,
-	visit: (instance: Instance, childCount: number, level: number) -> ()
+	visit: (instance: Instance, childCount: number, level: number) -> (),
+	leave: ((parent: Instance) -> ())?
 ): (number, number)
-	local current: { Instance }, hidden = root:GetChildren(), 0
+	local tops: { Instance }, hidden = root:GetChildren(), 0
 	if root == game then
-		current, hidden = Services.content()
+		tops, hidden = Services.content()
 	end
-	local visits, level = 0, 1
-	while #current > 0 do
-		local below: { Instance } = {}
-		for _, instance in current do
-			local children = instance:GetChildren()
-			visit(instance, #children, level)
-			if level < depth then
-				table.move(children, 1, #children, #below + 1, below)
+	local branches: { Branch } = { { parent = root, children = tops, visited = 0 } }
+	local visits = 0
+	while #branches > 0 do
+		local level = #branches
+		local branch = branches[level]
+		branch.visited += 1
+		local instance: Instance? = branch.children[branch.visited]
+		if not instance then
+			table.remove(branches)
+			if leave then
+				leave(branch.parent)
 			end
-			visits += 1
-			if visits > MOST_VISITS then
-				Failure.raise("TOO_BROAD", `The search covers more than {MOST_VISITS} instances.`)
-			end
-			Pace.keep(command)
+			continue
 		end
-		current = below
-		level += 1
+		local children = instance:GetChildren()
+		Pace.keep(command)
+		visit(instance, #children, level)
+		if level < depth and #children > 0 then
+			table.insert(branches, { parent = instance, children = children, visited = 0 })
+		end
+		visits += 1
+		if visits > MOST_VISITS then
+			Failure.raise("TOO_BROAD", `The search covers more than {MOST_VISITS} instances.`)
+		end
 	end
 	return visits, hidden
 end
