@@ -70,7 +70,7 @@ end
 
 -- Only namesakes get a serial, since each one keeps its instance in Luau's memory.
 local function order(view: View, namesakes: { Instance })
-	local serials: { number } = table.create(#namesakes)
+	local serials = table.create(#namesakes, 0)
 	local bySerial: { [number]: Instance } = {}
 	local isSorted = true
 	for index, child in namesakes do
