@@ -9,9 +9,14 @@ use crate::window::add_part;
 fn code_whose_results_cannot_be_gathered_still_closes_its_undo_step() {
     let app = App::start();
     let studio = app.studio();
-    // More values than Luau unpacks at once.
-    let source =
-        format!("Instance.new('Folder', workspace) return {} table.unpack(table.create(7990, 0))", "0, ".repeat(20));
+    // Neither the value nor the error that it gives can be put into words.
+    let source = "local function unprintable(problem)
+            local value = newproxy(true)
+            getmetatable(value).__tostring = function() error(problem) end
+            return value
+        end
+        Instance.new('Folder', workspace)
+        return unprintable(unprintable('no words'))";
     app.fail("execute_luau", json!({ "source": source }), "HANDLER_ERROR");
 
     add_part(&app.client, "Door");
