@@ -97,13 +97,7 @@ impl DataModel {
     }
 
     pub(crate) fn wrap(&self, id: Id) -> mlua::Result<Value> {
-        let known: Value = self.wrappers.raw_get(id.0 + 1)?;
-        if !known.is_nil() {
-            return Ok(known);
-        }
-        let wrapper = self.lua.create_any_userdata(id)?;
-        self.wrappers.raw_set(id.0 + 1, &wrapper)?;
-        Ok(Value::UserData(wrapper))
+        self.wrappers.get(&self.lua, id)
     }
 
     pub(crate) fn wrap_option(&self, id: Option<Id>) -> mlua::Result<Value> {

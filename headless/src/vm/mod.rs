@@ -9,6 +9,7 @@ pub mod scheduler;
 pub mod scripts;
 pub mod signals;
 pub mod values;
+mod wrappers;
 
 use std::{
     cell::{Cell, RefCell},
@@ -49,8 +50,7 @@ pub struct DataModel {
     scripts: scripts::Scripts,
     watchdog: limits::Watchdog,
     enum_items: record::EnumItems,
-    /// Weak, as in Studio: an instance's userdata can be collected while the instance lives.
-    wrappers: Table,
+    wrappers: wrappers::Wrappers,
     host: Table,
     pub(crate) lua: Lua,
 }
@@ -69,8 +69,6 @@ impl DataModel {
             tree[top].parent_locked = tree.is_service(top);
         }
         let lua = Lua::new();
-        let wrappers = lua.create_table()?;
-        wrappers.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         let host = lua.create_table()?;
         let scheduler = scheduler::Scheduler::new(&lua, &engine.options)?;
         let model = Rc::new_cyclic(|this| Self {
@@ -88,7 +86,7 @@ impl DataModel {
             scripts: scripts::Scripts::default(),
             watchdog: limits::Watchdog::new(engine.options.limits, engine.halted.clone()),
             enum_items: record::EnumItems::default(),
-            wrappers,
+            wrappers: wrappers::Wrappers::default(),
             host,
             lua,
         });

@@ -3,9 +3,10 @@
 
 local Failure = require(script.Parent.Parent.Failure)
 
-local USUAL_STRETCH_SECONDS = 0.004
+-- A step that cannot pause, such as listing 20,000 children, may come on top of it.
+local USUAL_STRETCH_SECONDS = 0.003
 local LONGEST_STRETCH_SECONDS = 0.05
-local SHARE_OF_A_FRAME = 0.2
+local SHARE_OF_A_FRAME = 0.15
 
 export type Command = { id: string, cancelled: boolean }
 

@@ -4,7 +4,7 @@
 
 local Failure = require(script.Parent.Parent.Failure)
 
-local SLICE_BYTES = 100_000
+local SLICE_BYTES = 50_000
 local KEPT_SECONDS = 120
 
 export type Slice = { items: { any }, rest: number? }
