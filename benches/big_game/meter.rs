@@ -20,7 +20,16 @@ pub fn median_time<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
 /// `VmRSS` is what a process holds now, and `VmHWM` the most that it has held.
 pub fn megabytes(pid: u32, gauge: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let line = status.lines().find(|line| line.starts_with(gauge)).unwrap();
+    megabytes_in(status.lines().find(|line| line.starts_with(gauge)).unwrap())
+}
+
+/// What a process holds that no other does.
+pub fn unshared_megabytes(pid: u32) -> f64 {
+    let totals = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
+    totals.lines().filter(|line| line.starts_with("Private_")).map(megabytes_in).sum()
+}
+
+fn megabytes_in(line: &str) -> f64 {
     line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 

@@ -5,8 +5,9 @@ use std::process::Stdio;
 
 use studlink_testkit::{Access, App, Client, Sandbox, json};
 
-use crate::meter::{median, megabytes, milliseconds, row};
+use crate::meter::{median, megabytes, milliseconds, row, unshared_megabytes};
 
+const STARTS: usize = 21;
 const HTTP_CLIENTS: usize = 100;
 
 fn start_to_tool_list() -> f64 {
@@ -28,10 +29,21 @@ fn start_to_tool_list() -> f64 {
         process.wait().unwrap();
         time
     };
-    median((0..21).map(start).collect())
+    median((0..STARTS).map(start).collect())
 }
 
-fn stdio_megabytes(app: &App) -> f64 {
+/// It varies with where the system places the program.
+fn idle_megabytes() -> Vec<f64> {
+    let start = |_| {
+        let app = App::start();
+        app.client.tools().unwrap();
+        megabytes(app.pid(), "VmRSS")
+    };
+    (0..STARTS).map(start).collect()
+}
+
+/// What a relay adds to the running service, and all that is resident in it.
+fn stdio_megabytes(app: &App) -> (f64, f64) {
     let mut shim = app.command(&["stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) = (shim.stdin.take().unwrap(), BufReader::new(shim.stdout.take().unwrap()).lines());
     let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "bench", "version": "1" } });
@@ -39,7 +51,7 @@ fn stdio_megabytes(app: &App) -> f64 {
         writeln!(input, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })).unwrap();
         assert!(output.next().unwrap().unwrap().contains("\"result\""));
     }
-    let held = megabytes(shim.id(), "VmRSS");
+    let held = (unshared_megabytes(shim.id()), megabytes(shim.id(), "VmRSS"));
     drop(input);
     shim.wait().unwrap();
     held
@@ -48,10 +60,12 @@ fn stdio_megabytes(app: &App) -> f64 {
 pub fn measure() {
     row("`serve`, from start to an answered `tools/list`", format!("{:.0} ms", start_to_tool_list()));
 
+    let idle = idle_megabytes();
+    let most = idle.iter().copied().fold(0.0, f64::max);
+    row("Idle memory of `serve` with no file open (worst start)", format!("{:.1} MB ({most:.1})", median(idle)));
+
     let app = App::start();
     let tools = app.client.tools().unwrap();
-    row("Idle memory of `serve` with no file open", format!("{:.1} MB", megabytes(app.pid(), "VmRSS")));
-
     let connect = |number: usize| {
         let client = app.client(&format!("client-{number}"), Access::Edit);
         client.call("list_studios", json!({})).unwrap();
@@ -61,7 +75,11 @@ pub fn measure() {
     let before = megabytes(app.pid(), "VmRSS");
     let _connected: Vec<Client> = (1..=HTTP_CLIENTS).map(connect).collect();
     let each = (megabytes(app.pid(), "VmRSS") - before) / HTTP_CLIENTS as f64;
-    row("Each further client over HTTP; over stdio", format!("{each:.2} MB; {:.1} MB", stdio_megabytes(&app)));
+    let (added, resident) = stdio_megabytes(&app);
+    row(
+        "Each further client over HTTP; over stdio",
+        format!("{each:.2} MB; {added:.1} MB ({resident:.1} with the pages that it shares)"),
+    );
     row(
         "`tools/list`, compact JSON",
         format!("{} bytes for {} tools", json!({ "tools": tools }).to_string().len(), tools.len()),

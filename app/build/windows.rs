@@ -6,11 +6,8 @@ const ICON: &str = "../icons/studlink.ico";
 /// What the main thread gets on macOS and Linux, where the limits on nesting were tried.
 const STACK_BYTES: u32 = 8 << 20;
 
-fn main() {
+pub fn describe() {
     println!("cargo::rerun-if-changed={ICON}");
-    if env::var_os("CARGO_CFG_WINDOWS").is_none() {
-        return;
-    }
     match env::var("CARGO_CFG_TARGET_ENV").as_deref() {
         Ok("msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}"),
         _ => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}"),
