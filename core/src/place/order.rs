@@ -5,7 +5,11 @@ use std::cmp::Ordering;
 /// Alphabetical in any case, with runs of digits by value: `Part2` before `Part10`, and a parent
 /// straight before its children.
 pub fn natural(left: &str, right: &str) -> Ordering {
-    let (mut a, mut b) = (left.as_bytes(), right.as_bytes());
+    let (a, b) = (left.as_bytes(), right.as_bytes());
+    // Paths share long beginnings, which are passed over up to the number that they may end in.
+    let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    let (mut a, mut b) = (&a[start..], &b[start..]);
     while let (Some(&x), Some(&y)) = (a.first(), b.first()) {
         let order = if x.is_ascii_digit() && y.is_ascii_digit() {
             take_number(&mut a).cmp(&take_number(&mut b))

@@ -2,15 +2,18 @@
 -- Encoding a reply cannot yield, and 100,000 rows would hold Studio for a tenth of a second. So a long
 -- list goes in slices: the first with the reply, and each further one when the service asks for it.
 
+local HttpService = game:GetService("HttpService")
+
 local Failure = require(script.Parent.Parent.Failure)
 
 local SLICE_BYTES = 50_000
 local KEPT_SECONDS = 120
 
 export type Slice = { items: { any }, rest: number? }
-export type List = { first: Slice, last: Slice, bytes: number }
+export type List = { first: Slice, last: Slice, lastTicket: number?, bytes: number }
 
-local held: { [number]: Slice } = {}
+-- A full slice waits as JSON, which Luau's collector need not walk through.
+local held: { [number]: Slice | string } = {}
 local lastTicket = 0
 
 local Slices = {}
@@ -27,7 +30,10 @@ function Slices.add(list: List, item: any, bytes: number)
 		local ticket = lastTicket
 		local slice: Slice = { items = {} }
 		list.last.rest, held[ticket] = ticket, slice
-		list.last, list.bytes = slice, 0
+		if list.lastTicket and held[list.lastTicket] then
+			held[list.lastTicket] = HttpService:JSONEncode(list.last)
+		end
+		list.last, list.lastTicket, list.bytes = slice, ticket, 0
 		-- In case the call is cancelled, and nobody asks.
 		task.delay(KEPT_SECONDS, function()
 			held[ticket] = nil
@@ -37,10 +43,10 @@ function Slices.add(list: List, item: any, bytes: number)
 	list.bytes += bytes
 end
 
-function Slices.take(params: { ticket: number }): Slice
+function Slices.take(params: { ticket: number }): string
 	local slice = held[params.ticket] or Failure.raise("TOO_BROAD", "The result took too long to send.")
 	held[params.ticket] = nil
-	return slice
+	return if type(slice) == "string" then slice else HttpService:JSONEncode(slice)
 end
 
 return Slices

@@ -8,6 +8,8 @@ local Pace = require(script.Parent.Pace)
 local Services = require(script.Parent.Services)
 local Text = require(script.Parent.Text)
 
+local SERIALS_IN_A_RANGE = 512
+
 type Groups = { [string]: { Instance } }
 
 export type View = {
@@ -68,23 +70,32 @@ local function join(view: View, groups: Groups, child: Instance): { Instance }
 	return group
 end
 
--- Only namesakes get a serial, since each one keeps its instance in Luau's memory.
+-- Only namesakes get a serial, since each one keeps its instance in Luau's memory. They are sorted a
+-- range of serials at a time, because `table.sort` cannot yield.
 local function order(view: View, namesakes: { Instance })
-	local serials = table.create(#namesakes, 0)
+	local ranges: { [number]: { number } } = {}
+	local rangeNumbers: { number } = {}
 	local bySerial: { [number]: Instance } = {}
-	local isSorted = true
-	for index, child in namesakes do
+	for _, child in namesakes do
 		local serial = Handles.serial(child)
-		serials[index], bySerial[serial] = serial, child
-		isSorted = isSorted and (index == 1 or serial > serials[index - 1])
+		local rangeNumber = serial // SERIALS_IN_A_RANGE
+		if not ranges[rangeNumber] then
+			ranges[rangeNumber] = {}
+			table.insert(rangeNumbers, rangeNumber)
+		end
+		table.insert(ranges[rangeNumber], serial)
+		bySerial[serial] = child
 		keepPace(view)
 	end
-	if not isSorted then
-		table.sort(serials)
-	end
-	for ordinal, serial in serials do
-		namesakes[ordinal] = bySerial[serial]
-		view.ordinals[bySerial[serial]] = ordinal
+	table.sort(rangeNumbers)
+	local ordinal = 0
+	for _, rangeNumber in rangeNumbers do
+		table.sort(ranges[rangeNumber])
+		for _, serial in ranges[rangeNumber] do
+			ordinal += 1
+			namesakes[ordinal] = bySerial[serial]
+			view.ordinals[bySerial[serial]] = ordinal
+		end
 		keepPace(view)
 	end
 end
