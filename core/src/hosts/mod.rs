@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tokio::process::Child;
@@ -51,6 +52,17 @@ struct Host {
     loaded: Loaded,
     unsaved: AtomicBool,
     exited: CancellationToken,
+}
+
+impl Host {
+    async fn ask<T: DeserializeOwned>(&self, request: Json) -> Result<T> {
+        let reply = self.process.ask(request).await;
+        // The error says to open the file again, which works only once the dead host is forgotten.
+        if reply.as_ref().is_err_and(|error| error.code == process::died().code) {
+            let _ = tokio::time::timeout(EXIT_TIME, self.exited.cancelled()).await;
+        }
+        reply
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,14 +185,14 @@ impl Hosts {
     pub async fn save(&self, file: &Path, destination: Option<&Path>, overwrite: bool) -> Result<Saved> {
         let host = self.host(file)?;
         let request = json!({ "op": "save", "file": destination.map(Path::to_string_lossy), "overwrite": overwrite });
-        let saved = host.process.ask(request).await;
+        let saved = host.ask(request).await;
         self.check_unsaved(file).await;
         saved
     }
 
     pub async fn close(&self, file: &Path, discard: bool) -> Result<()> {
         let host = self.host(file)?;
-        host.process.ask::<Json>(json!({ "op": "close", "discard": discard })).await?;
+        host.ask::<Json>(json!({ "op": "close", "discard": discard })).await?;
         self.forget(file, &host);
         Ok(())
     }
@@ -198,7 +210,7 @@ impl Hosts {
     /// Asks the file's host whether it has unsaved changes, for `has_unsaved` to say from then on.
     pub async fn check_unsaved(&self, file: &Path) {
         if let Ok(host) = self.host(file)
-            && let Ok(status) = host.process.ask::<Json>(json!({ "op": "status" })).await
+            && let Ok(status) = host.ask::<Json>(json!({ "op": "status" })).await
         {
             host.unsaved.store(status["dirty"] == true, Ordering::Relaxed);
             self.changes.announce();
