@@ -20,7 +20,7 @@ fn code_whose_results_cannot_be_gathered_still_closes_its_undo_step() {
     app.fail("execute_luau", json!({ "source": source }), "HANDLER_ERROR");
 
     add_part(&app.client, "Door");
-    app.call("undo", json!({}));
+    app.call("undo", json!({ "action": "undo" }));
     let left = "return { workspace:FindFirstChild('Door') ~= nil, workspace:FindFirstChild('Folder') ~= nil }";
     assert_eq!(studio.eval(left), json!([false, true]));
 }

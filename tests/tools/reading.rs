@@ -177,8 +177,8 @@ fn reading_leaves_a_file_without_unsaved_changes() {
 #[test]
 fn a_cursor_is_served_only_by_its_own_tool() {
     let bench = Bench::new(MAP);
-    let cursor =
-        json!({ "cursor": bench.call("find", json!({ "className": "BasePart", "limit": 1 })).output["nextCursor"] });
+    let first_page = bench.call("find", json!({ "path": "Workspace.Map", "className": "BasePart", "limit": 1 }));
+    let cursor = json!({ "cursor": first_page.output["nextCursor"] });
     for tool in ["tree", "console", "execute_luau"] {
         assert_mentions(bench.fail(tool, cursor.clone(), "BAD_CURSOR"), &["belongs to find", "Pass it to find"]);
     }
