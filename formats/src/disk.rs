@@ -14,11 +14,16 @@ use tempfile::NamedTempFile;
 const BACKUPS: usize = 3;
 const READER_PATIENCE: Duration = Duration::from_secs(2);
 
+/// Fails with `AlreadyExists` if something is at `path`.
+pub fn create_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage(path, bytes, None)?.persist_noclobber(path)?;
+    Ok(())
+}
+
 /// Returns where the file that was there before, if any, is now kept.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     if !path.try_exists()? {
-        stage(path, bytes, None)?.persist_noclobber(path)?;
-        return Ok(None);
+        return create_file(path, bytes).map(|()| None);
     }
     // A link must go on pointing at the place, so the file behind it is what gets replaced.
     let path = if path.is_symlink() { &path.canonicalize()? } else { path };

@@ -15,14 +15,20 @@ mod xml;
 
 use std::{collections::BTreeSet, path::Path, thread};
 
-use rbx_dom_weak::{Ustr, WeakDom, types::Ref};
+use rbx_dom_weak::{
+    InstanceBuilder, Ustr, WeakDom,
+    types::{Enum, Ref},
+};
 
-pub use disk::{put_in_place, replace_file};
+pub use disk::{create_file, put_in_place, replace_file};
 pub use import::for_import;
 pub use layout::{Layout, Slot};
 
 /// Holds an instance's name, as a binary string, when that name is not UTF-8.
 pub const NAME_BYTES: &str = "Name\u{1}";
+
+/// The number of `Enum.SignalBehavior.Deferred`.
+pub const DEFERRED_SIGNALS: u32 = 2;
 
 /// Enough for the deepest XML that `nesting` lets through.
 const STACK_BYTES: usize = 64 << 20;
@@ -102,6 +108,13 @@ pub struct Written {
     pub bytes: Vec<u8>,
     /// The document's own losses, and whatever does not read back as it was written.
     pub losses: Vec<String>,
+}
+
+/// A place as File > New makes it, less the baseplate.
+pub fn new_place() -> Document {
+    let workspace =
+        InstanceBuilder::new("Workspace").with_property("SignalBehavior2", Enum::from_u32(DEFERRED_SIGNALS));
+    Document::new(WeakDom::new(InstanceBuilder::new("DataModel").with_child(workspace)))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Document, Error> {

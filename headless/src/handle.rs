@@ -12,15 +12,9 @@ use std::{
     time::Duration,
 };
 
-use rbx_dom_weak::{InstanceBuilder, WeakDom, types::Enum};
 use studlink_formats::Document;
 
-use crate::{
-    Coverage, DataModel, Engine, Options, Role,
-    engine::Message,
-    natives::json,
-    vm::{errors::message_of, signals::DEFERRED},
-};
+use crate::{Coverage, DataModel, Engine, Options, Role, engine::Message, natives::json, vm::errors::message_of};
 
 /// Luau nests up to 200 native calls, and each passes through several Rust frames.
 const STACK_BYTES: usize = 128 << 20;
@@ -39,12 +33,6 @@ impl From<mlua::Error> for Error {
     fn from(error: mlua::Error) -> Self {
         Self::Luau(message_of(&error))
     }
-}
-
-/// A place as File > New makes it, less the baseplate.
-pub fn new_place() -> Document {
-    let workspace = InstanceBuilder::new("Workspace").with_property("SignalBehavior2", Enum::from_u32(DEFERRED));
-    Document::new(WeakDom::new(InstanceBuilder::new("DataModel").with_child(workspace)))
 }
 
 /// The engine stops when the last clone of this, and the last of its places, is dropped.

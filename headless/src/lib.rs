@@ -16,6 +16,7 @@ mod world;
 
 pub use engine::Engine;
 pub use file::stdio::serve_stdio;
-pub use handle::{EngineHandle, Error, Place, new_place};
+pub use handle::{EngineHandle, Error, Place};
 pub use options::{Clock, Extension, Limits, Options, Setup};
+pub use studlink_formats::new_place;
 pub use vm::{DataModel, Role, scripts::Coverage};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use studlink_core::control::Command;
 use studlink_core::hosts::Opened;
-use studlink_testkit::{App, Json, Sandbox, json, wait_for};
+use studlink_testkit::{Access, App, Json, Sandbox, json, wait_for};
 
 use crate::part;
 
@@ -48,6 +48,36 @@ fn an_edit_is_saved_with_a_backup_and_is_there_on_reopening() {
 }
 
 #[test]
+fn a_new_place_is_built_saved_and_never_made_over_a_file() {
+    let app = App::start();
+    let hint = app.fail("tree", json!({}), "NO_STUDIO").hint.clone().unwrap();
+    assert!(hint.contains(app.files().to_str().unwrap()), "{hint}");
+    for (name, start) in [("Obby.rbxl", "<roblox!"), ("Obby.rbxlx", "<roblox ")] {
+        let (new, file) = (json!({ "op": "new", "file": name }), app.files().join(name));
+        let refused = app.client("viewer", Access::ReadOnly).call("place", &new).unwrap_err();
+        assert_eq!(refused.code, "ACCESS_DENIED");
+        app.call("place", json!({ "op": "new", "file": name, "dryRun": true }));
+        assert!(!file.exists());
+
+        app.call("place", new.clone());
+        app.call("create", part("First"));
+        let script = json!({ "parent": "ServerScriptService", "name": "Main", "className": "Script", "source": "" });
+        app.call("script_create", json!({ "scripts": [script] }));
+        app.call("place", json!({ "op": "save", "overwrite": true }));
+        app.call("place", json!({ "op": "close" }));
+        let saved = fs::read(&file).unwrap();
+        assert!(saved.starts_with(start.as_bytes()));
+
+        app.fail("place", new, "FILE_EXISTS");
+        assert_eq!(fs::read(&file).unwrap(), saved);
+        app.call("place", json!({ "op": "open", "file": name }));
+        assert!(has(&app, "First"));
+        app.call("script_read", json!({ "paths": ["ServerScriptService.Main"] }));
+        app.call("place", json!({ "op": "close" }));
+    }
+}
+
+#[test]
 fn a_file_that_changed_on_disk_is_not_overwritten_but_a_copy_works() {
     let (app, file) = with_open_file();
     app.call("create", part("Ours"));
@@ -85,6 +115,7 @@ fn agents_reach_only_place_files_in_granted_folders() {
         refused.push((json!(file), code));
     }
     for (file, code) in refused {
+        app.fail("place", json!({ "op": "new", "file": file }), code);
         app.fail("place", json!({ "op": "open", "file": file }), code);
         app.fail("place", json!({ "op": "save", "file": file, "overwrite": true }), code);
     }
@@ -125,6 +156,8 @@ fn unsaved_work_outlives_a_killed_service_and_the_choice_finds_the_file_again() 
 
     let work = wait_for("the recovery file", || app.status().recoverable.pop());
     assert_eq!(work.original, file);
+    let reopened = app.call("place", json!({ "op": "open", "file": file })).text;
+    assert!(reopened.contains("left unsaved") && reopened.contains("Files page"), "{reopened}");
     let opened: Opened = app.control().execute(&Command::Recover { file: work.file }).unwrap();
     assert_eq!(opened.file, app.files().join("Zoë's game (recovered).rbxl"));
     app.call("set_active_studio", json!({ "studioId": opened.studio_id }));

@@ -49,6 +49,11 @@ impl Folders {
         Ok(lasting.chain(lock(&self.for_this_run).iter().cloned()).collect())
     }
 
+    /// The granted folders, for a hint.
+    pub fn listed(&self) -> String {
+        listed(&self.granted().unwrap_or_default())
+    }
+
     /// Lets agents use `folder` and the folders inside it.
     pub fn grant(&self, folder: &Path, lasting: bool) -> Result<()> {
         let folder = dunce::canonicalize(folder).map_err(|cause| storage::failed("find", folder, cause))?;

@@ -135,7 +135,10 @@ impl Approvals {
                 "This call needs the user's approval, and got none in {} s.",
                 self.patience.as_secs()
             ))
-            .hint("Nothing was done. Tell the user that Studlink will ask them, then call again.")),
+            .hint(
+                "Nothing was done. Tell the user to answer in Studlink's window (or with `studlink approvals`), then \
+                 call again.",
+            )),
         }
     }
 

@@ -105,9 +105,11 @@ impl Services {
         }
         let sessions = self.bridge.sessions();
         Error::client("NO_STUDIO", cause).hint(if sessions.is_empty() {
-            "Ask the user to open the place in Roblox Studio with the Studlink plugin installed, or open a file with \
-             the place tool."
-                .into()
+            format!(
+                "Ask the user to open the place in Roblox Studio with the Studlink plugin installed, or open or make a \
+                 file with the place tool. Granted folders: {}.",
+                self.folders.listed()
+            )
         } else {
             format!("Open now:\n{}\n{CHOOSE}", listed(&sessions))
         })

@@ -123,7 +123,8 @@ impl PlaceFile {
         };
         let exists = target.try_exists().map_err(failed)?;
         if exists && !overwrite {
-            let hint = "Pass overwrite: true to replace it (a backup is kept), or save under a new name.";
+            let hint = "Save under a new name, or pass overwrite: true to replace it. A backup is kept, and the user may \
+                        be asked first.";
             return Err(Refusal::new("FILE_EXISTS", format!("{shown} already exists."), hint));
         }
 

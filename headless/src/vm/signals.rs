@@ -7,6 +7,7 @@ use std::{
 
 use mlua::{BString, IntoLuaMulti, MultiValue, Value};
 use rbx_dom_weak::{AHashMap, types::Variant};
+use studlink_formats::DEFERRED_SIGNALS;
 
 use super::{
     DataModel,
@@ -14,8 +15,6 @@ use super::{
 };
 use crate::world::{Id, Tree};
 
-/// `Enum.SignalBehavior.Deferred`.
-pub const DEFERRED: u32 = 2;
 const CONNECTION_BYTES: usize = 128;
 
 struct Connection {
@@ -37,7 +36,7 @@ pub struct Signals {
 impl Signals {
     pub fn new(tree: &Tree) -> Self {
         let behavior = tree.service("Workspace").and_then(|id| tree.read_named(id, "SignalBehavior"));
-        let deferred = matches!(behavior.as_deref(), Some(Variant::Enum(item)) if item.to_u32() == DEFERRED);
+        let deferred = matches!(behavior.as_deref(), Some(Variant::Enum(item)) if item.to_u32() == DEFERRED_SIGNALS);
         Self { connections: RefCell::default(), made: Cell::new(0), deferred }
     }
 

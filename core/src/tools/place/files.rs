@@ -1,15 +1,39 @@
-//! Opening, saving and closing place files.
+//! Making, opening, saving and closing place files.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use studlink_formats::Encoding;
 
 use crate::bridge::SessionInfo;
-use crate::hosts::FileKind;
+use crate::hosts::{FileKind, recovery};
+use crate::setup::storage;
+use crate::sync::off_thread;
 use crate::tools::{Answer, Call};
 use crate::{Error, Result};
 
-pub(super) async fn open(call: &Call, file: &str) -> Result<Answer> {
+pub(super) async fn create(call: &Call, file: &str) -> Result<Answer> {
+    let file = call.services.folders.check(file, FileKind::Place)?;
+    let file = off_thread(move || {
+        let encoding = Encoding::of_path(&file).unwrap_or(Encoding::Binary);
+        let written = studlink_formats::write(studlink_formats::new_place(), encoding).map_err(Error::internal)?;
+        match studlink_formats::create_file(&file, &written.bytes) {
+            Ok(()) => Ok(file),
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
+                Err(Error::client("FILE_EXISTS", format!("{} exists already.", file.display()))
+                    .hint("Choose another name, or open it."))
+            }
+            Err(cause) => Err(storage::failed("write", &file, cause)),
+        }
+    })
+    .await?;
+    let mut answer = open(call, &file).await?.note("It is new and empty, with no baseplate or spawn");
+    answer.summary = answer.summary.replacen("Opened", "Created", 1);
+    Ok(answer)
+}
+
+pub(super) async fn open(call: &Call, file: impl AsRef<Path>) -> Result<Answer> {
     let services = &call.services;
     let file = services.folders.check(file, FileKind::Place)?;
     call.progress(format!("Opening {}", file.display()));
@@ -24,7 +48,15 @@ pub(super) async fn open(call: &Call, file: &str) -> Result<Answer> {
         opened.studio_id,
         opened.loaded.instances,
     );
-    let answer = Answer::new(format!("Opened {}", info.place_name), text, &opened);
+    let mut answer = Answer::new(format!("Opened {}", info.place_name), text, &opened);
+    let (recoverable, _) = recovery::list(services.settings.home());
+    if let Some(work) = recoverable.iter().find(|work| work.original == opened.file) {
+        answer = answer.note(format!(
+            "It lacks changes that were left unsaved on {}. The user can recover them on the Files page of Studlink's \
+             window",
+            work.saved_at
+        ));
+    }
     Ok(with_losses(answer, "It can be saved only as a copy, which will lack", &opened.loaded.losses))
 }
 

@@ -14,6 +14,7 @@ pub struct Place;
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Op {
+    New,
     Open,
     Save,
     Close,
@@ -25,9 +26,9 @@ enum Op {
 pub struct Args {
     /// What to do.
     op: Op,
-    /// Path in a folder the user granted. For save: a copy's path; omit to save the open file.
+    /// In a granted folder. save: a copy, beside the open file; omit to save that.
     file: Option<String>,
-    /// Needed to replace an existing file, the open one too. A backup is kept.
+    /// Replace a file, the open one too. Keeps a backup; may need approval.
     #[serde(default)]
     overwrite: bool,
     /// close: drop unsaved changes.
@@ -42,15 +43,16 @@ pub struct Args {
 
 impl Tool for Place {
     const NAME: &str = "place";
-    const DESCRIPTION: &str = "Work on .rbxl/.rbxlx files without Studio. open makes the file your target for all \
-                               other tools; edits stay in memory until save. export and import .rbxm/.rbxmx models, \
-                               in Studio too.";
+    const DESCRIPTION: &str = "Work on .rbxl/.rbxlx files without Studio. new and open make the file your target \
+                               for all other tools; edits stay in memory until save. export and import .rbxm/.rbxmx \
+                               models, in Studio too.";
     const TAKES_DRY_RUN: bool = true;
     const HINTS: Hints = Hints::DESTRUCTIVE;
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
         match args.op {
+            Op::New => Plan::WRITE.unqueued().on(Target::None),
             Op::Open => Plan::READ.on(Target::None),
             Op::Import => Plan::PATCH,
             Op::Save | Op::Export => Plan::WRITE.sparing_instances().overwriting(args.overwrite),
@@ -68,6 +70,7 @@ impl Tool for Place {
         let file = args.file.as_deref();
         let needed = || file.ok_or_else(|| Error::missing("file", "This op"));
         match args.op {
+            Op::New => files::create(call, needed()?).await,
             Op::Open => files::open(call, needed()?).await,
             Op::Save => files::save(call, file, args.overwrite).await,
             Op::Close => files::close(call, file, args.discard).await,
