@@ -129,7 +129,8 @@ fn garbage_gives_errors_and_never_a_crash() {
         }
         prop_assert!(Path::parse(&text).map_or(true, |path| path.text() == text));
         prop_assert_eq!(syntax::check(text.as_bytes()).is_empty(), weave::weave(&text).is_ok());
-        let echo = edit::Edit::Text { find: format!("{other}0"), replace: format!("{other}0"), all: true };
+        let echo =
+            edit::Edit::Text { find: format!("{other}0"), replace: format!("{other}0"), all: true, whole_word: false };
         if let Ok(edited) = edit::apply("S", text.as_bytes(), &[echo]) {
             prop_assert_eq!(String::from_utf8(edited).unwrap().replace('\r', ""), text.replace('\r', ""));
         }

@@ -155,6 +155,18 @@ fn line_edits_all_mean_the_original_text() {
 }
 
 #[test]
+fn a_rename_of_whole_words_leaves_longer_names_alone() {
+    let bench = with_script(r#"'Buy(r.Buy, "Buy", r.BuyAll, ReBuy, _Buy, Buy2, "Buyé") -- Buy'"#);
+    let rename =
+        |find: &str| editing(&[json!({ "find": find, "replace": "Get", "replaceAll": true, "wholeWord": true })]);
+    bench.call("script_edit", rename("Buy"));
+    assert_eq!(bench.source(S), r#"Get(r.Get, "Get", r.BuyAll, ReBuy, _Buy, Buy2, "Buyé") -- Get"#);
+    assert_mentions(bench.refuse("script_edit", rename("Buy"), "NO_MATCH"), &["only within longer names"]);
+    bench.call("script_edit", rename(".BuyAll,"));
+    assert_mentions(bench.source(S), &["rGet ReBuy"]);
+}
+
+#[test]
 fn unclear_edits_are_refused() {
     let bench = with_script(r#""a\nb\na\n""#);
     let refusals = [

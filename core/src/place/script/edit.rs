@@ -14,6 +14,8 @@ pub enum Edit {
         find: String,
         replace: String,
         all: bool,
+        /// Pass over a match that is part of a longer name.
+        whole_word: bool,
     },
     /// Inclusive, from 1. With `last` one less than `first`, it inserts.
     Lines {
@@ -48,8 +50,9 @@ pub fn apply(path: &str, text: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     let end = line_end(text);
     let mut text = replace_lines(path, text, edits, end)?;
     for edit in edits {
-        if let Edit::Text { find, replace, all } = edit {
-            text = replace_text(path, &text, find, &with_line_ends(replace.as_bytes(), end), *all)?;
+        if let Edit::Text { find, replace, all, whole_word } = edit {
+            let found = locate(path, &text, find, *all, *whole_word)?;
+            text = replace_spans(path, &text, found, &with_line_ends(replace.as_bytes(), end))?;
         }
     }
     Ok(text)
@@ -116,8 +119,20 @@ fn matches(text: &[u8], find: &str) -> Vec<Range<usize>> {
     memchr::memmem::find_iter(&plain, &needle).map(|at| original(at)..original(at + needle.len())).collect()
 }
 
-fn replace_text(path: &str, text: &[u8], find: &str, replacement: &[u8], all: bool) -> Result<Vec<u8>> {
-    let found = matches(text, find);
+/// Whether `at` lies within a name. Bytes past ASCII count as letters.
+fn splits_a_word(text: &[u8], at: usize) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    text[..at].last().is_some_and(is_letter) && text.get(at).is_some_and(is_letter)
+}
+
+fn locate(path: &str, text: &[u8], find: &str, all: bool, whole_word: bool) -> Result<Vec<Range<usize>>> {
+    let mut found = matches(text, find);
+    let occurs = !found.is_empty();
+    found.retain(|span| !(whole_word && (splits_a_word(text, span.start) || splits_a_word(text, span.end))));
+    if occurs && found.is_empty() {
+        return Err(Error::client("NO_MATCH", format!("{path} has {:?} only within longer names.", excerpt(find)))
+            .hint("Leave this script out, or drop `wholeWord`."));
+    }
     let line_of = |at: usize| memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
     if found.is_empty() {
         let first_line = find.lines().map(str::trim).find(|line| !line.is_empty());
@@ -138,6 +153,10 @@ fn replace_text(path: &str, text: &[u8], find: &str, replacement: &[u8], all: bo
         )
         .hint("Include more of the text around it, or set `replaceAll`."));
     }
+    Ok(found)
+}
+
+fn replace_spans(path: &str, text: &[u8], found: Vec<Range<usize>>, replacement: &[u8]) -> Result<Vec<u8>> {
     let removed: usize = found.iter().map(ExactSizeIterator::len).sum();
     if text.len() - removed + found.len() * replacement.len() > LONGEST_SCRIPT_BYTES {
         let most = LONGEST_SCRIPT_BYTES >> 20;

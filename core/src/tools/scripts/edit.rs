@@ -34,6 +34,8 @@ struct Requested {
     replace: Option<String>,
     /// Replace every occurrence.
     replace_all: Option<bool>,
+    /// Not within a longer name.
+    whole_word: Option<bool>,
     /// From 1, in the text before this call.
     #[schemars(range(min = 1))]
     start_line: Option<usize>,
@@ -49,7 +51,8 @@ struct Requested {
 
 impl Requested {
     fn to_edit(&self, origin: &str) -> Result<Edit> {
-        let by_text = self.find.is_some() || self.replace.is_some() || self.replace_all == Some(true);
+        let by_text =
+            self.find.is_some() || self.replace.is_some() || [self.replace_all, self.whole_word].contains(&Some(true));
         let by_lines = self.start_line.is_some() || self.end_line.is_some() || self.replacement.is_some();
         let needs = |name: &str, mode: &str| Error::missing(&format!("{origin}.{name}"), mode);
         match (by_text, by_lines, &self.source) {
@@ -64,6 +67,7 @@ impl Requested {
                     .clone()
                     .ok_or_else(|| needs("replace", "An edit by text").hint("Give \"\" to delete."))?,
                 all: self.replace_all == Some(true),
+                whole_word: self.whole_word == Some(true),
             }),
             (false, true, None) => {
                 let first = self.start_line.ok_or_else(|| needs("startLine", "An edit by lines"))?;
