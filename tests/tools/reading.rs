@@ -104,6 +104,20 @@ fn b12_a_big_place_gives_a_bounded_page_and_an_intact_export() {
 }
 
 #[test]
+fn inspect_shows_what_a_builder_sets_and_says_when_a_name_is_shared() {
+    let bench =
+        Bench::new(r#"make("TextButton", "Buy") make("Decal", "Face", make("Part", "Twin")) make("Part", "Twin")"#);
+    let read = |path: &str| bench.call("inspect", json!({ "paths": [path] })).text;
+    assert_mentions(read("Workspace.Buy"), &["BackgroundColor3", "LayoutOrder", "AnchorPoint", "TextSize", "FontFace"]);
+    assert_mentions(read("game.Workspace.Twin.Face"), &["so this is the first, Workspace.Twin[1].Face"]);
+    let part = read("Workspace.Twin[1]");
+    assert_mentions(&part, &["CanTouch", "CollisionGroup", "Orientation"]);
+    for unwanted in ["AudioCanCollide", "Rotation", "Siblings"] {
+        assert!(!part.contains(unwanted), "{part}");
+    }
+}
+
+#[test]
 fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
     let bench = Bench::new(MAP);
     let count = |detail: &str| {
@@ -112,7 +126,7 @@ fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
         read.output["items"][0]["properties"].as_object().map_or(0, |properties| properties.len())
     };
     assert_eq!(count("concise"), 0);
-    assert!((20..=26).contains(&count("standard")));
+    assert_eq!(count("standard"), 17);
     assert!(count("full") > 50);
     assert_mentions(&bench.inspect("Workspace.Map.Part2")["readOnly"], &["ResizeIncrement"]);
 

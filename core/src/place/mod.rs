@@ -13,6 +13,7 @@ pub mod reflection;
 pub mod scene;
 pub mod script;
 pub mod sourcemap;
+pub mod standard;
 pub mod suggest;
 pub mod value;
 pub(crate) mod vectors;

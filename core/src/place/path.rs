@@ -82,6 +82,18 @@ impl Path {
         Ok(Self { text: text.to_owned(), start, segments, loose })
     }
 
+    /// Whether this is `other`, with `[1]` after one or more names that `other` gives no index.
+    pub fn is_first_of(&self, other: &Self) -> bool {
+        let fits = |(own, other): (&Segment, &Segment)| {
+            own.name == other.name && own.index.unwrap_or(1) == other.index.unwrap_or(1)
+        };
+        let pairs = || self.segments.iter().zip(&other.segments);
+        self.start == other.start
+            && self.segments.len() == other.segments.len()
+            && pairs().all(fits)
+            && pairs().any(|(own, other)| own.index.is_some() && other.index.is_none())
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -11,40 +11,9 @@ use serde_json::{Value as Json, json};
 use super::{Call, USUAL_TIMEOUT};
 use crate::place::reflection::{self, Access, Catalog, Property};
 use crate::place::value::Type;
-use crate::place::{excerpt, suggest};
+use crate::place::{excerpt, standard, suggest};
 use crate::sync::lock;
 use crate::{Error, Result};
-
-/// The properties that matter most, in the order that `standard` detail picks them.
-const FOREMOST: [&str; 26] = [
-    "Size",
-    "Position",
-    "CFrame",
-    "Orientation",
-    "Rotation",
-    "Anchored",
-    "CanCollide",
-    "Transparency",
-    "Color",
-    "BrickColor",
-    "Material",
-    "Shape",
-    "Visible",
-    "Enabled",
-    "Disabled",
-    "Text",
-    "Value",
-    "Source",
-    "Image",
-    "MeshId",
-    "SoundId",
-    "Health",
-    "MaxHealth",
-    "WalkSpeed",
-    "PrimaryPart",
-    "RunContext",
-];
-const STANDARD_COUNT: usize = 25;
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Reflected {
@@ -156,14 +125,7 @@ fn list(catalog: &Catalog, list: &str, class: &str) -> Vec<String> {
     properties
         .retain(|property| property.access != Access::Closed && !matches!(&*property.name, "Parent" | "ClassName"));
     match list {
-        "standard" => {
-            properties.retain(|it| {
-                it.access == Access::Write && !it.deprecated && !matches!(&*it.owner, "Instance" | "PVInstance")
-            });
-            properties.sort_by_key(|it| FOREMOST.iter().position(|name| *name == it.name).unwrap_or(FOREMOST.len()));
-            let chosen = properties.into_iter().take(STANDARD_COUNT).map(|property| property.name);
-            return std::iter::once("Name".to_owned()).chain(chosen).collect();
-        }
+        "standard" => return standard::choose(properties),
         // What a copy of an instance has in common with it, wherever the copy is.
         "stored" => properties.retain(|it| {
             it.stored && it.access == Access::Write && it.declared != Type::Instance && it.name != "Source"

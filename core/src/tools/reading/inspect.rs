@@ -13,7 +13,7 @@ use crate::place::bytes::visible;
 use crate::place::item::Item;
 use crate::place::order::natural;
 use crate::place::reflection::{Access, Catalog};
-use crate::place::{Value, count, excerpt, script};
+use crate::place::{Path, Value, count, excerpt, script};
 use crate::tools::paging::{self, NO_LIMIT, Pages, Row};
 use crate::tools::patching::seen;
 use crate::tools::play::Side;
@@ -32,7 +32,7 @@ pub struct Args {
     /// Up to 50.
     #[schemars(length(min = 1, max = 50))]
     paths: Vec<String>,
-    /// concise: no properties; standard (default): the main 25; full: all.
+    /// concise: no properties; standard (default): the main ones; full: all.
     #[serde(default)]
     detail: Detail,
     /// Read just these.
@@ -113,6 +113,7 @@ impl Tool for Inspect {
         let catalog = classes::catalog(call)?;
         let mut notes: Vec<String> = failures.iter().map(read::failure_note).collect();
         notes.extend(missing_properties(&catalog, &items, args.properties.as_deref().unwrap_or_default()));
+        notes.extend(shared_names(&request.paths, &items));
         let summary = match &items[..] {
             [only] => format!("Inspected {}", only.path),
             _ => format!("Inspected {}", count(items.len(), "instance")),
@@ -162,6 +163,16 @@ fn describe(catalog: &Catalog, mut item: Item, show_nil: bool) -> Inspected {
         child_count: item.child_count,
         children: children.map(|(name, class)| json!({ "name": name, "className": class })).collect(),
     }
+}
+
+/// One note for each path that could have meant another instance as well.
+fn shared_names(asked: &[Path], items: &[Item]) -> Vec<String> {
+    let found: Vec<Path> = items.iter().filter_map(|item| Path::parse(&item.path).ok()).collect();
+    let note = |path: &Path| {
+        let first = found.iter().find(|found| found.is_first_of(path))?;
+        Some(format!("Siblings share a name in {}, so this is the first, {}", path.text(), first.text()))
+    };
+    asked.iter().filter_map(note).collect()
 }
 
 /// One note for each class and name that was asked for in vain.
