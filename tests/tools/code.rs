@@ -127,6 +127,16 @@ fn handlers_that_code_leaves_behind_outlive_its_limit() {
 }
 
 #[test]
+fn the_answer_says_how_to_require_a_module_that_was_edited() {
+    let bench = Bench::new(r#"make("ModuleScript", "M", nil, { Source = "return 1" })"#);
+    bench.run("require(workspace.M)");
+    bench.call("script_edit", json!({ "edits": [{ "path": "Workspace.M", "find": "1", "replace": "2" }] }));
+    let ran = bench.run("return require(workspace.M), require(workspace.M:Clone())");
+    assert_eq!(ran.output["values"], json!([1, 2]));
+    assert_mentions(ran.text, &["require a Clone()"]);
+}
+
+#[test]
 fn code_sees_nothing_of_the_plugin() {
     let bench = Bench::new("");
     let ran = bench.run(

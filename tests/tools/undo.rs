@@ -94,3 +94,12 @@ fn a_call_that_changes_nothing_keeps_the_redo_stack() {
     assert_eq!(bench.travel("redo").output["applied"], 1);
     assert_mentions(bench.travel("redo").text, &["nothing more to redo"]);
 }
+
+#[test]
+fn a_call_with_no_action_says_that_it_undid_nothing() {
+    let bench = Bench::new(r#"make("Part", "Wall")"#);
+    bench.set("Workspace.Wall", json!({ "Transparency": 1 }));
+    assert_mentions(bench.call("undo", json!({})).text, &["Nothing was undone"]);
+    assert_eq!(bench.eval("return workspace.Wall.Transparency"), 1);
+    assert!(!bench.travel("status").text.contains("Nothing was undone"));
+}

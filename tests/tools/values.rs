@@ -214,3 +214,10 @@ fn a_value_given_back_does_not_undo_the_one_beside_it() {
         [&json!("7, 8, 9"), &read["Color"], &read["Orientation"]]
     );
 }
+
+#[test]
+fn a_value_that_misfits_a_deprecated_property_names_its_successor() {
+    let bench = Bench::new(r#"make("Frame", "Shop")"#);
+    let edit = setting("Workspace.Shop", json!({ "BackgroundColor": [30, 30, 30] }));
+    assert_mentions(bench.refuse("modify", edit, "BAD_PROPERTY"), &["deprecated; did you mean BackgroundColor3"]);
+}

@@ -112,10 +112,12 @@ impl Tool for ExecuteLuau {
         if !ran.privileged && args.vm == Vm::Plugin {
             notes.push("It ran without plugin permissions, because loadstring is off here".to_owned());
         }
-        if args.vm == Vm::Plugin && source.contains("require") && call.session()?.info().context.is_playtest() {
-            notes.push(
-                "require gave fresh copies of modules, not the running game's; vm \"game\" sees those".to_owned(),
-            );
+        if args.vm == Vm::Plugin && source.contains("require") {
+            let caveat = match call.session()?.info().context.is_playtest() {
+                true => "require gave fresh copies of modules, not the running game's; vm \"game\" sees those",
+                false => "require keeps a module's first result; after an edit, require a Clone() of it",
+            };
+            notes.push(caveat.to_owned());
         }
         let output: Vec<Json> =
             ran.output.iter().map(|(level, message)| json!({ "level": level, "message": message })).collect();

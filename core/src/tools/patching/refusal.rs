@@ -132,6 +132,10 @@ fn bad_property(
         _ => format!("Studio said \"{engine_said}\"."),
     };
     let given = input.map_or("that value".to_owned(), |input| excerpt(&input.to_string()));
+    let ending = match property.deprecated {
+        true => format!(", and is deprecated{}", classes::suggest_property(catalog, class, key)),
+        false => ".".to_owned(),
+    };
     Error::client("BAD_PROPERTY", format!("{key} of {path} ({}) cannot be {given}: {cause}", declared.name()))
-        .hint(format!("It takes {}.", declared.example()))
+        .hint(format!("It takes {}{ending}", declared.example()))
 }
