@@ -5,60 +5,49 @@ use studlink_testkit::{App, Json, json};
 use crate::meter::{median, median_time, milliseconds, peak_megabytes, row};
 use crate::{LARGE, SMALL, places};
 
-const RUNS: usize = 5;
+const RUNS: usize = 15;
 
+#[derive(Default)]
 struct Cost {
-    name: &'static str,
-    milliseconds: f64,
+    times: Vec<f64>,
     megabytes: f64,
 }
 
-fn cost(app: &App, name: &'static str, tool: &str, arguments: &Json) -> Cost {
-    let mut milliseconds = 0.0;
-    let megabytes =
-        peak_megabytes(app.pid(), || milliseconds = median_time(RUNS, || app.call(tool, arguments.clone())));
-    Cost { name, milliseconds, megabytes }
-}
-
-/// The median round trip of `studio_status`, and what the other calls cost.
-fn costs(instances: usize) -> (f64, Vec<Cost>) {
-    let app = App::start();
-    places::write(instances, &app.files().join("Game.rbxl"));
-    let open = || milliseconds(|| app.call("place", json!({ "op": "open", "file": "Game.rbxl" }))).0;
-    let mut times = Vec::new();
-    let megabytes = peak_megabytes(app.pid(), || times.push(open()));
-    for _ in 1..RUNS {
-        app.call("place", json!({ "op": "close" }));
-        times.push(open());
+/// The two sizes take turns, so that a slow spell of the machine falls on both.
+fn compare(apps: &[App; 2], name: &str, tool: &str, arguments: &Json, prepare: impl Fn(&App)) {
+    let mut costs: [Cost; 2] = Default::default();
+    for _ in 0..RUNS {
+        for (app, cost) in apps.iter().zip(&mut costs) {
+            prepare(app);
+            let call = || cost.times.push(milliseconds(|| app.call(tool, arguments.clone())).0);
+            cost.megabytes = cost.megabytes.max(peak_megabytes(app.pid(), call));
+        }
     }
-
-    let status = median_time(2001, || app.call("studio_status", json!({})));
-    let costs = vec![
-        Cost { name: "Open", milliseconds: median(times), megabytes },
-        cost(&app, "`find`, every part", "find", &json!({ "className": "Part" })),
-        cost(&app, "`tree`, all levels", "tree", &json!({ "depth": 10 })),
-        cost(&app, "`script_grep`, a Lua pattern", "script_grep", &json!({ "pattern": "WaitForChild%(\"%w+" })),
-        cost(&app, "Save", "place", &json!({ "op": "save", "overwrite": true })),
-    ];
-    (status, costs)
+    let pair = |[small, large]: [f64; 2], unit: &str| {
+        format!("{small:.0} {unit}; {large:.0} {unit} ({:.1} times)", large / small)
+    };
+    let memory = pair(costs.each_ref().map(|cost| cost.megabytes), "MB");
+    row(name, format!("{}. {memory}", pair(costs.map(|cost| median(cost.times)), "ms")));
 }
 
 pub fn measure() {
-    let ((small_status, small), (large_status, large)) = (costs(SMALL), costs(LARGE));
-    row("`studio_status` round trip, history on", format!("{small_status:.2} ms; {large_status:.2} ms"));
-    for (small, large) in small.iter().zip(&large) {
-        let time = format!(
-            "{:.0} ms; {:.0} ms ({:.1} times)",
-            small.milliseconds,
-            large.milliseconds,
-            large.milliseconds / small.milliseconds
-        );
-        let memory = format!(
-            "{:.0} MB; {:.0} MB ({:.1} times)",
-            small.megabytes,
-            large.megabytes,
-            large.megabytes / small.megabytes
-        );
-        row(small.name, format!("{time}. {memory}"));
+    let open = json!({ "op": "open", "file": "Game.rbxl" });
+    let apps = [SMALL, LARGE].map(|instances| {
+        let app = App::start();
+        places::write(instances, &app.files().join("Game.rbxl"));
+        app.call("place", open.clone());
+        app
+    });
+    let [small, large] = apps.each_ref().map(|app| median_time(2001, || app.call("studio_status", json!({}))));
+    row("`studio_status` round trip, history on", format!("{small:.2} ms; {large:.2} ms"));
+
+    compare(&apps, "Open", "place", &open, |app| drop(app.call("place", json!({ "op": "close" }))));
+    for (name, tool, arguments) in [
+        ("`find`, every part", "find", json!({ "className": "Part" })),
+        ("`tree`, all levels", "tree", json!({ "depth": 10 })),
+        ("`script_grep`, a Lua pattern", "script_grep", json!({ "pattern": "WaitForChild%(\"%w+" })),
+        ("Save", "place", json!({ "op": "save", "overwrite": true })),
+    ] {
+        compare(&apps, name, tool, &arguments, |_| ());
     }
 }
