@@ -78,7 +78,13 @@ class Desktop:
         return {str(item[1].get("label", "")): item[:2] for item in items}
 
     def choose(self, label):
-        self.tray("/MenuBar", MENU, "Event", "isvu", self.menu()[label][0], "clicked", 0, 0)
+        number = self.menu()[label][0]
+        try:
+            self.tray("/MenuBar", MENU, "Event", "isvu", number, "clicked", 0, 0)
+        except dbus.DBusException as error:
+            # Quit may end the app before it replies.
+            if not (label.startswith("Quit") and error.get_dbus_name().endswith(".NoReply")):
+                raise
 
     def is_ticked(self, label):
         return self.menu()[label][1].get("toggle-state") == 1
