@@ -101,5 +101,5 @@ fn a_call_with_no_action_says_that_it_undid_nothing() {
     bench.set("Workspace.Wall", json!({ "Transparency": 1 }));
     assert_mentions(bench.call("undo", json!({})).text, &["Nothing was undone"]);
     assert_eq!(bench.eval("return workspace.Wall.Transparency"), 1);
-    assert!(!bench.travel("status").text.contains("Nothing was undone"));
+    assert!(!bench.travel("undo").text.contains("Nothing was undone"));
 }

@@ -17,7 +17,8 @@ pub struct Undo;
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     /// Default status.
-    action: Option<Action>,
+    #[serde(default)]
+    action: Action,
     /// How many, 1 to 25; default 1.
     #[schemars(range(min = 1, max = 25))]
     steps: Option<usize>,
@@ -60,16 +61,15 @@ impl Tool for Undo {
     type Args = Args;
 
     fn plan(args: &Args) -> Plan {
-        if args.action.unwrap_or_default() == Action::Status { Plan::READ } else { Plan::WRITE }
+        if args.action == Action::Status { Plan::READ } else { Plan::WRITE }
     }
 
     async fn run(call: &Call, args: Args) -> Result<Answer> {
-        let action = args.action.unwrap_or_default();
-        if action == Action::Status && (args.steps.is_some_and(|steps| steps > 1) || args.force) {
+        if args.action == Action::Status && (args.steps.is_some_and(|steps| steps > 1) || args.force) {
             return Err(Error::missing("action", "Taking steps").hint("Give \"undo\" or \"redo\"."));
         }
-        let undoing = action == Action::Undo;
-        let requested = if action == Action::Status { 0 } else { args.steps.unwrap_or(1) };
+        let undoing = args.action == Action::Undo;
+        let requested = if args.action == Action::Status { 0 } else { args.steps.unwrap_or(1) };
         let params =
             json!({ "undoing": undoing, "steps": requested, "caller": call.caller.key(), "force": args.force });
         let travelled: Travelled = call.request("undo", params, TIMEOUT).await?;
@@ -80,13 +80,10 @@ impl Tool for Undo {
                 output[name] = json!(step);
             }
         }
-        if action == Action::Status {
-            let answer = Answer::json("Checked the undo history", output);
-            return Ok(if args.action.is_none() {
-                answer.note("Nothing was undone; that takes action \"undo\"")
-            } else {
-                answer
-            });
+        if args.action == Action::Status {
+            return Ok(
+                Answer::json("Checked the undo history", output).note("Nothing was undone; that takes action \"undo\"")
+            );
         }
 
         let (verb, done, next) = match undoing {
@@ -107,7 +104,7 @@ impl Tool for Undo {
                 Some(format!("Stopped at \"{label}\", which is {whose}. Pass force to {verb} it too, if they agree"))
             }
         };
-        output["action"] = json!(action);
+        output["action"] = json!(args.action);
         output["requested"] = requested.into();
         output["applied"] = applied.into();
         output["steps"] = travelled.applied.iter().map(|step| step.label.as_str()).collect();
