@@ -8,8 +8,8 @@ const MOST: usize = 25;
 const FOREMOST: &str = "Size Position CFrame Orientation AnchorPoint Rotation Anchored CanCollide CanTouch CanQuery \
     CollisionGroup Massless Transparency Color BrickColor Material Shape CastShadow Visible Enabled Disabled Text \
     Value Source Image BackgroundColor3 BackgroundTransparency BorderSizePixel LayoutOrder ZIndex AutomaticSize \
-    TextColor3 TextSize TextScaled TextWrapped TextXAlignment FontFace RichText MeshId SoundId Health MaxHealth \
-    WalkSpeed PrimaryPart RunContext";
+    TextColor3 TextSize TextScaled TextWrapped TextXAlignment TextYAlignment TextTransparency FontFace RichText \
+    MeshId SoundId Health MaxHealth WalkSpeed PrimaryPart RunContext";
 
 /// Of these classes' many properties, those that are not foremost would crowd out a subclass's own.
 const BROAD_CLASSES: [&str; 6] = ["Instance", "PVInstance", "BasePart", "GuiBase2d", "GuiObject", "GuiButton"];
