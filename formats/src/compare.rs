@@ -1,13 +1,15 @@
 //! Finds what one tree holds and another does not.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{cell::LazyCell, collections::BTreeMap, sync::LazyLock};
 
 use rbx_dom_weak::{
-    Instance, WeakDom,
+    AHashMap, Instance, Ustr, WeakDom,
     types::{Ref, Variant},
 };
 
 use crate::{NAME_BYTES, values};
+
+static RAW_NAME: LazyLock<Ustr> = LazyLock::new(|| NAME_BYTES.into());
 
 pub fn differences(before: &WeakDom, after: &WeakDom) -> Vec<String> {
     let pairs: Vec<(&Instance, &Instance)> = before.descendants().zip(after.descendants()).collect();
@@ -15,7 +17,8 @@ pub fn differences(before: &WeakDom, after: &WeakDom) -> Vec<String> {
     if let Some((instance, _)) = pairs.iter().find(|(old, new)| old.children().len() != new.children().len()) {
         return vec![format!("children of {}", path(instance))];
     }
-    let counterparts: HashMap<Ref, Ref> = pairs.iter().map(|(old, new)| (old.referent(), new.referent())).collect();
+    let counterparts =
+        LazyCell::new(|| pairs.iter().map(|(old, new)| (old.referent(), new.referent())).collect::<AHashMap<_, _>>());
     let counterpart = |referent: &Ref| counterparts.get(referent).copied().unwrap_or(Ref::none());
 
     let mut changed = BTreeMap::<(&str, &str), (&Instance, usize)>::new();
@@ -27,7 +30,7 @@ pub fn differences(before: &WeakDom, after: &WeakDom) -> Vec<String> {
         if name_of(old) != name_of(new) {
             note("Name");
         }
-        for (name, value) in old.properties.iter().filter(|(name, _)| **name != NAME_BYTES) {
+        for (name, value) in old.properties.iter().filter(|(name, _)| **name != *RAW_NAME) {
             let kept = new.properties.get(name).is_some_and(|found| match (value, found) {
                 (Variant::Ref(old), Variant::Ref(new)) => counterpart(old) == *new,
                 (Variant::Content(old), Variant::Content(new)) if old.as_object().is_some() => {
@@ -56,7 +59,7 @@ fn equivalent(old: &Variant, new: &Variant) -> bool {
 }
 
 fn name_of(instance: &Instance) -> &[u8] {
-    match instance.properties.get(&NAME_BYTES.into()) {
+    match instance.properties.get(&*RAW_NAME) {
         Some(Variant::BinaryString(bytes)) => bytes.as_ref(),
         _ => instance.name.as_bytes(),
     }

@@ -17,7 +17,7 @@ use std::{collections::BTreeSet, path::Path, thread};
 
 use rbx_dom_weak::{
     InstanceBuilder, Ustr, WeakDom,
-    types::{Enum, Ref},
+    types::{Enum, Ref, Variant},
 };
 
 pub use disk::{create_file, put_in_place, replace_file};
@@ -172,4 +172,11 @@ fn guarded<T: Send>(failure: fn(String) -> Error, work: impl FnOnce() -> Result<
 /// Every instance but the root, so that each can be borrowed mutably in turn.
 fn referents(dom: &WeakDom) -> Vec<Ref> {
     dom.descendants().skip(1).map(|instance| instance.referent()).collect()
+}
+
+/// The instances that have such a value. In a large place each look-up misses the processor's cache,
+/// so it pays to pass over the rest here.
+fn holders(dom: &WeakDom, is_wanted: impl Fn(&Variant) -> bool) -> Vec<Ref> {
+    let holders = dom.descendants().skip(1).filter(|instance| instance.properties.values().any(&is_wanted));
+    holders.map(|instance| instance.referent()).collect()
 }

@@ -10,7 +10,7 @@ use rbx_dom_weak::{
     },
 };
 
-use crate::{Layout, referents};
+use crate::{Layout, holders};
 
 /// The bytes of anything that a file stores as a string.
 pub fn bytes(value: &Variant) -> Option<Cow<'_, [u8]>> {
@@ -88,17 +88,16 @@ pub(crate) fn stored_type(ty: VariantType) -> VariantType {
 /// Each encoding has one spelling for several types, which the other encoding tells apart.
 pub(crate) fn restore_types(dom: &mut WeakDom) {
     use VariantType as Type;
-    for referent in referents(dom) {
+    let may_be_other = |value: &Variant| {
+        matches!(value.ty(), Type::BinaryString | Type::String | Type::Content | Type::Int32 | Type::SharedString)
+    };
+    for referent in holders(dom, may_be_other) {
         let Some(instance) = dom.get_by_ref_mut(referent) else {
             continue;
         };
         let layout = Layout::of(instance.class);
-        for (name, value) in &mut instance.properties {
-            let found = value.ty();
-            if !matches!(found, Type::BinaryString | Type::String | Type::Content | Type::Int32 | Type::SharedString) {
-                continue;
-            }
-            let restored = match (found, layout.declared_type(*name)) {
+        for (name, value) in instance.properties.iter_mut().filter(|(_, value)| may_be_other(value)) {
+            let restored = match (value.ty(), layout.declared_type(*name)) {
                 (Type::BinaryString, Some(ty @ Type::String))
                 | (Type::BinaryString | Type::String | Type::Content, Some(ty @ Type::ContentId))
                 | (Type::Int32, Some(ty @ Type::BrickColor))
@@ -113,7 +112,7 @@ pub(crate) fn restore_types(dom: &mut WeakDom) {
 }
 
 pub(crate) fn encode_blobs(dom: &mut WeakDom) {
-    for referent in referents(dom) {
+    for referent in holders(dom, |value| stored_type(value.ty()) != value.ty()) {
         let Some(instance) = dom.get_by_ref_mut(referent) else {
             continue;
         };

@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rbx_binary::{CompressionType, Deserializer, Serializer};
 use rbx_dom_weak::{
-    Ustr,
+    Ustr, WeakDom,
     types::{Variant, VariantType},
 };
 use rbx_reflection::{ClassDescriptor, ClassTag, DataType, PropertyDescriptor, ReflectionDatabase};
@@ -72,6 +72,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
             }
         }
     }
+    let has_raw_names = !raw_names.is_empty();
     chunks.extend(raw_names);
     let plain = chunk::join(chunks, false)?;
     let mut dom = Deserializer::new()
@@ -79,12 +80,18 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
         .deserialize(plain.as_slice())
         .map_err(|error| Error::Damaged(error.to_string()))?;
 
-    let found = referents(&dom);
-    if found.len() != expected {
+    if dom.descendants().skip(1).count() != expected {
         return Err(Error::Damaged("some instances have no parent".into()));
     }
+    if has_raw_names {
+        drop_needless_raw_names(&mut dom);
+    }
+    Ok(Document { dom, metadata, losses: losses.into_iter().collect() })
+}
+
+fn drop_needless_raw_names(dom: &mut WeakDom) {
     let key = Ustr::from(NAME_BYTES);
-    for referent in found {
+    for referent in referents(dom) {
         if let Some(instance) = dom.get_by_ref_mut(referent)
             && let Some(Variant::BinaryString(bytes)) = instance.properties.get(&key)
             && str::from_utf8(bytes.as_ref()).is_ok()
@@ -92,7 +99,6 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
             instance.properties.remove(&key);
         }
     }
-    Ok(Document { dom, metadata, losses: losses.into_iter().collect() })
 }
 
 /// The decoder refuses a column of byte colours unless it is declared.

@@ -7,7 +7,7 @@ use rbx_dom_weak::{
 };
 
 use super::chunk::{Chunk, Reader};
-use crate::{Error, referents};
+use crate::{Error, holders};
 
 const CFRAME: u8 = 0x10;
 const OPTIONAL_CFRAME: u8 = 0x1E;
@@ -19,13 +19,13 @@ pub struct Shielded(Vec<(Ref, Ustr, Matrix3)>);
 impl Shielded {
     pub fn new(dom: &mut WeakDom) -> Self {
         let mut originals = Vec::new();
-        for referent in referents(dom) {
+        for referent in holders(dom, needs_shield) {
             let Some(instance) = dom.get_by_ref_mut(referent) else {
                 continue;
             };
             for (name, value) in &mut instance.properties {
-                if let Some(rotation) = rotation_of(value)
-                    && would_be_rounded(rotation)
+                if needs_shield(value)
+                    && let Some(rotation) = rotation_of(value)
                 {
                     let row = Vector3::new(f32::from_bits(MARK), f32::from_bits(originals.len() as u32), 2.0);
                     originals.push((referent, *name, *rotation));
@@ -90,7 +90,11 @@ fn rotation_of(value: &mut Variant) -> Option<&mut Matrix3> {
     }
 }
 
-fn would_be_rounded(rotation: &Matrix3) -> bool {
+fn needs_shield(value: &Variant) -> bool {
+    let (Variant::CFrame(frame) | Variant::OptionalCFrame(Some(frame))) = value else {
+        return false;
+    };
+    let rotation = &frame.orientation;
     let aligned = rotation.to_basic_rotation_id().and_then(|id| Matrix3::from_basic_rotation_id(id).ok());
     aligned.is_some_and(|aligned| aligned != *rotation)
 }
