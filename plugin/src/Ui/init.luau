@@ -17,12 +17,18 @@ function Ui.start(plugin: Plugin)
 	)
 	button.ClickableWhenViewportHidden = true
 
+	local shown: string? = nil
 	local function showState()
 		local state = Link.status().state
+		shown = state
 		button.Icon = Wording.STATES[state].icon
 		button:SetActive(state == "connected")
 	end
-	Link.onChange(showState)
+	Link.onChange(function()
+		if Link.status().state ~= shown then
+			showState()
+		end
+	end)
 	showState()
 
 	local info = DockWidgetPluginGuiInfo.new(Enum.InitialDockState.Right, false, false, 300, 380, 240, 200)

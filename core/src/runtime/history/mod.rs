@@ -21,7 +21,7 @@ pub use tool::{describe, table};
 
 use super::{Run, RunDetail};
 use crate::place::outcome::Diff;
-use crate::setup::{Limits, SettingsStore, storage};
+use crate::setup::{Limits, Settings, SettingsStore, storage};
 use crate::sync::lock;
 use crate::{Error, Result};
 use store::{Store, Texts};
@@ -104,11 +104,14 @@ impl History {
 
     /// A failure is reported as a problem. It never fails the call, which may have run already.
     pub(super) fn save(&self, run: &Run, arguments: &Json, diff: Option<&Diff>) {
-        let mut arguments = self.scrubbed(&shortened(arguments));
+        let settings = self.settings.load().ok();
+        let settings = settings.as_deref();
+        let mut arguments = scrubbed(&shortened(arguments), settings);
         if arguments.len() > LARGEST_STORED_ARGUMENTS {
             arguments = json!(format!("({} bytes, too many to keep)", arguments.len())).to_string();
         }
-        let texts = Texts { run: self.scrubbed(run), arguments, diff: self.scrubbed(&diff.map(Diff::abridged)) };
+        let texts =
+            Texts { run: scrubbed(run, settings), arguments, diff: scrubbed(&diff.map(Diff::abridged), settings) };
         let bytes = texts.run.len() + texts.arguments.len() + texts.diff.len();
         let saved = self.write(bytes, |store| store.save(run, &texts));
         *lock(&self.unsaved) = saved.inspect_err(|error| tracing::error!("{error}")).err();
@@ -130,17 +133,8 @@ impl History {
         self.write(bytes, |store| store.keep(client, &digest(key), kept))
     }
 
-    /// JSON without any token or the secret, which an agent may have read and passed along.
     pub(super) fn scrubbed(&self, value: &impl Serialize) -> String {
-        let mut text = serde_json::to_string(value).unwrap_or_else(|_| "null".into());
-        if let Ok(settings) = self.settings.load() {
-            for secret in settings.clients.values().map(|client| &client.token).chain([&settings.secret]) {
-                if !secret.is_empty() && text.contains(secret) {
-                    text = text.replace(secret, "(secret)");
-                }
-            }
-        }
-        text
+        scrubbed(value, self.settings.load().ok().as_deref())
     }
 
     fn write(&self, bytes: usize, work: impl FnOnce(&Store) -> rusqlite::Result<()>) -> Result<()> {
@@ -197,6 +191,19 @@ impl History {
         )
         .hint("Calls still work. If the file is damaged, quit Studlink and move it away to start a new history.")
     }
+}
+
+/// JSON without any token or the secret, which an agent may have read and passed along.
+fn scrubbed(value: &impl Serialize, settings: Option<&Settings>) -> String {
+    let mut text = serde_json::to_string(value).unwrap_or_else(|_| "null".into());
+    if let Some(settings) = settings {
+        for secret in settings.clients.values().map(|client| &client.token).chain([&settings.secret]) {
+            if !secret.is_empty() && text.contains(secret) {
+                text = text.replace(secret, "(secret)");
+            }
+        }
+    }
+    text
 }
 
 fn unknown_run(run_id: &str) -> Error {

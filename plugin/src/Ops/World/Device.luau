@@ -71,8 +71,19 @@ function Device.list(): any
 	end)
 end
 
+-- Every status asks, and a build that lacks the method will not gain it.
+local hasSimulator: boolean? = nil
+
 -- What is emulated, if anything is and this Studio can say.
 function Device.emulated(): any
+	if hasSimulator == nil then
+		hasSimulator = optional(function(): any
+			return game:GetService("StudioDeviceSimulatorService").GetDeviceAsync
+		end) ~= nil
+	end
+	if not hasSimulator then
+		return nil
+	end
 	return optional(function(): any
 		return describe(game:GetService("StudioDeviceSimulatorService"))
 	end)
