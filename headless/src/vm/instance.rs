@@ -105,7 +105,12 @@ impl DataModel {
     }
 
     pub(crate) fn wrap_all(&self, ids: impl IntoIterator<Item = Id>) -> mlua::Result<Table> {
-        self.wrappers.list(&self.lua, ids)
+        let ids: Vec<Id> = ids.into_iter().collect();
+        let list = self.lua.create_table_with_capacity(ids.len(), 0)?;
+        for id in ids {
+            list.raw_push(self.wrap(id)?)?;
+        }
+        Ok(list)
     }
 
     pub(crate) fn index(&self, id: Id, key: &[u8]) -> mlua::Result<Value> {
