@@ -16,8 +16,8 @@ export type View = {
 	-- The read that the view may pause. A patch plans in one go.
 	command: Pace.Command?,
 	groups: { [Instance]: Groups },
-	-- Only of namesakes and of parents: Luau cannot yield while it regrows a large table.
-	ordinals: { [Instance]: number },
+	-- Only of namesakes, by range of serials, and of parents: Luau cannot yield while it regrows a large table.
+	ordinals: { [number]: { [Instance]: number } },
 	parentPaths: { [Instance]: string },
 	-- What is assumed rather than real. A parent of `false` is a deletion.
 	parents: { [Instance]: Instance | false },
@@ -70,31 +70,40 @@ local function join(view: View, groups: Groups, child: Instance): { Instance }
 	return group
 end
 
--- Only namesakes get a serial, since each one keeps its instance in Luau's memory. They are sorted a
--- range of serials at a time, because `table.sort` cannot yield.
+-- Only namesakes get a serial, since each one keeps its instance in Luau's memory.
+local function ordinalsAround(view: View, namesake: Instance): { [Instance]: number }
+	local rangeNumber = Handles.serial(namesake) // SERIALS_IN_A_RANGE
+	local ordinals: { [Instance]: number } = view.ordinals[rangeNumber] or {}
+	view.ordinals[rangeNumber] = ordinals
+	return ordinals
+end
+
+-- Sorts a range of serials at a time, because `table.sort` cannot yield.
 local function order(view: View, namesakes: { Instance })
-	local ranges: { [number]: { number } } = {}
+	local ranges: { [number]: { serials: { number }, bySerial: { [number]: Instance } } } = {}
 	local rangeNumbers: { number } = {}
-	local bySerial: { [number]: Instance } = {}
 	for _, child in namesakes do
 		local serial = Handles.serial(child)
 		local rangeNumber = serial // SERIALS_IN_A_RANGE
 		if not ranges[rangeNumber] then
-			ranges[rangeNumber] = {}
+			ranges[rangeNumber] = { serials = {}, bySerial = {} }
 			table.insert(rangeNumbers, rangeNumber)
 		end
-		table.insert(ranges[rangeNumber], serial)
-		bySerial[serial] = child
+		local range = ranges[rangeNumber]
+		table.insert(range.serials, serial)
+		range.bySerial[serial] = child
 		keepPace(view)
 	end
 	table.sort(rangeNumbers)
 	local ordinal = 0
 	for _, rangeNumber in rangeNumbers do
-		table.sort(ranges[rangeNumber])
-		for _, serial in ranges[rangeNumber] do
+		local range = ranges[rangeNumber]
+		table.sort(range.serials)
+		local ordinals = ordinalsAround(view, range.bySerial[range.serials[1]])
+		for _, serial in range.serials do
 			ordinal += 1
-			namesakes[ordinal] = bySerial[serial]
-			view.ordinals[bySerial[serial]] = ordinal
+			namesakes[ordinal] = range.bySerial[serial]
+			ordinals[range.bySerial[serial]] = ordinal
 		end
 		keepPace(view)
 	end
@@ -107,7 +116,7 @@ function View.groups(view: View, parent: Instance): Groups
 		return known
 	end
 	local groups: Groups = {}
-	for _, child in if parent == game then Services.readable() else parent:GetChildren() do
+	for _, child in if parent == game then Services.readable() else Pace.children(view.command, parent) do
 		local assumed = view.parents[child]
 		if assumed == nil or assumed == parent then
 			join(view, groups, child)
@@ -150,8 +159,7 @@ function View.assumeParent(view: View, instance: Instance, parent: Instance?)
 	if group and #group > 1 then
 		-- In this order, so that later views count as this one does.
 		Handles.serial(group[1])
-		Handles.serial(instance)
-		view.ordinals[instance] = #group
+		ordinalsAround(view, instance)[instance] = #group
 	end
 end
 
@@ -184,7 +192,7 @@ function View.path(view: View, instance: Instance): string
 			path = `{prefix}[{Text.quote(name)}]`
 		end
 		if indexed then
-			local ordinal = if group and group[1] == instance then 1 else view.ordinals[instance]
+			local ordinal = if group and group[1] == instance then 1 else ordinalsAround(view, instance)[instance]
 			-- One that arrived while a read was paused has no index in this view.
 			path = if ordinal then `{path}[{ordinal}]` else Handles.of(instance)
 		end

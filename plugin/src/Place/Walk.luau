@@ -41,7 +41,7 @@ function Walk.under(
 			end
 			continue
 		end
-		local children = instance:GetChildren()
+		local children = Pace.children(command, instance)
 		Pace.keep(command)
 		visit(instance, #children, level)
 		if level < depth and #children > 0 then
