@@ -1,15 +1,13 @@
 //! Finds what one tree holds and another does not.
 
-use std::{cell::LazyCell, collections::BTreeMap, sync::LazyLock};
+use std::{cell::LazyCell, collections::BTreeMap};
 
 use rbx_dom_weak::{
-    AHashMap, Instance, Ustr, WeakDom,
+    AHashMap, Instance, WeakDom,
     types::{Ref, Variant},
 };
 
-use crate::{NAME_BYTES, values};
-
-static RAW_NAME: LazyLock<Ustr> = LazyLock::new(|| NAME_BYTES.into());
+use crate::{RAW_NAME, values};
 
 pub fn differences(before: &WeakDom, after: &WeakDom) -> Vec<String> {
     let pairs: Vec<(&Instance, &Instance)> = before.descendants().zip(after.descendants()).collect();

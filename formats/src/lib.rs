@@ -13,7 +13,7 @@ mod nesting;
 pub mod values;
 mod xml;
 
-use std::{collections::BTreeSet, path::Path, thread};
+use std::{collections::BTreeSet, path::Path, sync::LazyLock, thread};
 
 use rbx_dom_weak::{
     InstanceBuilder, Ustr, WeakDom,
@@ -26,6 +26,8 @@ pub use layout::{Layout, Slot};
 
 /// Holds an instance's name, as a binary string, when that name is not UTF-8.
 pub const NAME_BYTES: &str = "Name\u{1}";
+/// The same, interned once.
+static RAW_NAME: LazyLock<Ustr> = LazyLock::new(|| NAME_BYTES.into());
 
 /// The number of `Enum.SignalBehavior.Deferred`.
 pub const DEFERRED_SIGNALS: u32 = 2;
@@ -110,7 +112,7 @@ pub struct Written {
     pub losses: Vec<String>,
 }
 
-/// A place as File > New makes it, less the baseplate.
+/// Only a Workspace, with deferred signals as in a place that Studio makes.
 pub fn new_place() -> Document {
     let workspace =
         InstanceBuilder::new("Workspace").with_property("SignalBehavior2", Enum::from_u32(DEFERRED_SIGNALS));

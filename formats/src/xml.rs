@@ -12,7 +12,7 @@ use rbx_dom_weak::{
 };
 use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodePropertyBehavior};
 
-use crate::{Document, Error, Layout, NAME_BYTES, referents, values};
+use crate::{Document, Error, Layout, RAW_NAME, referents, values};
 
 /// The value types that `rbx_xml` reads. It skips any other without an error.
 const KNOWN_TAGS: &str = "Axes BinaryString bool Color3 Color3uint8 ColorSequence Content ContentId CoordinateFrame \
@@ -170,7 +170,7 @@ fn replace_unwritable_text(document: &mut Document) {
         };
         let layout = Layout::of(instance.class);
         let mut replaced = Vec::new();
-        let name = instance.properties.remove(&NAME_BYTES.into()).unwrap_or_else(|| instance.name.as_str().into());
+        let name = instance.properties.remove(&*RAW_NAME).unwrap_or_else(|| instance.name.as_str().into());
         if let Some(text) = replacement(&name) {
             instance.name = text;
             replaced.push("Name");

@@ -15,7 +15,7 @@ use rbx_dom_weak::{
 };
 use rbx_reflection::{ClassDescriptor, ClassTag, DataType, PropertyDescriptor, ReflectionDatabase};
 
-use crate::{Document, Error, Metadata, NAME_BYTES, columns, referents};
+use crate::{Document, Error, Metadata, NAME_BYTES, RAW_NAME, columns, referents};
 use chunk::{Chunk, Property, Reader, put_string};
 
 const STRING: u8 = 0x01;
@@ -90,13 +90,12 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
 }
 
 fn drop_needless_raw_names(dom: &mut WeakDom) {
-    let key = Ustr::from(NAME_BYTES);
     for referent in referents(dom) {
         if let Some(instance) = dom.get_by_ref_mut(referent)
-            && let Some(Variant::BinaryString(bytes)) = instance.properties.get(&key)
+            && let Some(Variant::BinaryString(bytes)) = instance.properties.get(&*RAW_NAME)
             && str::from_utf8(bytes.as_ref()).is_ok()
         {
-            instance.properties.remove(&key);
+            instance.properties.remove(&*RAW_NAME);
         }
     }
 }
