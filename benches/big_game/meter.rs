@@ -44,8 +44,9 @@ pub fn family(pid: u32) -> Vec<u32> {
 /// The most that a process and its children hold during `work`, added up.
 pub fn peak_megabytes(pid: u32, work: impl FnOnce()) -> f64 {
     for process in family(pid) {
-        // This resets the high-water mark. It fails only for a place host that has just been closed.
-        let _ = std::fs::write(format!("/proc/{process}/clear_refs"), "5");
+        // This resets the high-water mark. A place host that has just been closed may be gone by now.
+        let reset = std::fs::write(format!("/proc/{process}/clear_refs"), "5");
+        assert!(reset.is_ok() || !family(pid).contains(&process), "{reset:?}");
     }
     work();
     family(pid).into_iter().map(|process| megabytes(process, "VmHWM")).sum()
