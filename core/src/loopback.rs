@@ -18,10 +18,20 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{Error, Result};
 
-/// Stops listening when dropped.
+/// Stops listening soon after it is dropped.
 pub struct Listening {
     pub port: u16,
-    _stop: DropGuard,
+    stop: DropGuard,
+    closed: CancellationToken,
+}
+
+impl Listening {
+    /// Returns once the port refuses connections. Until then it may take one and reset it, and that
+    /// caller cannot tell whether its call ran. Calls under way go on.
+    pub async fn close(self) {
+        drop(self.stop);
+        self.closed.cancelled().await;
+    }
 }
 
 /// Serves the routes that `routes` makes for the port that was bound. Port 0 takes a free one.
@@ -29,14 +39,16 @@ pub async fn listen(port: u16, routes: impl FnOnce(u16) -> Router) -> Result<Lis
     let failed = |cause| cannot_bind(port, &cause);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
-    let listener = listener.tap_io(|stream| {
+    let (stop, closed) = (CancellationToken::new(), CancellationToken::new());
+    let on_close = closed.clone().drop_guard();
+    let listener = listener.tap_io(move |stream| {
+        let _dropped_with_the_socket = &on_close;
         // Without it a small frame can wait 40 ms for the previous one's acknowledgement.
         let _ = stream.set_nodelay(true);
     });
-    let stop = CancellationToken::new();
     let server = axum::serve(listener, routes(port).layer(middleware::from_fn(guard)));
     tokio::spawn(server.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
-    Ok(Listening { port, _stop: stop.drop_guard() })
+    Ok(Listening { port, stop: stop.drop_guard(), closed })
 }
 
 pub fn cannot_bind(port: u16, cause: &io::Error) -> Error {

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::time::Duration;
 
 use studlink_core::control::{Command, Endpoint};
 use studlink_core::loopback;
@@ -87,6 +88,21 @@ fn b5_a_new_port_reaches_the_plugin_and_every_config() {
     let entry = &read_json(&app.root().join(".cursor/mcp.json"))["mcpServers"]["roblox-studio"];
     let cursor = Client::new(entry["url"].as_str().unwrap(), &entry["headers"]["Authorization"].as_str().unwrap()[7..]);
     cursor.call("list_studios", json!({})).unwrap();
+}
+
+#[test]
+fn the_old_port_is_closed_by_the_time_a_move_is_answered() {
+    let app = App::start();
+    let move_to = |port| app.control().execute::<Endpoint>(&Command::MovePort { port }).unwrap();
+    let mut ports = [spare_port(), spare_port()];
+    move_to(ports[0]);
+    for _ in 0..50 {
+        move_to(ports[1]);
+        // Windows retries a refused connection for two seconds.
+        let old = TcpStream::connect_timeout(&SocketAddr::from(([127, 0, 0, 1], ports[0])), Duration::from_millis(50));
+        assert!(old.is_err(), "port {} still takes connections", ports[0]);
+        ports.reverse();
+    }
 }
 
 #[test]

@@ -92,10 +92,14 @@ impl Service {
 
         refresh_installs(&self.runtime, port);
 
-        let mut held = lock(&self.held);
-        held.main = main.or(held.main.take());
-        held.endpoint = Endpoint { port, source: PortSource::Settings, error: None };
-        drop(held);
+        let left = {
+            let mut held = lock(&self.held);
+            held.endpoint = Endpoint { port, source: PortSource::Settings, error: None };
+            main.and_then(|main| held.main.replace(main))
+        };
+        if let Some(left) = left {
+            left.close().await;
+        }
         self.services().changes.announce();
         Ok(self.endpoint())
     }
@@ -108,7 +112,10 @@ impl Service {
     /// Returns once unsaved work is in recovery files and another service may start.
     pub async fn stop(&self) {
         self.quit.cancel();
-        lock(&self.held).main = None;
+        let main = lock(&self.held).main.take();
+        if let Some(main) = main {
+            main.close().await;
+        }
         self.services().hosts.stop_all().await;
         let mut held = lock(&self.held);
         (held.control, held.instance) = (None, None);
