@@ -2,11 +2,11 @@
 //! agree on its name and type, and each needs a value.
 
 use rbx_dom_weak::{
-    Ustr, UstrMap, WeakDom,
+    Instance, Ustr, UstrMap, WeakDom,
     types::{BinaryString, Ref, Variant, VariantType},
 };
 
-use crate::{Layout, NAME_BYTES, values};
+use crate::{Layout, RAW_NAME, values};
 
 /// How many values of a column are looked at to guess its default.
 const SAMPLE: usize = 64;
@@ -18,30 +18,17 @@ struct Column {
     sample: Vec<Variant>,
 }
 
-pub fn align(dom: &mut WeakDom) {
-    let mut classes = UstrMap::<Vec<Ref>>::default();
-    for instance in dom.descendants().skip(1) {
-        classes.entry(instance.class).or_default().push(instance.referent());
-    }
-    for (class, members) in classes {
-        let layout = Layout::of(class);
-        let mut columns = survey(dom, &members);
-        if retire_mixed_names(dom, &members, layout, &columns) {
-            columns = survey(dom, &members);
-        }
-        for (name, column) in columns {
-            if column.filled < members.len() || column.types.len() > 1 {
-                complete(dom, &members, layout, name, &column);
-            }
-        }
-    }
+#[derive(Default)]
+struct Class {
+    members: Vec<Ref>,
+    columns: UstrMap<Column>,
 }
 
-fn survey(dom: &WeakDom, members: &[Ref]) -> UstrMap<Column> {
-    let mut columns = UstrMap::<Column>::default();
-    for instance in members.iter().filter_map(|member| dom.get_by_ref(*member)) {
+impl Class {
+    fn add(&mut self, instance: &Instance) {
+        self.members.push(instance.referent());
         for (name, value) in &instance.properties {
-            let column = columns.entry(*name).or_default();
+            let column = self.columns.entry(*name).or_default();
             column.filled += 1;
             if !column.types.contains(&value.ty()) {
                 column.types.push(value.ty());
@@ -55,37 +42,78 @@ fn survey(dom: &WeakDom, members: &[Ref]) -> UstrMap<Column> {
             }
         }
     }
-    columns
+
+    fn is_partial(&self, name: &Ustr) -> bool {
+        self.columns.get(name).is_some_and(|column| column.filled < self.members.len())
+    }
+}
+
+pub fn align(dom: &mut WeakDom) {
+    let mut classes = UstrMap::<Class>::default();
+    for instance in dom.descendants().skip(1) {
+        classes.entry(instance.class).or_default().add(instance);
+    }
+    for (name, class) in classes {
+        let layout = Layout::of(name);
+        let class = retire_mixed_names(dom, class, layout);
+        complete(dom, &class, layout);
+    }
 }
 
 /// A default filled in under one name would override the real value under the other.
-fn retire_mixed_names(dom: &mut WeakDom, members: &[Ref], layout: &Layout, columns: &UstrMap<Column>) -> bool {
-    let is_partial = |name: &Ustr| columns.get(name).is_some_and(|column| column.filled < members.len());
-    let mixed: Vec<Ustr> = columns
-        .keys()
-        .filter(|name| {
-            let successors = layout.successors(**name);
-            !successors.is_empty() && (is_partial(name) || successors.iter().any(is_partial))
-        })
-        .copied()
-        .collect();
-    for member in members {
+fn retire_mixed_names(dom: &mut WeakDom, class: Class, layout: &Layout) -> Class {
+    let is_mixed = |name: &&Ustr| {
+        let successors = layout.successors(**name);
+        !successors.is_empty() && (class.is_partial(name) || successors.iter().any(|name| class.is_partial(name)))
+    };
+    let mixed: Vec<&Ustr> = class.columns.keys().filter(is_mixed).collect();
+    if mixed.is_empty() {
+        return class;
+    }
+    let mut renamed = Class::default();
+    for member in &class.members {
         let Some(instance) = dom.get_by_ref_mut(*member) else {
             continue;
         };
         for older in &mixed {
-            for (name, value) in layout.retire(*older, &instance.properties) {
+            for (name, value) in layout.retire(**older, &instance.properties) {
                 match value {
                     Some(value) => instance.properties.insert(name, value),
                     None => instance.properties.remove(&name),
                 };
             }
         }
+        renamed.add(instance);
     }
-    !mixed.is_empty()
+    renamed
 }
 
-fn complete(dom: &mut WeakDom, members: &[Ref], layout: &Layout, name: Ustr, column: &Column) {
+fn complete(dom: &mut WeakDom, class: &Class, layout: &Layout) {
+    let uneven = class.columns.iter().filter(|(name, column)| class.is_partial(name) || column.types.len() > 1);
+    let fillers: Vec<_> = uneven.map(|(name, column)| (*name, filler(layout, *name, column))).collect();
+    if fillers.is_empty() {
+        return;
+    }
+    for member in &class.members {
+        let Some(instance) = dom.get_by_ref_mut(*member) else {
+            continue;
+        };
+        for (name, (ty, default)) in &fillers {
+            let value = match instance.properties.get(name) {
+                Some(value) if value.ty() == *ty => continue,
+                Some(value) => values::convert(value, *ty),
+                None if *name == *RAW_NAME => Some(BinaryString::from(instance.name.as_bytes()).into()),
+                None => default.clone(),
+            };
+            if let Some(value) = value {
+                instance.properties.insert(*name, value);
+            }
+        }
+    }
+}
+
+/// The type that a column takes, and the value for an instance that has none.
+fn filler(layout: &Layout, name: Ustr, column: &Column) -> (VariantType, Option<Variant>) {
     let ty = match (column.types.as_slice(), layout.declared_type(name)) {
         ([only], _) => *only,
         (_, Some(VariantType::String | VariantType::ContentId) | None) => VariantType::BinaryString,
@@ -96,19 +124,5 @@ fn complete(dom: &mut WeakDom, members: &[Ref], layout: &Layout, name: Ustr, col
         let count = |value: &&Variant| column.sample.iter().filter(|other| other == value).count();
         column.sample.iter().max_by_key(count)
     };
-    let default = layout.default_of(name).or_else(commonest).and_then(|value| values::convert(value, ty));
-    for member in members {
-        let Some(instance) = dom.get_by_ref_mut(*member) else {
-            continue;
-        };
-        let value = match instance.properties.get(&name) {
-            Some(value) if value.ty() == ty => continue,
-            Some(value) => values::convert(value, ty),
-            None if name == NAME_BYTES => Some(BinaryString::from(instance.name.as_bytes()).into()),
-            None => default.clone(),
-        };
-        if let Some(value) = value {
-            instance.properties.insert(name, value);
-        }
-    }
+    (ty, layout.default_of(name).or_else(commonest).and_then(|value| values::convert(value, ty)))
 }
