@@ -52,6 +52,8 @@ pub fn router(bridge: Arc<Bridge>, port: u16) -> Router {
 
 async fn upgrade(State(door): State<Door>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
     upgrade
+        // The whole buffer is zeroed before each read, and most frames are short.
+        .read_buffer_size(16 << 10)
         .max_message_size(wire::LARGEST_FRAME)
         .max_frame_size(wire::LARGEST_FRAME)
         .on_upgrade(move |socket| carry(socket, door.open(Transport::WebSocket, &headers)))
