@@ -129,7 +129,8 @@ impl DataModel {
     /// An error ends the thread and goes to the output.
     pub(crate) fn resume(&self, identity: Identity, thread: &Thread, mut arguments: MultiValue) {
         let scheduler = &self.scheduler;
-        if !scheduler.is_alive(identity) || !thread.is_resumable() {
+        // In a closing place the thread would fail, and so would each listener that hears of that.
+        if self.watchdog.is_halted() || !scheduler.is_alive(identity) || !thread.is_resumable() {
             return;
         }
         let nesting = scheduler.nesting.replace(scheduler.nesting.get() + 1);

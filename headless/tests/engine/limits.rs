@@ -1,9 +1,9 @@
 use std::{
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, mpsc},
     time::Duration,
 };
 
-use studlink_headless::{Clock, Limits, Options};
+use studlink_headless::{Clock, DataModel, Limits, Options};
 
 use crate::open;
 
@@ -31,6 +31,20 @@ fn endless_allocation_is_stopped() {
         assert!(outcome.unwrap_err().contains("not enough memory"), "{body}");
         assert_eq!(place.eval("return 1"), Ok(1.into()));
     }
+}
+
+#[test]
+fn a_closing_place_starts_no_thread() {
+    let place = open(Options { frame: Duration::ZERO, ..Options::default() });
+    place
+        .eval("for _ = 1, 20 do game:GetService('RunService').Heartbeat:Connect(function() os.clock() end) end")
+        .unwrap();
+    let (report, failures) = mpsc::channel();
+    let listen = move |_: &DataModel, ()| Ok(report.send(()).is_ok());
+    place.call(|model| model.export("reportError", listen).unwrap()).unwrap();
+    drop(place);
+    let failed = failures.iter().count();
+    assert!(failed <= 1, "only the thread that was running may fail, but {failed} did");
 }
 
 #[derive(Default)]
