@@ -230,6 +230,39 @@ fn a_run_stays_in_its_place_when_its_caller_chooses_another() {
 }
 
 #[test]
+fn steps_after_making_a_place_go_to_that_place() {
+    let (app, studio) = start();
+    let new = step("place", json!({ "op": "new", "file": "Fresh.rbxl" }));
+    let run = run(&app, &[step("create", part("Before")), new, step("create", part("After"))], json!({}));
+    assert_eq!(run.status, RunStatus::Succeeded);
+    assert!(has(&studio, "Before") && !has(&studio, "After"));
+    assert_eq!(app.call("find", json!({ "nameContains": "After" })).output["total"], 1);
+}
+
+#[test]
+fn a_step_times_out_while_another_run_of_its_correlation_id_waits_for_a_person() {
+    let (app, _studio) = start();
+    let tagged = json!({ "correlationId": "job" });
+    let asks = and(running(&[step("create", part("Asked"))]), tagged.clone());
+    app.client("careful", Access::Ask).call("workflow", asks).unwrap();
+    wait_for("the question", || app.status().approvals.pop());
+    let run = run(&app, &[and(held(), json!({ "timeoutMs": 200 }))], tagged);
+    assert!(json!(run)["lastError"].to_string().contains("longer than 200 ms"), "{run:?}");
+}
+
+#[test]
+fn a_step_does_not_time_out_while_its_inner_workflow_waits_for_a_person() {
+    let (app, _studio) = start();
+    let inner = and(running(&[step("create", part("Asked"))]), json!({ "wait": true }));
+    let client = app.client("careful", Access::Ask);
+    let outer = running(&[and(step("workflow", inner), json!({ "timeoutMs": 3000 }))]);
+    let outer: Snapshot = client.call("workflow", outer).unwrap().parse().unwrap();
+    wait_for("the question", || app.status().approvals.pop());
+    std::thread::sleep(std::time::Duration::from_millis(3200));
+    assert_eq!(client.workflow_status(&outer.run_id).unwrap().status, RunStatus::Running);
+}
+
+#[test]
 fn cancelling_interrupts_the_step_and_frees_a_place_among_the_live_runs() {
     let (app, studio) = start_in(Sandbox::new().env("STUDLINK_WORKFLOW_RUNS", "1"), &[]);
     let run_id = begin(&app, &[held(), step("create", part("Never"))]);

@@ -44,6 +44,8 @@ pub struct Question {
     /// What a patch will do. It is applied only if that is still so.
     pub diff: Option<Diff>,
     pub correlation_id: String,
+    #[serde(skip)]
+    pub(super) within_steps: Vec<String>,
 }
 
 /// How a call that needed approval came to run.
@@ -108,8 +110,8 @@ impl Approvals {
         lock(&self.standing).contains(&(client.to_owned(), place_key))
     }
 
-    pub(super) fn holds_up(&self, correlation_id: &str) -> bool {
-        lock(&self.waiting).iter().any(|(approval, _)| approval.question.correlation_id == correlation_id)
+    pub(super) fn holds_up(&self, step: &String) -> bool {
+        lock(&self.waiting).iter().any(|(approval, _)| approval.question.within_steps.contains(step))
     }
 
     /// Succeeds once a person says yes. Dropping the future withdraws the question.
@@ -136,8 +138,8 @@ impl Approvals {
                 self.patience.as_secs()
             ))
             .hint(
-                "Nothing was done. Tell the user to answer in Studlink's window (or with `studlink approvals`), then \
-                 call again.",
+                "Nothing was done, and the question is gone. Once the user is there, call again; they answer in \
+                 Studlink's window (or with `studlink approvals`) while the call waits.",
             )),
         }
     }

@@ -50,6 +50,8 @@ pub struct Request {
     pub(crate) default_studio: Option<String>,
     /// How long Studio is given at least, where a tool would give it less.
     pub(crate) patience: Duration,
+    /// The workflow steps that this call is part of, outermost first.
+    pub(crate) within_steps: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -146,6 +148,7 @@ impl Request {
             authority: Authority::Client,
             default_studio: None,
             patience: Duration::ZERO,
+            within_steps: Vec::new(),
         }
     }
 

@@ -80,6 +80,7 @@ impl Permit {
             arguments: Json::clone(&self.arguments),
             diff: diff.cloned(),
             correlation_id: call.meta.correlation_id.clone().unwrap_or_default(),
+            within_steps: call.within_steps.clone(),
         };
         // Others may write while the person thinks. The patch's precondition guards against that.
         let had_turn = lock(&call.turn).take().is_some();

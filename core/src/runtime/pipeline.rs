@@ -86,6 +86,7 @@ impl Runtime {
             session: target?,
             progress: request.progress,
             patience: request.patience,
+            within_steps: request.within_steps,
             turn: Mutex::default(),
             reviewer: None,
             patched: recorder.patched.clone(),

@@ -75,6 +75,8 @@ pub struct Call {
     pub(crate) progress: Progress,
     /// How long Studio is given at least.
     pub(crate) patience: Duration,
+    /// The workflow steps whose time stands still while this call waits for a person.
+    pub(crate) within_steps: Vec<String>,
     pub(crate) turn: Mutex<Option<WriteTurn>>,
     pub(crate) reviewer: Option<Arc<dyn Reviewer>>,
     pub(crate) patched: Arc<Mutex<Patched>>,

@@ -64,6 +64,7 @@ impl Tool for RunAction {
             meta,
             studio_id: args.studio_id,
             atomic: args.atomic,
+            within_steps: call.within_steps.clone(),
         };
         let run = Runtime::of(&call.services)?.start_workflow(job).await?;
 

@@ -85,6 +85,7 @@ impl Attempts<'_> {
             progress: self.run.doing.clone(),
             default_studio: self.job.studio_id.clone(),
             patience: Duration::from_millis(self.step.timeout_ms.unwrap_or_default()),
+            within_steps: self.job.within_steps.iter().cloned().chain([self.key()]).collect(),
             ..Request::new(self.job.caller.clone(), &self.step.action_id, self.input.clone().into())
         }))
     }
@@ -116,7 +117,11 @@ impl Attempts<'_> {
     }
 
     fn awaits_person(&self) -> bool {
-        self.job.meta.correlation_id.as_ref().is_some_and(|id| self.runtime.approvals.holds_up(id))
+        self.runtime.approvals.holds_up(&self.key())
+    }
+
+    fn key(&self) -> String {
+        format!("{} {}", self.run.state.borrow().snapshot.run_id, self.id)
     }
 
     fn is_safe_to_repeat(&self, error: &Error) -> bool {

@@ -87,7 +87,7 @@ async fn place_of(runtime: &Runtime, job: &Job, prepared: &Prepared) -> Result<O
 
 /// Whether a step changes the caller's target, and so that of the steps after it.
 pub(super) fn moves_target(entry: &Entry, op: Option<&str>) -> bool {
-    matches!((entry.name, op), ("set_active_studio", _) | ("place", Some("open")))
+    matches!((entry.name, op), ("set_active_studio", _) | ("place", Some("open" | "new")))
 }
 
 pub(super) fn starts_workflow(entry: &Entry, op: Option<&str>) -> bool {

@@ -42,6 +42,8 @@ struct Job {
     /// The place of every step that names none.
     studio_id: Option<String>,
     atomic: bool,
+    /// The steps of other workflows that started this one.
+    within_steps: Vec<String>,
 }
 
 impl Job {

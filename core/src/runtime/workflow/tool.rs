@@ -58,7 +58,8 @@ pub struct Args {
 
 impl Tool for Workflow {
     const NAME: &str = "workflow";
-    const DESCRIPTION: &str = "Run several tool calls as one job, checked up front. status gives the outputs.";
+    const DESCRIPTION: &str =
+        "Run tool calls as one job, checked up front; each is an undo step. status gives outputs.";
     const HINTS: Hints = Hints::DESTRUCTIVE;
     const TAKES_STUDIO_ID: bool = false;
     const TAKES_DRY_RUN: bool = true;
