@@ -63,7 +63,10 @@ fn a_new_place_is_built_saved_and_never_made_over_a_file() {
         app.call("create", part("First"));
         let script = json!({ "parent": "ServerScriptService", "name": "Main", "className": "Script", "source": "" });
         app.call("script_create", json!({ "scripts": [script] }));
-        app.call("place", json!({ "op": "save", "overwrite": true }));
+        let copy = app.call("place", json!({ "op": "save", "file": format!("Copy of {name}") })).text;
+        assert!(copy.contains(&format!("{name} is still your target")), "{copy}");
+        app.call("place", json!({ "op": "save" }));
+        app.fail("place", json!({ "op": "save" }), "FILE_EXISTS");
         app.call("place", json!({ "op": "close" }));
         let saved = fs::read(&file).unwrap();
         assert!(saved.starts_with(start.as_bytes()));
@@ -75,6 +78,18 @@ fn a_new_place_is_built_saved_and_never_made_over_a_file() {
         app.call("script_read", json!({ "paths": ["ServerScriptService.Main"] }));
         app.call("place", json!({ "op": "close" }));
     }
+}
+
+#[test]
+fn a_new_place_replaces_nothing_but_its_own_blank_file() {
+    let (app, other) = with_open_file();
+    let (new, file) = (json!({ "op": "new", "file": "Obby.rbxl" }), app.files().join("Obby.rbxl"));
+    app.call("place", new.clone());
+    app.fail("place", json!({ "op": "save", "file": other }), "FILE_EXISTS");
+    fs::write(&file, "someone else's work").unwrap();
+    app.fail("place", json!({ "op": "save" }), "FILE_CHANGED");
+    fs::remove_file(&file).unwrap();
+    app.fail("place", new, "FILE_EXISTS");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `place` export and import.
 
-use studlink_testkit::{App, json};
+use studlink_testkit::{App, json, wait_until};
 
 use crate::bench::{Bench, assert_mentions, paths};
 
@@ -42,6 +42,26 @@ fn an_export_overwrites_only_when_told_and_says_what_it_lacks() {
     assert_mentions(&replaced.text, &["Workspace.Car.Ghost", "drafts of Workspace.Car.Drive"]);
     assert_eq!(std::fs::read(replaced.output["backup"].as_str().unwrap()).unwrap(), first);
     bench.fail("place", json!({ "op": "export", "file": "W.rbxm", "paths": ["Workspace"] }), "EXPORT_FAILED");
+}
+
+#[test]
+fn a_file_that_appears_during_an_export_is_kept() {
+    let bench = Bench::new(CAR);
+    bench.eval(
+        r#"host.override("SerializationService.SerializeInstancesAsync", function(serialize, ...)
+            host.exporting = true
+            repeat task.wait() until not host.exporting
+            return serialize(...)
+        end)"#,
+    );
+    let (client, file) = (bench.client.clone(), bench.files().join("Car.rbxm"));
+    let export = json!({ "op": "export", "file": "Car.rbxm", "paths": ["Workspace.Car"] });
+    let call = std::thread::spawn(move || client.call("place", export));
+    wait_until("the export to start", || bench.eval("return host.exporting") == true);
+    std::fs::write(&file, "someone else's work").unwrap();
+    bench.eval("host.exporting = false");
+    assert_eq!(call.join().unwrap().unwrap_err().code, "FILE_EXISTS");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "someone else's work");
 }
 
 #[test]

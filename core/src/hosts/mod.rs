@@ -51,6 +51,8 @@ struct Host {
     ticket: String,
     loaded: Loaded,
     unsaved: AtomicBool,
+    /// The file is still the empty place that we made.
+    blank: AtomicBool,
     exited: CancellationToken,
 }
 
@@ -159,7 +161,8 @@ impl Hosts {
         let loaded = process.ask(request).await.inspect_err(|_| self.bridge.revoke_ticket(&ticket))?;
 
         let exited = CancellationToken::new();
-        let host = Arc::new(Host { process, ticket, loaded, unsaved: AtomicBool::new(false), exited: exited.clone() });
+        let (unsaved, blank) = Default::default();
+        let host = Arc::new(Host { process, ticket, loaded, unsaved, blank, exited: exited.clone() });
         lock(&self.open).insert(file.to_owned(), host.clone());
         lock(&self.lost).remove(file);
         tokio::spawn(self.clone().watch(file.to_owned(), host.ticket.clone(), child, exited));
@@ -182,10 +185,18 @@ impl Hosts {
         exited.cancel();
     }
 
+    /// Lets the first save replace `file` unasked. The host still refuses if it has changed on disk.
+    pub fn note_blank(&self, file: &Path) -> Result<()> {
+        self.host(file).map(|host| host.blank.store(true, Ordering::Relaxed))
+    }
+
     pub async fn save(&self, file: &Path, destination: Option<&Path>, overwrite: bool) -> Result<Saved> {
         let host = self.host(file)?;
+        let was_blank = destination.is_none() && host.blank.swap(false, Ordering::Relaxed);
+        let overwrite = overwrite || was_blank;
         let request = json!({ "op": "save", "file": destination.map(Path::to_string_lossy), "overwrite": overwrite });
         let saved = host.ask(request).await;
+        host.blank.fetch_or(was_blank && saved.is_err(), Ordering::Relaxed);
         self.check_unsaved(file).await;
         saved
     }

@@ -10,7 +10,7 @@ use std::{
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use studlink_formats::{Encoding, Written, replace_file};
+use studlink_formats::{Encoding, Written, create_file, replace_file};
 
 use crate::{Engine, EngineHandle, Options, Place, world::Tree};
 use recovery::Recovery;
@@ -146,7 +146,12 @@ impl PlaceFile {
                 "Save a copy under a new name; .rbxl loses the least.",
             ));
         }
-        let backup = replace_file(&target, &written.bytes).map_err(failed)?;
+        // A file that has appeared since the checks above has passed none of them.
+        let backup = match exists {
+            true => replace_file(&target, &written.bytes),
+            false => create_file(&target, &written.bytes).map(|()| None),
+        };
+        let backup = backup.map_err(failed)?;
         if is_own {
             self.fingerprint = fingerprint(&written.bytes);
         }

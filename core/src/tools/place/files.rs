@@ -15,6 +15,10 @@ use crate::{Error, Result};
 
 pub(super) async fn create(call: &Call, file: &str) -> Result<Answer> {
     let file = call.services.folders.check(file, FileKind::Place)?;
+    if call.services.hosts.files().contains(&file) {
+        return Err(Error::client("FILE_EXISTS", format!("{} is open already.", file.display()))
+            .hint("Choose another name, or close it."));
+    }
     let file = off_thread(move || {
         let encoding = Encoding::of_path(&file).unwrap_or(Encoding::Binary);
         let written = studlink_formats::write(studlink_formats::new_place(), encoding).map_err(Error::internal)?;
@@ -29,6 +33,7 @@ pub(super) async fn create(call: &Call, file: &str) -> Result<Answer> {
     })
     .await?;
     let mut answer = open(call, &file).await?.note("It is new and empty, with no baseplate or spawn");
+    call.services.hosts.note_blank(&file)?;
     answer.summary = answer.summary.replacen("Opened", "Created", 1);
     Ok(answer)
 }
@@ -72,6 +77,10 @@ pub(super) async fn save(call: &Call, destination: Option<&str>, overwrite: bool
     let saved = call.services.hosts.save(&file, copy, overwrite).await?;
 
     let mut answer = Answer::said(format!("Saved {} ({} bytes).", saved.file.display(), saved.bytes), &saved);
+    if copy.is_some() {
+        answer =
+            answer.note(format!("That is a copy. {} is still your target, and is unchanged on disk", file.display()));
+    }
     if let Some(backup) = &saved.backup {
         answer = answer.note(format!("What it replaced is kept as {}", backup.display()));
     }

@@ -1,5 +1,6 @@
 //! Models out of and into a place, whether it is in Studio or in a file.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -38,11 +39,15 @@ fn locate(call: &Call, file: &str) -> Result<PathBuf> {
     call.services.folders.check(file, FileKind::Model)
 }
 
+fn exists_already(file: &std::path::Path) -> Error {
+    Error::client("FILE_EXISTS", format!("{} exists already.", file.display()))
+        .hint("Choose another name, or pass overwrite; a backup is then kept.")
+}
+
 pub(super) async fn export(call: &Call, file: &str, paths: &[String], overwrite: bool) -> Result<Answer> {
     let file = locate(call, file)?;
     if file.exists() && !overwrite {
-        return Err(Error::client("FILE_EXISTS", format!("{} exists already.", file.display()))
-            .hint("Choose another name, or pass overwrite; a backup is then kept."));
+        return Err(exists_already(&file));
     }
     let exported: Exported = call.request("export", json!({ "paths": Path::parse_all(paths)? }), TIMEOUT).await?;
     let destination = file.clone();
@@ -53,8 +58,14 @@ pub(super) async fn export(call: &Call, file: &str, paths: &[String], overwrite:
             Error::runtime("EXPORT_FAILED", format!("The model could not be converted: {cause}"))
                 .hint("Export it as .rbxm.")
         })?;
-        let backup = studlink_formats::replace_file(&destination, &written.bytes)
-            .map_err(|cause| storage::failed("write", &destination, cause))?;
+        let backup = match overwrite {
+            true => studlink_formats::replace_file(&destination, &written.bytes),
+            false => studlink_formats::create_file(&destination, &written.bytes).map(|()| None),
+        };
+        let backup = backup.map_err(|cause| match cause.kind() {
+            ErrorKind::AlreadyExists => exists_already(&destination),
+            _ => storage::failed("write", &destination, cause),
+        })?;
         Ok((written, backup))
     })
     .await?;
@@ -82,7 +93,7 @@ pub(super) async fn import(call: &Call, file: &str, parent: &str) -> Result<Answ
     let (file, parent) = (locate(call, file)?, Path::parse(parent)?);
     let written = off_thread(move || {
         let unreadable = |cause: std::io::Error| match cause.kind() {
-            std::io::ErrorKind::NotFound => {
+            ErrorKind::NotFound => {
                 Error::client("FILE_NOT_FOUND", format!("There is no file {}.", file.display())).hint("Check the path.")
             }
             _ => storage::failed("read", &file, cause),
