@@ -44,6 +44,8 @@ fn patterns_and_edits_that_would_explode() {
     refused(&app, "script_grep", json!({ "pattern": "((a{999}){999}){999}", "regex": true }), "size limit");
     let edit = json!({ "path": "Workspace.S", "find": "a", "replace": "a".repeat(100_000), "replaceAll": true });
     refused(&app, "script_edit", json!({ "edits": [edit] }), "longer than 16 MB");
+    let edit = json!({ "path": "Workspace.S", "startLine": 2, "replacement": "-".repeat((16 << 20) - 100_000) });
+    refused(&app, "script_edit", json!({ "edits": [edit] }), "longer than 16 MB");
 }
 
 #[test]

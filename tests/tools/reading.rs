@@ -140,6 +140,10 @@ fn inspect_reads_as_much_as_is_asked_and_says_what_it_could_not() {
         read.text,
         &["NOT_FOUND: Workspace.Nope", "no property Colour; did you mean Color", "no property Glow"],
     );
+    let mixed =
+        json!({ "paths": ["Workspace.Map.Part2", "Workspace.Map.Part2.Glow"], "properties": ["Anchored", "Range"] });
+    let read = bench.call("inspect", mixed).text;
+    assert!(!read.contains("no property"), "{read}");
 }
 
 #[test]

@@ -221,3 +221,16 @@ fn a_value_that_misfits_a_deprecated_property_names_its_successor() {
     let edit = setting("Workspace.Shop", json!({ "BackgroundColor": [30, 30, 30] }));
     assert_mentions(bench.refuse("modify", edit, "BAD_PROPERTY"), &["deprecated; did you mean BackgroundColor3"]);
 }
+
+#[test]
+fn a_list_of_colours_is_spread_over_a_gradient() {
+    let bench = Bench::new(r#"make("UIGradient", "Fade")"#);
+    for (given, held) in [
+        (json!(["#FF0000", "0, 1, 0", "#0000FF"]), "0=1, 0, 0 0.5=0, 1, 0 1=0, 0, 1"),
+        (json!("0=#FF0000 1=#0000FF"), "0=1, 0, 0 1=0, 0, 1"),
+        (json!(["1", "0", "0"]), "0=1, 0, 0 1=1, 0, 0"),
+    ] {
+        bench.set("Workspace.Fade", json!({ "Color": given }));
+        assert_eq!(bench.inspect("Workspace.Fade")["properties"]["Color"], held);
+    }
+}

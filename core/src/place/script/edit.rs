@@ -49,6 +49,7 @@ pub fn apply(path: &str, text: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     }
     let end = line_end(text);
     let mut text = replace_lines(path, text, edits, end)?;
+    check_size(path, text.len())?;
     for edit in edits {
         if let Edit::Text { find, replace, all, whole_word } = edit {
             let found = locate(path, &text, find, *all, *whole_word)?;
@@ -156,13 +157,18 @@ fn locate(path: &str, text: &[u8], find: &str, all: bool, whole_word: bool) -> R
     Ok(found)
 }
 
-fn replace_spans(path: &str, text: &[u8], found: Vec<Range<usize>>, replacement: &[u8]) -> Result<Vec<u8>> {
-    let removed: usize = found.iter().map(ExactSizeIterator::len).sum();
-    if text.len() - removed + found.len() * replacement.len() > LONGEST_SCRIPT_BYTES {
+fn check_size(path: &str, bytes: usize) -> Result<()> {
+    if bytes > LONGEST_SCRIPT_BYTES {
         let most = LONGEST_SCRIPT_BYTES >> 20;
         return Err(Error::client("TOO_LARGE", format!("The edit would make {path} longer than {most} MB."))
             .hint("Split the script into modules."));
     }
+    Ok(())
+}
+
+fn replace_spans(path: &str, text: &[u8], found: Vec<Range<usize>>, replacement: &[u8]) -> Result<Vec<u8>> {
+    let removed: usize = found.iter().map(ExactSizeIterator::len).sum();
+    check_size(path, text.len() - removed + found.len() * replacement.len())?;
     let mut edited = Vec::with_capacity(text.len());
     let mut next = 0;
     for span in found {

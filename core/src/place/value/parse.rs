@@ -111,7 +111,9 @@ impl Type {
             Self::Numbers(Shape::BrickColor) => r#""Bright red""#,
             Self::Numbers(Shape::CFrame) => r#""pos 0, 5, 0 | rot 0, 90, 0", or 3, 6 or 12 numbers"#,
             Self::Numbers(Shape::Color3) => r##""#FF8800", "1, 0.5, 0" or [255, 136, 0]"##,
-            Self::Numbers(Shape::ColorSequence) => r#""0=1, 0, 0 1=0, 0, 1", or one colour"#,
+            Self::Numbers(Shape::ColorSequence) => {
+                r##""0=#FF0000 1=#0000FF" (time=colour), a list of colours, or one"##
+            }
             Self::Numbers(Shape::NumberRange) => r#""1..3""#,
             Self::Numbers(Shape::NumberSequence) => r#""0=0 0.5=1~0.1 1=0", or one number"#,
             Self::Numbers(Shape::PhysicalProperties) => r#""0.7, 0.3, 0.5", or "" for the material's own"#,

@@ -60,6 +60,11 @@ fn split_point(point: &Json) -> Parsed<(Json, Json)> {
     parts.ok_or_else(|| "a keypoint is [time, value] or has the fields time and value".to_owned())
 }
 
+/// As opposed to the parts of one colour.
+fn are_colours(list: &[Json]) -> bool {
+    list.len() > 1 && list.iter().all(|item| item.is_string() && color(item).is_ok())
+}
+
 /// Each keypoint's time and payload, one after another.
 pub fn keypoints(shape: Shape, input: &Json) -> Parsed<Vec<f64>> {
     let input = input.get("keypoints").unwrap_or(input);
@@ -68,6 +73,10 @@ pub fn keypoints(shape: Shape, input: &Json) -> Parsed<Vec<f64>> {
         Json::String(text) if text.contains('=') => split_text(text)?,
         Json::Array(points) if points.iter().any(|point| point.is_array() || point.is_object()) => {
             points.iter().map(split_point).collect::<Parsed<_>>()?
+        }
+        Json::Array(colours) if shape == Shape::ColorSequence && are_colours(colours) => {
+            let time = |position: usize| position as f64 / (colours.len() - 1) as f64;
+            colours.iter().enumerate().map(|(position, colour)| (time(position).into(), colour.clone())).collect()
         }
         _ => {
             let arguments = input.as_str().and_then(|text| constructor(&shape.name(), text));

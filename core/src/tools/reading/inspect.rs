@@ -175,11 +175,13 @@ fn shared_names(asked: &[Path], items: &[Item]) -> Vec<String> {
     asked.iter().filter_map(note).collect()
 }
 
-/// One note for each class and name that was asked for in vain.
+/// One note for each class and name that was asked for in vain. A name that another of the items has is no mistake.
 fn missing_properties(catalog: &Catalog, items: &[Item], asked: &[String]) -> Vec<String> {
+    let found: BTreeSet<&String> = items.iter().flat_map(|item| &item.properties).map(|(name, _)| name).collect();
     let missing = items.iter().flat_map(|item| {
         asked.iter().filter(|name| item.property(name).is_none()).map(|name| (&*item.class_name, name))
     });
+    let missing = missing.filter(|(class, name)| !found.contains(name) || catalog.property(class, name).is_some());
     let note = |(class, name): (&str, &String)| match catalog.property(class, name) {
         Some(_) => format!("{class}.{name} cannot be read by a plugin"),
         None => format!("{class} has no property {}{}", excerpt(name), classes::suggest_property(catalog, class, name)),
