@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use studlink_core::setup::clients::{AddOptions, Edit, EntryState, KnownClient, Scope};
 use studlink_core::setup::{Access, Home, Installer, System};
 
-use super::{print, serve};
+use super::{print, start};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -63,7 +63,7 @@ impl Config {
 
 pub fn run(home: &Home, command: Command) -> anyhow::Result<()> {
     let installer = Installer::new(System::current()?, home.clone());
-    let port = serve::expected_port(home)?;
+    let port = start::expected_port(home)?;
     match command {
         Command::List => list(&installer, port)?,
         Command::Add { config, stdio, http, replace, access } => {

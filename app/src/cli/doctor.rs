@@ -9,7 +9,7 @@ use studlink_core::setup::doctor::{Finding, Fix, Health, ServiceState};
 use studlink_core::setup::settings::DEFAULT_PORT;
 use studlink_core::setup::{Home, Installer, System};
 
-use super::{print, serve};
+use super::{print, start};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(home: &Home, args: &Args) -> anyhow::Result<ExitCode> {
     let status = control::is_running(home).then(|| Remote::find(home)?.status()).transpose()?;
     // Settings that cannot be read are a finding, not a reason to stop.
-    let port = serve::expected_port(home).unwrap_or(DEFAULT_PORT);
+    let port = start::expected_port(home).unwrap_or(DEFAULT_PORT);
     let service = match &status {
         Some(status) => ServiceState::Running(status),
         None => ServiceState::Stopped {

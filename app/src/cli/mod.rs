@@ -10,6 +10,7 @@ mod plugin;
 mod running;
 mod selftest;
 pub mod serve;
+pub mod start;
 mod token;
 mod trust;
 mod uninstall;
@@ -29,7 +30,7 @@ use crate::{disk_image, stdio, tray, window};
 #[command(name = "studlink", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(flatten)]
-    flags: serve::Flags,
+    flags: start::Flags,
     /// Start in the tray, without opening the window
     #[arg(long)]
     background: bool,
@@ -40,7 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service alone, and print its MCP URL once it is ready
-    Serve(serve::Flags),
+    Serve(start::Flags),
     /// Open a place file in the running service
     Open(running::Open),
     /// Stop the running service

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use studlink_core::setup::plugin::PluginState;
 use studlink_core::setup::{Home, Installer, System};
 
-use super::{print, serve};
+use super::{print, start};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +33,7 @@ pub fn run(home: &Home, args: Args) -> anyhow::Result<ExitCode> {
     let folder = folder.as_deref();
     match args.command {
         Command::Install => {
-            let file = installer.install_plugin(folder, serve::expected_port(home)?)?;
+            let file = installer.install_plugin(folder, start::expected_port(home)?)?;
             print(format_args!(
                 "Installed {}\nRestart Studio if it is open. When it asks about 127.0.0.1, allow it.",
                 file.display()
@@ -49,7 +49,7 @@ pub fn run(home: &Home, args: Args) -> anyhow::Result<ExitCode> {
             }
         }
         Command::Status => {
-            let status = installer.plugin_status(folder, serve::expected_port(home)?)?;
+            let status = installer.plugin_status(folder, start::expected_port(home)?)?;
             print(format_args!("The plugin {}: {}", status.state.describe(), status.file.display()));
             if status.state != PluginState::Current {
                 print("Run `studlink plugin install`.");

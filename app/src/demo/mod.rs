@@ -3,11 +3,25 @@
 mod hud;
 mod map;
 
+use std::path::PathBuf;
+
 use rbx_dom_weak::{InstanceBuilder, WeakDom, types::Enum};
+use studlink_core::setup::{Home, storage};
 
 pub const FILE_NAME: &str = "Coin Island.rbxl";
 
 const SHADOW_MAP: Enum = Enum::from_u32(3);
+
+/// The user's copy of the sample place. One that they saved earlier is kept.
+pub fn file(home: &Home) -> anyhow::Result<PathBuf> {
+    let folder = home.folder().join("demo");
+    let file = folder.join(FILE_NAME);
+    if !file.exists() {
+        storage::create_private_folder(&folder)?;
+        storage::write_atomically(&file, &place()?)?;
+    }
+    Ok(file)
+}
 
 /// The bytes of a binary place file.
 pub fn place() -> anyhow::Result<Vec<u8>> {

@@ -19,7 +19,8 @@ use tray_icon::{MouseButton, MouseButtonState, TrayIconEvent};
 
 pub use self::desktop::shows_icons;
 use self::icon::{Icon, Item, Shown};
-use crate::cli::serve::{self, Flags, Started};
+use crate::cli::serve;
+use crate::cli::start::{self, Flags, Started};
 use crate::condition::{self, AFTERGLOW, Condition, State};
 use crate::window::{self, Opening};
 use crate::{launch, login};
@@ -46,8 +47,8 @@ pub fn run(home: &Home, flags: &Flags, background: bool) -> anyhow::Result<()> {
         }
         return serve::in_terminal(home, flags);
     }
-    let runtime = serve::runtime()?;
-    let started = runtime.block_on(serve::start(home, flags)).inspect_err(|cause| {
+    let runtime = start::runtime()?;
+    let started = runtime.block_on(start::service(home, flags)).inspect_err(|cause| {
         // After a double click there is nowhere else to read it.
         if !background && !std::io::stderr().is_terminal() {
             let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
@@ -194,7 +195,7 @@ async fn follow(service: Arc<Service>, post: Post) {
         }
     };
     let interrupted = async {
-        match serve::interruption() {
+        match start::interruption() {
             Ok(interruption) => interruption.await,
             Err(_) => std::future::pending().await,
         }

@@ -1,7 +1,5 @@
 //! Before rmcp sees a request: whose token it bears, and which of that client's windows sent it.
 
-use std::sync::{Arc, Mutex};
-
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -10,11 +8,9 @@ use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use rmcp::model::RequestId;
 use serde::Deserialize;
-use tokio_util::sync::CancellationToken;
 
 use super::LARGEST_BODY;
 use super::handler::Handler;
-use crate::sync::lock;
 use crate::tools::Caller;
 use crate::{loopback, secrets};
 
@@ -97,39 +93,4 @@ fn conversation(headers: &HeaderMap) -> Option<String> {
 
 pub(super) fn label(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.chars().take(LONGEST_LABEL).collect())
-}
-
-/// The tool calls in flight, so that a cancellation sent in another request can find its own.
-#[derive(Default)]
-pub(super) struct Running(Mutex<Vec<Arc<InFlight>>>);
-
-struct InFlight {
-    caller: String,
-    id: RequestId,
-    cancel: CancellationToken,
-}
-
-pub(super) struct Registration<'a>(&'a Running, Arc<InFlight>);
-
-impl Running {
-    pub fn register(&self, caller: &Caller, id: RequestId, cancel: CancellationToken) -> Registration<'_> {
-        let call = Arc::new(InFlight { caller: caller.key(), id, cancel });
-        lock(&self.0).push(call.clone());
-        Registration(self, call)
-    }
-
-    fn cancel(&self, caller: &Caller, id: &RequestId) {
-        let (key, calls) = (caller.key(), lock(&self.0));
-        let mut meant = calls.iter().filter(|call| call.caller == key && call.id == *id);
-        // Two windows that cannot be told apart may use the same id; then neither is cancelled.
-        if let (Some(only), None) = (meant.next(), meant.next()) {
-            only.cancel.cancel();
-        }
-    }
-}
-
-impl Drop for Registration<'_> {
-    fn drop(&mut self) {
-        lock(&self.0.0).retain(|call| !Arc::ptr_eq(call, &self.1));
-    }
 }

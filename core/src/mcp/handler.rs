@@ -15,8 +15,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value as Json;
 use tokio::sync::watch;
 
-use super::door::{self, Running};
-use super::{render, resources};
+use super::running::Running;
+use super::{door, render, resources};
 use crate::runtime::{self, Request, Runtime};
 use crate::tools::{Caller, Meta};
 use crate::{Error, Result};

@@ -4,6 +4,7 @@ mod door;
 mod handler;
 mod render;
 mod resources;
+mod running;
 
 use std::sync::Arc;
 
