@@ -5,6 +5,7 @@ mod files;
 mod meter;
 mod places;
 mod service;
+mod stretch;
 mod studio;
 
 const SMALL: usize = 10_000;

@@ -1,11 +1,10 @@
 //! What the plugin costs Studio, measured in the stand-in.
 
-use std::time::Duration;
-
 use studlink_headless::{Limits, Options};
 use studlink_testkit::{App, Json, Studio, json};
 
 use crate::meter::{median, median_time, milliseconds, row};
+use crate::stretch::{self, Stretch};
 use crate::{LARGE, places};
 
 const FRAME_MILLISECONDS: f64 = 1000.0 / 60.0;
@@ -39,20 +38,6 @@ fn counted(app: &App, studio: &Studio, tool: &str, arguments: Json) -> (f64, u64
     (milliseconds(|| app.call(tool, arguments)).0, count() - before)
 }
 
-/// The longest that Studio's thread takes to answer a knock while the call runs.
-fn longest_stretch(app: &App, studio: &Studio, tool: &str, arguments: &Json) -> f64 {
-    let client = app.client.clone();
-    std::thread::scope(|scope| {
-        let call = scope.spawn(move || client.call(tool, arguments).unwrap());
-        let mut longest = 0.0f64;
-        while !call.is_finished() {
-            longest = longest.max(milliseconds(|| studio.engine.call(|_| ()).unwrap()).0);
-            std::thread::sleep(Duration::from_micros(100));
-        }
-        longest
-    })
-}
-
 pub fn measure() {
     let (push, poll) =
         (paced_round_trip(""), paced_round_trip(r#"host.hide("HttpService.CreateWebStreamClient", true)"#));
@@ -67,10 +52,18 @@ pub fn measure() {
         ("inspect", json!({ "paths": ["Workspace.Coins.Coin[20000]"], "detail": "full" })),
     ];
     let stretches = reads.map(|(tool, arguments)| {
-        let samples: Vec<f64> = (0..5).map(|_| longest_stretch(&app, &studio, tool, &arguments)).collect();
-        format!("`{tool}` {:.1} ms ({:.1})", median(samples.clone()), samples.into_iter().fold(0.0, f64::max))
+        let run = |_| stretch::longest(&studio.engine, || drop(app.call(tool, arguments.clone())));
+        (tool, (0..5).map(run).collect::<Vec<Stretch>>())
     });
-    row("Longest stretch for which a read holds Studio's thread (worst run)", stretches.join(", "));
+    let by = |clock: fn(&Stretch) -> f64| {
+        let cells = stretches.iter().map(|(tool, runs)| {
+            let times: Vec<f64> = runs.iter().map(clock).collect();
+            format!("`{tool}` {:.1} ms ({:.1})", median(times.clone()), times.into_iter().fold(0.0, f64::max))
+        });
+        cells.collect::<Vec<_>>().join(", ")
+    };
+    row("Longest stretch for which a read holds Studio's thread (worst run)", by(|stretch| stretch.working));
+    row("The same by the wall clock", by(|stretch| stretch.elapsed));
 
     let cursor = app.call("find", json!({ "className": "Part" })).output["nextCursor"].take();
     let (time, commands) = counted(&app, &studio, "find", json!({ "cursor": cursor }));
