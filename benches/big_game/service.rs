@@ -75,6 +75,7 @@ pub fn measure() {
     let before = megabytes(app.pid(), "VmRSS");
     let _connected: Vec<Client> = (1..=HTTP_CLIENTS).map(connect).collect();
     let each = (megabytes(app.pid(), "VmRSS") - before) / HTTP_CLIENTS as f64;
+    row("The same once it has answered a call", format!("{before:.1} MB"));
     let (added, resident) = stdio_megabytes(&app);
     row(
         "Each further client over HTTP; over stdio",

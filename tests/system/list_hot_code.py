@@ -9,6 +9,7 @@ CARGO_PROFILE_RELEASE_STRIP=false.
 import collections
 import json
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -23,11 +24,10 @@ MOST_ALIAS_BYTES = 16_000
 UNTRACED = {"_ZN4sha2", "_ZN5hyper5proto2h14conn", "_ZN5tokio7runtime9scheduler", "_ZN5tokio7runtime4time"}
 CLIENT = {"name": "trace", "version": "1"}
 MODERN = {"protocolVersion": "2026-07-28", "clientCapabilities": {}, "clientInfo": CLIENT}
-REQUESTS = [
+OPENING = [
     ("tools/list", {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in MODERN.items()}}),
     ("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": CLIENT}),
     ("tools/list", {}),
-    ("tools/call", {"name": "list_studios"}),
 ]
 
 
@@ -37,13 +37,17 @@ def traced(scratch, trace, *arguments):
     return scratch.start("valgrind", *options, scratch.binary, *arguments, **pipes)
 
 
-def use(scratch, service):
+def connect(scratch, *requests):
     wait_for("the service", scratch.status)
     relay = traced(scratch, "relay", "stdio")
-    for method, params in REQUESTS:
+    for method, params in [*OPENING, *requests]:
         print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=relay.stdin, flush=True)
         check(method, "result" in json.loads(relay.stdout.readline()))
     relay.communicate()
+
+
+def use(scratch, service):
+    connect(scratch, ("tools/call", {"name": "list_studios"}))
     # Enough for the history to outgrow its first page.
     for _ in range(30):
         scratch.studlink("call", "list_studios")
@@ -77,23 +81,28 @@ def stems(trace, by_function):
 keep_to_loopback()
 with Scratch(sys.argv[1]) as scratch:
     scratch.env["STUDLINK_HOME"] = str(scratch.data)
-    use(scratch, traced(scratch, "service", "serve", "--port", "0", "--allow-dir", "."))
+    serve = ["serve", "--port", "0", "--allow-dir", "."]
+    waiting = traced(scratch, "waiting", *serve)
+    connect(scratch)
+    # Studlink does not handle this signal, so the code for stopping stays out of the trace.
+    waiting.send_signal(signal.SIGUSR1)
+    waiting.wait()
+    use(scratch, traced(scratch, "used", *serve))
     Desktop(scratch).start_panel()
     scratch.studlink("plugin", "install", "--dir", "plugins")
     scratch.studlink("client", "add", "cursor")
     use(scratch, traced(scratch, "tray", "--background"))
     names = stems_by_function(scratch)
-    relay, service, tray = (stems(scratch.home / trace, names) for trace in ["relay", "service", "tray"])
+    relay, waiting, used, tray = (stems(scratch.home / trace, names) for trace in ["relay", "waiting", "used", "tray"])
+    waiting |= UNTRACED
 
+groups = [relay - waiting, relay & waiting, waiting - relay, used - waiting - relay, tray - used - waiting - relay]
 lines = [
     "/* Written by tests/system/list_hot_code.py. */",
     "SECTIONS { .text.hot : {",
     "*crt*.o(.text) *(.text.startup*)",
-    # The linker pools the sections of one rule, so each kind of process gets its own.
-    *(
-        "*(\n" + "".join(f".text*.{name}*\n" for name in sorted(group)) + ")"
-        for group in [relay, (service | UNTRACED) - relay, tray - service - relay]
-    ),
+    # The linker pools the sections of one rule, so each kind of process and each stage of its life gets its own.
+    *("*(\n" + "".join(f".text*.{name}*\n" for name in sorted(group)) + ")" for group in groups),
     "} } INSERT BEFORE .text;",
 ]
 SCRIPT.write_text("\n".join(lines) + "\n")
