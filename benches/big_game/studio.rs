@@ -47,7 +47,7 @@ pub fn measure() {
     let studio = studio(&app, LARGE, false, COUNT_COMMANDS);
     let reads = [
         ("find", json!({ "className": "Part" })),
-        ("tree", json!({ "depth": 10 })),
+        ("tree", json!({ "depth": 10, "handles": true })),
         ("script_grep", json!({ "pattern": "WaitForChild" })),
         ("inspect", json!({ "paths": ["Workspace.Coins.Coin[20000]"], "detail": "full" })),
     ];

@@ -121,3 +121,13 @@ fn every_printed_path_reads_back_to_its_instance() {
     };
     seeded(40).run(&family, check).unwrap();
 }
+
+#[test]
+fn a_handle_outlasts_tens_of_thousands_of_later_ones() {
+    let bench =
+        Bench::new(r#"make("Part", "Door") for _ = 1, 33000 do make("Folder", "Twin", game.ServerStorage) end"#);
+    let handle = bench.inspect("Workspace.Door")["handle"].take();
+    let last = bench.inspect("ServerStorage.Twin[33000]")["handle"].take();
+    assert_eq!(bench.inspect(handle.as_str().unwrap())["handle"], handle);
+    assert_eq!(bench.inspect(last.as_str().unwrap())["path"], "ServerStorage.Twin[33000]");
+}

@@ -139,7 +139,7 @@ fn install_attributes(model: &DataModel) -> mlua::Result<()> {
         };
         let new = model.attribute_from_luau(&value);
         if new.is_none() && !value.is_nil() {
-            return fail(format!("{} is not a supported attribute type", type_name(&value)));
+            return fail(format!("{} is not a supported attribute type", type_name(&model.lua, &value)));
         }
         let unchanged = match (attributes.get(name.as_str()), &new) {
             (Some(Variant::Int32(old)), Some(Variant::Float64(new))) => f64::from(*old) == *new,

@@ -2,10 +2,10 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use mlua::{BString, FromLua, Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value};
+use mlua::{BString, FromLua, Function, Lua, LuaString, Table, Value};
 use rbx_dom_weak::{AHashMap, Ustr, types::Variant};
 
-use super::{DataModel, errors::fail, scheduler::GAME, values::type_name};
+use super::{DataModel, errors::fail, scheduler::GAME, values::type_name, wrappers};
 use crate::world::{
     Change, Id,
     class::{Access, Class, Property},
@@ -48,10 +48,10 @@ impl Members {
 }
 
 impl FromLua for Id {
-    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
-        match value.as_userdata().and_then(|data| data.borrow::<Self>().ok()) {
-            Some(id) => Ok(*id),
-            None => fail(format!("Instance expected, got {}", type_name(&value))),
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        match wrappers::unwrap(lua, &value) {
+            Some(id) => Ok(id),
+            None => fail(format!("Instance expected, got {}", type_name(lua, &value))),
         }
     }
 }
@@ -62,12 +62,12 @@ impl DataModel {
         let assign =
             self.function(|model, (id, key, value): (Id, LuaString, Value)| model.assign(id, &key.as_bytes(), value))?;
         let name = self.function(|model, id: Id| model.string(&model.tree.borrow()[id].name))?;
-        self.lua.register_userdata_type::<Id>(|registry| {
-            registry.add_meta_field(MetaMethod::Type, "Instance");
-            registry.add_meta_field(MetaMethod::Index, index);
-            registry.add_meta_field(MetaMethod::NewIndex, assign);
-            registry.add_meta_field(MetaMethod::ToString, name);
-        })?;
+        let metatable = &self.wrappers.metatable;
+        metatable.set("__type", "Instance")?;
+        metatable.set("__index", index)?;
+        metatable.set("__newindex", assign)?;
+        metatable.set("__tostring", name)?;
+        metatable.set("__metatable", "The metatable is locked")?;
 
         self.export("define", |model, (class, name, definition): (String, BString, Option<Table>)| {
             let class = Ustr::from(&class);
@@ -105,12 +105,7 @@ impl DataModel {
     }
 
     pub(crate) fn wrap_all(&self, ids: impl IntoIterator<Item = Id>) -> mlua::Result<Table> {
-        let ids: Vec<Id> = ids.into_iter().collect();
-        let list = self.lua.create_table_with_capacity(ids.len(), 0)?;
-        for id in ids {
-            list.raw_push(self.wrap(id)?)?;
-        }
-        Ok(list)
+        self.wrappers.list(&self.lua, &Vec::from_iter(ids))
     }
 
     pub(crate) fn index(&self, id: Id, key: &[u8]) -> mlua::Result<Value> {

@@ -71,6 +71,7 @@ impl DataModel {
         let lua = Lua::new();
         let host = lua.create_table()?;
         let scheduler = scheduler::Scheduler::new(&lua, &engine.options)?;
+        let wrappers = wrappers::Wrappers::new(&lua)?;
         let model = Rc::new_cyclic(|this| Self {
             id,
             role,
@@ -86,7 +87,7 @@ impl DataModel {
             scripts: scripts::Scripts::default(),
             watchdog: limits::Watchdog::new(engine.options.limits, engine.halted.clone()),
             enum_items: record::EnumItems::default(),
-            wrappers: wrappers::Wrappers::default(),
+            wrappers,
             host,
             lua,
         });

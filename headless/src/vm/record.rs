@@ -51,15 +51,15 @@ impl DataModel {
                     "invalid argument #{} to '{}' (number expected, got {})",
                     index + 1,
                     &*kind,
-                    type_name(part)
+                    type_name(&model.lua, part)
                 )),
             };
             model.numbers(&kind, &parts.iter().enumerate().map(narrow).collect::<mlua::Result<Vec<_>>>()?)
         })?;
-        self.export("kindOf", |model, value: Value| model.string(type_name(&value)))?;
-        self.export("partsOf", |_, (value, kind): (Value, LuaString)| match Record::of(&value) {
+        self.export("kindOf", |model, value: Value| model.string(type_name(&model.lua, &value)))?;
+        self.export("partsOf", |model, (value, kind): (Value, LuaString)| match Record::of(&value) {
             Some(record) if kind == record.kind.as_str() => Ok(MultiValue::from_vec(record.parts.clone())),
-            _ => fail(format!("{} expected, got {}", kind.display(), type_name(&value))),
+            _ => fail(format!("{} expected, got {}", kind.display(), type_name(&model.lua, &value))),
         })?;
         self.export("openRecord", |_, record: AnyUserData| {
             let record = record.borrow::<Record>()?;

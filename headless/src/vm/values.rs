@@ -1,6 +1,6 @@
 //! Stored values to Luau and back.
 
-use mlua::{Value, Vector};
+use mlua::{Lua, Value, Vector};
 use rbx_dom_weak::types::{
     Axes, BrickColor, CFrame, Color3, Color3uint8, ColorSequence, ColorSequenceKeypoint, Content,
     CustomPhysicalProperties, Enum, EnumItem, Faces, Font, FontStyle, FontWeight, Matrix3, NumberRange, NumberSequence,
@@ -10,15 +10,15 @@ use rbx_dom_weak::types::{
 use rbx_reflection::DataType;
 use studlink_formats::values;
 
-use super::{DataModel, errors::fail, record::Record};
-use crate::world::{Id, class::Property};
+use super::{DataModel, errors::fail, record::Record, wrappers};
+use crate::world::class::Property;
 
 /// What `typeof` says.
-pub fn type_name(value: &Value) -> &'static str {
+pub fn type_name(lua: &Lua, value: &Value) -> &'static str {
     match value {
         Value::Integer(_) => "number",
         Value::Vector(_) => "Vector3",
-        Value::UserData(data) if data.is::<Id>() => "Instance",
+        _ if wrappers::unwrap(lua, value).is_some() => "Instance",
         _ => Record::of(value).map_or(value.type_name(), |record| record.kind.as_str()),
     }
 }
@@ -160,18 +160,19 @@ impl DataModel {
                 Value::String(text) => {
                     format!("Invalid value \"{}\" for enum {name}", text.display())
                 }
-                _ => format!("EnumItem of type {name} expected, got {}", type_name(value)),
+                _ => format!("EnumItem of type {name} expected, got {}", type_name(&self.lua, value)),
             });
         }
         let ty = match property.slot {
             Some(slot) if slot.ty == Type::Color3uint8 => slot.ty,
             _ => data_type.ty(),
         };
-        self.value_as(value, ty).ok_or_else(|| format!("{} expected, got {}", script_type(ty), type_name(value)))
+        self.value_as(value, ty)
+            .ok_or_else(|| format!("{} expected, got {}", script_type(ty), type_name(&self.lua, value)))
     }
 
     pub(crate) fn attribute_from_luau(&self, value: &Value) -> Option<Variant> {
-        let ty = match type_name(value) {
+        let ty = match type_name(&self.lua, value) {
             "boolean" => Type::Bool,
             "number" => Type::Float64,
             "string" => Type::BinaryString,
@@ -194,7 +195,7 @@ impl DataModel {
             (Type::Int64, _) => (number_in(value)?.round() as i64).into(),
             (Type::Vector3, Value::Vector(v)) => Vector3::new(v.x(), v.y(), v.z()).into(),
             (Type::Ref, Value::Nil) => Ref::none().into(),
-            (Type::Ref, Value::UserData(data)) => self.tree.borrow()[*data.borrow::<Id>().ok()?].referent.into(),
+            (Type::Ref, _) => self.tree.borrow()[wrappers::unwrap(&self.lua, value)?].referent.into(),
             (Type::OptionalCFrame, Value::Nil) => Variant::OptionalCFrame(None),
             (Type::PhysicalProperties, Value::Nil) => PhysicalProperties::Default.into(),
             (_, Value::String(_) | Value::Integer(_) | Value::Number(_)) if script_type(ty) == "string" => {
@@ -249,9 +250,7 @@ impl DataModel {
             Type::Content => match record.parts.first()? {
                 Value::Nil => Content::none(),
                 Value::String(uri) => Content::from_uri(uri.to_string_lossy()),
-                object => {
-                    Content::from_referent(self.tree.borrow()[*object.as_userdata()?.borrow::<Id>().ok()?].referent)
-                }
+                object => Content::from_referent(self.tree.borrow()[wrappers::unwrap(&self.lua, &object)?].referent),
             }
             .into(),
             _ => return None,

@@ -4,7 +4,9 @@
 
 local HttpService = game:GetService("HttpService")
 
-local GENERATION_SIZE = 500_000
+-- Luau cannot yield while it regrows or collects a table, so each generation is small.
+local GENERATION_SIZE = 32_000
+local YOUNG_GENERATIONS = 16
 
 -- Names this load of the plugin, so that a handle from another place or an earlier load fits nothing.
 local LOAD = string.lower(string.sub(HttpService:GenerateGUID(false), 1, 6))
@@ -15,30 +17,36 @@ local function newGeneration(): Generation
 	return { serials = {}, instances = {}, size = 0 }
 end
 
--- The references must be strong: Luau may collect the wrapper of an instance that lives on. Two
--- generations bound them, and only what goes unused for a whole generation is forgotten.
-local young, old = newGeneration(), newGeneration()
+-- Newest first. The references must be strong: Luau may collect the wrapper of an instance that lives
+-- on. So they are bounded: one that is used when it has grown old moves to the front, and the oldest go.
+local generations = { newGeneration() }
 local lastSerial = 0
+
+local function keep(instance: Instance, serial: number): number
+	if generations[1].size >= GENERATION_SIZE then
+		table.insert(generations, 1, newGeneration())
+		if #generations > 2 * YOUNG_GENERATIONS + 1 then
+			table.remove(generations)
+		end
+	end
+	local newest = generations[1]
+	newest.serials[instance] = serial
+	newest.instances[serial] = instance
+	newest.size += 1
+	return serial
+end
 
 local Handles = { load = LOAD }
 
 function Handles.serial(instance: Instance): number
-	local known = young.serials[instance]
-	if known then
-		return known
+	for age, generation in generations do
+		local serial = generation.serials[instance]
+		if serial then
+			return if age <= YOUNG_GENERATIONS then serial else keep(instance, serial)
+		end
 	end
-	local serial = old.serials[instance]
-	if not serial then
-		lastSerial += 1
-		serial = lastSerial
-	end
-	if young.size >= GENERATION_SIZE then
-		young, old = newGeneration(), young
-	end
-	young.serials[instance] = serial
-	young.instances[serial] = instance
-	young.size += 1
-	return serial
+	lastSerial += 1
+	return keep(instance, lastSerial)
 end
 
 function Handles.of(instance: Instance): string
@@ -48,7 +56,12 @@ end
 function Handles.find(handle: string): Instance?
 	local load, digits = string.match(handle, "^@mcp:(%x+)%-(%d+)$")
 	local serial = if load == LOAD then tonumber(digits or "") else nil
-	return if serial then young.instances[serial] or old.instances[serial] else nil
+	for _, generation in generations do
+		if serial and generation.instances[serial] then
+			return generation.instances[serial]
+		end
+	end
+	return nil
 end
 
 return Handles

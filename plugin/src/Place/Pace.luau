@@ -32,10 +32,12 @@ function Pace.keep(command: Command)
 		+ math.clamp(frame * SHARE_OF_A_FRAME, USUAL_STRETCH_SECONDS, LONGEST_STRETCH_SECONDS)
 end
 
--- Listing cannot pause, so a parent that is known to be crowded gets a stretch to itself.
+-- Keeps pace too. Listing cannot pause, so a parent that is known to be crowded gets a stretch to itself.
 function Pace.children(command: Command?, parent: Instance): { Instance }
-	if command and crowded[parent] and pausesAt[command] then
-		pausesAt[command] = 0
+	if command then
+		if crowded[parent] and pausesAt[command] then
+			pausesAt[command] = 0
+		end
 		Pace.keep(command)
 	end
 	local children = parent:GetChildren()

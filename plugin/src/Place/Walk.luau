@@ -23,7 +23,7 @@ function Walk.under(
 	visit: (instance: Instance, childCount: number, level: number) -> (),
 	leave: ((parent: Instance) -> ())?
 ): (number, number)
-	local tops: { Instance }, hidden = root:GetChildren(), 0
+	local tops: { Instance }, hidden = Pace.children(command, root), 0
 	if root == game then
 		tops, hidden = Services.content()
 	end
@@ -42,7 +42,6 @@ function Walk.under(
 			continue
 		end
 		local children = Pace.children(command, instance)
-		Pace.keep(command)
 		visit(instance, #children, level)
 		if level < depth and #children > 0 then
 			table.insert(branches, { parent = instance, children = children, visited = 0 })

@@ -50,3 +50,14 @@ model:Destroy()
 equal(part.Parent, nil)
 equal(model.Name, "Model")
 refusal("locked", part, "Parent", workspace)
+
+-- No other userdata passes for an instance, and an instance's own metatable is out of reach.
+equal(getmetatable(part), "The metatable is locked")
+for _, other in { newproxy(), newproxy(true), CFrame.identity } do
+	equal(pcall(part.IsDescendantOf, other, workspace), false)
+	equal(pcall(part.IsDescendantOf, part, other), false)
+	local assigned = pcall(function()
+		link.Value = other
+	end)
+	equal(assigned, false)
+end
