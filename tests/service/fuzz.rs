@@ -55,7 +55,7 @@ fn exchanges() -> Vec<(&'static str, Json, Json)> {
         (
             "tree",
             json!({}),
-            json!({ "result": { "root": "game", "rows": { "items": [["Workspace", "Workspace", 0, 1, ""]] }, "searched": 1, "hidden": 0, "propertySeen": false } }),
+            json!({ "result": { "root": "game", "rows": { "items": [["Workspace", "Workspace", 0, 1, 7]] }, "searched": 1, "hidden": 0, "propertySeen": false, "handlePrefix": "@mcp:a-" } }),
         ),
         (
             "delete",
@@ -72,25 +72,29 @@ fn exchanges() -> Vec<(&'static str, Json, Json)> {
 fn a_mangled_reply_fails_its_call_and_nothing_else() {
     let app = App::start();
     let wire = std::sync::Mutex::new(Wire::connected(&app));
-    let check = |((tool, arguments, reply), mutations): ((&str, Json, Json), Mutations)| {
+    let failure = |(tool, arguments, reply): (&str, Json, Json), mutations: Mutations| {
         let mut frame = json!({ "type": "reply" });
         for (name, content) in reply.as_object().unwrap() {
             frame[name] = mutate(content.clone(), mutations.clone());
         }
         let client = app.client.clone();
-        let result = std::thread::scope(|scope| {
+        std::thread::scope(|scope| {
             let call = scope.spawn(move || client.call(tool, arguments));
             let mut wire = wire.lock().unwrap();
             frame["id"] =
                 std::iter::from_fn(|| wire.receive()).find(|frame| frame["type"] == "command").unwrap()["id"].take();
-            wire.send(frame.clone());
-            call.join().unwrap()
-        });
-        prop_assert!(
-            result.err().is_none_or(|error| !error.message.contains("crashed") && error.code != "UNREACHABLE"),
-            "{}",
-            frame
-        );
+            wire.send(frame);
+            call.join().unwrap().err()
+        })
+    };
+    // A sample that is refused as it stands would take no mutation past the decoder.
+    for exchange in exchanges() {
+        let expected = exchange.2["error"]["code"].as_str().map(str::to_owned);
+        assert_eq!(failure(exchange.clone(), Vec::new()).map(|error| error.code.to_string()), expected, "{exchange:?}");
+    }
+    let check = |(exchange, mutations)| {
+        let error = failure(exchange, mutations);
+        prop_assert!(error.is_none_or(|error| !error.message.contains("crashed") && error.code != "UNREACHABLE"));
         Ok(())
     };
     seeded(400).run(&(select(exchanges()), mutations()), check).unwrap();
