@@ -125,7 +125,7 @@ fn b5_with_its_port_taken_the_app_stays_up_and_moves_everything() {
         limits: Limits::from_environment().unwrap(),
         policy: None,
     };
-    let runtime = studlink::cli::serve::runtime().unwrap();
+    let runtime = studlink::cli::start::runtime().unwrap();
     let service = runtime.block_on(Service::start(options)).unwrap();
 
     User::at(&sandbox)

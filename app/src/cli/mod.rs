@@ -9,7 +9,7 @@ mod logging;
 mod plugin;
 mod running;
 mod selftest;
-pub mod serve;
+pub(crate) mod serve;
 pub mod start;
 mod token;
 mod trust;

@@ -250,7 +250,7 @@ impl DataModel {
             Type::Content => match record.parts.first()? {
                 Value::Nil => Content::none(),
                 Value::String(uri) => Content::from_uri(uri.to_string_lossy()),
-                object => Content::from_referent(self.tree.borrow()[wrappers::unwrap(&self.lua, &object)?].referent),
+                object => Content::from_referent(self.tree.borrow()[wrappers::unwrap(&self.lua, object)?].referent),
             }
             .into(),
             _ => return None,

@@ -79,8 +79,9 @@ return function(params: Params, command: Walk.Command): any
 			and (not property or hasProperty(instance, property.name))
 		then
 			local path = View.path(view, instance)
-			local handle = if params.handles then Handles.of(instance) else ""
-			Slices.add(rows, { path, instance.ClassName, childCount, level, handle } :: { any }, #path + ROW_BYTES)
+			-- The service makes the handle: 100,000 more strings would lengthen the steps of Luau's collector.
+			local serial = if params.handles then Handles.serial(instance) else nil
+			Slices.add(rows, { path, instance.ClassName, childCount, level, serial } :: { any }, #path + ROW_BYTES)
 		end
 	end
 	local searched, hidden = Walk.under(root, params.depth or math.huge, command, visit, function(parent: Instance)
@@ -92,5 +93,6 @@ return function(params: Params, command: Walk.Command): any
 		searched = searched,
 		hidden = hidden,
 		propertySeen = propertySeen,
+		handlePrefix = Handles.prefix,
 	}
 end

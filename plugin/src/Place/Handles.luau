@@ -36,7 +36,7 @@ local function keep(instance: Instance, serial: number): number
 	return serial
 end
 
-local Handles = { load = LOAD }
+local Handles = { load = LOAD, prefix = `@mcp:{LOAD}-` }
 
 function Handles.serial(instance: Instance): number
 	for age, generation in generations do
@@ -50,7 +50,7 @@ function Handles.serial(instance: Instance): number
 end
 
 function Handles.of(instance: Instance): string
-	return `@mcp:{LOAD}-{Handles.serial(instance)}`
+	return `{Handles.prefix}{Handles.serial(instance)}`
 end
 
 function Handles.find(handle: string): Instance?

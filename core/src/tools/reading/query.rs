@@ -40,6 +40,7 @@ pub struct Found<Rows = Vec<Hit>> {
     pub hidden: usize,
     /// Some instance had the property that was asked about.
     pub property_seen: bool,
+    handle_prefix: String,
 }
 
 /// It arrives as an array, in the order of these fields.
@@ -52,7 +53,9 @@ pub struct Hit {
     pub child_count: Option<u32>,
     #[serde(skip_serializing)]
     pub depth: u32,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing)]
+    serial: Option<u64>,
+    #[serde(skip_deserializing, skip_serializing_if = "String::is_empty")]
     pub handle: String,
 }
 
@@ -86,9 +89,13 @@ impl Query<'_> {
             "property": property,
             "handles": self.handles,
         });
-        let Found::<Slice<Hit>> { root, rows, searched, hidden, property_seen } =
+        let Found::<Slice<Hit>> { root, rows, searched, hidden, property_seen, handle_prefix } =
             call.request("query", params, TIMEOUT).await?;
-        Ok(Found { root, rows: rows.gather(call).await?, searched, hidden, property_seen })
+        let mut rows = rows.gather(call).await?;
+        for hit in &mut rows {
+            hit.handle = hit.serial.map(|serial| format!("{handle_prefix}{serial}")).unwrap_or_default();
+        }
+        Ok(Found { root, rows, searched, hidden, property_seen, handle_prefix })
     }
 
     /// The wanted value as each class that has the property would hold it.
