@@ -106,7 +106,7 @@ fn a_mangled_handshake_gets_no_session() {
     let proof = json!({
         "type": "proof",
         "proof": "00",
-        "plugin": { "studioId": "x", "version": "0", "build": "0", "protocol": 1 },
+        "plugin": { "studioId": "x", "version": "0", "build": "0", "protocol": studlink_plugin::PROTOCOL },
         "place": { "name": "P", "placeId": 0, "context": "edit" },
     });
     let check = |mutations: Mutations| {

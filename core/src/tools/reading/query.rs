@@ -43,7 +43,7 @@ pub struct Found<Rows = Vec<Hit>> {
     handle_prefix: String,
 }
 
-/// It arrives as an array, in the order of these fields.
+/// It arrives as an array, in the order of these fields, up to `serial`.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Hit {
