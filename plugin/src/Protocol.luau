@@ -77,6 +77,7 @@ export type Conditions = { latency: number, jitter: number, loss: number }
 export type ConditionsChange = { latency: number?, jitter: number?, loss: number? }
 export type Conflict = { path: string, what: string }
 export type Conflicts = { conflicts: { Conflict } }
+export type Content = { handles: string, pieces: PieceSlice, terrainCells: number? }
 export type Context = "edit" | "playtest server" | "playtest (solo)" | "unknown" | "file"
 export type CountGroupMembers = { group: string }
 export type CountTerrainCells = {}
@@ -92,6 +93,7 @@ export type Edits = {
 	properties: { PropertyEdit },
 	attributes: { AttributeEdit },
 	tags: { TagEdit },
+	mayBeCarried: boolean?,
 }
 export type EmulateDevice = { device: string?, orientation: Orientation?, stop: boolean }
 export type Emulated = {
@@ -226,6 +228,7 @@ export type Item = {
 export type ItemSlice = { items: { Item }, rest: number? }
 export type Items = { items: ItemSlice, failures: { Failure } }
 export type Kind = "property" | "attribute" | "source" | "tag"
+export type Label = { position: number, className: string, id: string }
 export type ListClasses = {}
 export type ListCollisionGroups = {}
 export type ListDevices = {}
@@ -289,6 +292,7 @@ export type OpenScript = {
 	selectedLines: { number --[[x2]] }?,
 	selectedText: string?,
 }
+export type OpenScriptTab = { path: Path, line: number }
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">="
 export type Orientation = "LandscapeLeft" | "LandscapeRight" | "Portrait" | "Sensor"
 export type Outcome = {
@@ -311,6 +315,16 @@ export type OutlineNode = {
 export type OutlineNodeSlice = { items: { OutlineNode }, rest: number? }
 export type Parameter = { name: string?, type: TypeNames? }
 export type Path = { text: string, start: string?, segments: { Segment }, loose: string? }
+export type Piece = { id: string, parent: number, body: PieceBody? }
+export type PieceBody = {
+	serials: { number },
+	names: string,
+	model: string?,
+	links: { PieceLink },
+	drafts: { { any --[[number, Bytes]] } },
+}
+export type PieceLink = { from: number, name: string, to: number }
+export type PieceSlice = { items: { Piece }, rest: number? }
 export type Pixels = { width: number, height: number, pixels: string, device: Emulated? }
 export type PlaceInfo = { name: string, placeId: number, context: Context, paused: boolean? }
 export type PlacedBreakpoint = {
@@ -366,6 +380,7 @@ export type RayHit = {
 }
 export type Raycast = { origin: { number --[[x3]] }, reach: { number --[[x3]] }, ignore: { Path } }
 export type ReadCapture = { id: string }
+export type ReadContent = { held: { [string]: boolean }, pointers: { [string]: { string } }? }
 export type ReadCoverage = {}
 export type ReadDebugHits = { clear: boolean }
 export type ReadInstances = {
@@ -493,10 +508,12 @@ export type Status = {
 export type Step =
 	| { op: "create", parent: Path, node: Node }
 	| { op: "insert", parent: Path, model: string }
+	| { op: "unpack", model: string, labels: { Label } }
 	| { op: "attach", parent: Path, held: Path, name: string? }
 	| { op: "set", targets: { Path }, edits: Edits }
 	| { op: "delete", target: Path }
 	| { op: "move", target: Path, to: Path, name: string?, clone: boolean }
+	| { op: "order", target: Path, parent: Path, index: number, previous: Path? }
 export type StepOwner = "you" | "user" | "another client"
 export type StopCode = {}
 export type Stuck = { stuck: { string }, undoable: boolean }
@@ -606,6 +623,7 @@ export type Handlers = {
 	read collisionGroups: (params: ListCollisionGroups, job: Job) -> { CollisionGroup },
 	read collisionMembers: (params: CountGroupMembers, job: Job) -> number,
 	read collisionParts: (params: ListParts, job: Job) -> { string },
+	read content: (params: ReadContent, job: Job) -> Content,
 	read coverage: (params: ReadCoverage, job: Job) -> { ScriptCoverage },
 	read debugHits: (params: ReadDebugHits, job: Job) -> { DebugHit },
 	read device: (params: EmulateDevice, job: Job) -> Emulated?,
@@ -620,6 +638,7 @@ export type Handlers = {
 	read loadAsset: (params: LoadAsset, job: Job) -> LoadedAsset,
 	read log: (params: ReadLog, job: Job) -> Log,
 	read network: (params: SetNetwork, job: Job) -> Network,
+	read openScript: (params: OpenScriptTab, job: Job) -> (),
 	read openScripts: (params: ListOpenScripts, job: Job) -> { OpenScript },
 	read outline: (params: ReadOutline, job: Job) -> Outline,
 	read patch: (params: ApplyPatch, job: Job) -> Outcome,
@@ -721,6 +740,7 @@ local GATES: { [string]: "read" | "write" | "code" } = {
 	collisionEdit = "write",
 	collisionMembers = "read",
 	collisionParts = "read",
+	content = "read",
 	export = "read",
 	openScripts = "read",
 	outline = "read",

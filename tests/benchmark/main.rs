@@ -3,6 +3,7 @@
 
 mod analysis;
 mod baseline;
+mod checkpoints;
 mod engine;
 mod files;
 mod memory;
@@ -28,6 +29,7 @@ fn main() {
         ("service", service::measure),
         ("files", files::measure),
         ("analysis", analysis::measure),
+        ("checkpoints", checkpoints::measure),
         ("baseline", baseline::measure),
         ("engine", engine::measure),
         ("memory", memory::measure),

@@ -128,7 +128,7 @@ fn all_of_one_client_is_reverted_after_a_look_at_what_cannot_be() {
     cursor.call("modify", fade("Early", 0.5)).unwrap();
     let first = app.status().calls[0].summary.clone();
     add_part(&app.client, "Others");
-    run_code(&cursor, "Instance.new('Folder', workspace)").join().unwrap().unwrap();
+    run_code(&cursor, "workspace.Terrain:FillBall(Vector3.zero, 8, Enum.Material.Grass)").join().unwrap().unwrap();
     add_part(&cursor, "Late");
 
     let mut user = User::at(&app);

@@ -89,8 +89,14 @@ fn a_mangled_reply_fails_its_call_and_nothing_else() {
         std::thread::scope(|scope| {
             let call = scope.spawn(move || client.call(tool, arguments));
             let mut wire = wire.lock().unwrap();
-            frame["id"] =
-                std::iter::from_fn(|| wire.receive()).find(|frame| frame["type"] == "command").unwrap()["id"].take();
+            frame["id"] = loop {
+                let command = std::iter::from_fn(|| wire.receive()).find(|frame| frame["type"] == "command").unwrap();
+                if command["op"] != "content" {
+                    break command["id"].clone();
+                }
+                let error = json!({ "code": "UNKNOWN_OP", "message": "This plugin takes no checkpoints." });
+                wire.send(json!({ "type": "reply", "id": command["id"], "error": error }));
+            };
             wire.send(frame);
             call.join().unwrap().err()
         })

@@ -5,6 +5,7 @@ mod answers;
 mod arguments;
 mod atomicity;
 mod bench;
+mod checkpoints;
 mod code;
 mod console;
 mod evals;

@@ -45,15 +45,16 @@ fn a_revert_is_refused_with_the_conflicts_named() {
     assert!(refusal.contains("Workspace.Lamp") && refusal.contains("Transparency"), "{refusal}");
     assert_eq!(studio.eval("return workspace.Lamp.Transparency"), 0.25);
 
-    for (tool, arguments) in [("tree", json!({})), ("execute_luau", json!({ "source": "workspace.Lamp.Name = 'x'" }))] {
+    for (tool, arguments) in [("tree", json!({})), ("execute_luau", json!({ "source": "return workspace.Lamp.Name" }))]
+    {
         app.fail("history", revert(&app.call(tool, arguments).run_id), "NOT_REVERTIBLE");
     }
 }
 
 #[test]
-fn a_revert_outlives_the_service_but_not_the_plugin() {
+fn a_revert_outlives_the_service_and_the_plugin_but_needs_its_place() {
     let (mut app, mut studio) = start();
-    let [first, second] = ["First", "Second"].map(|name| app.call("create", part(name)).run_id);
+    let [first, second, third] = ["First", "Second", "Third"].map(|name| app.call("create", part(name)).run_id);
     app.restart();
     wait_until("the plugin", || !app.status().places.is_empty());
     app.call("history", revert(&first));
@@ -61,8 +62,15 @@ fn a_revert_outlives_the_service_but_not_the_plugin() {
 
     studio.reload(&app);
     wait_until("the old session to go", || app.status().places.len() == 1);
-    assert_eq!(state(&app, &second), "expired");
-    assert!(app.fail("history", revert(&second), "REVERT_EXPIRED").to_string().contains("values to put back"));
+    assert_eq!(state(&app, &second), "available");
+    app.call("history", revert(&second));
+    assert_eq!(["Second", "Third"].map(|name| has(&studio, name)), [false, true]);
+
+    studio.eval("host.set(game, 'Name', 'Another place')");
+    studio.reload(&app);
+    wait_until("the old session to go", || app.status().places.len() == 1);
+    assert_eq!(state(&app, &third), "expired");
+    assert!(app.fail("history", revert(&third), "REVERT_EXPIRED").to_string().contains("Place1 is not open"));
 }
 
 #[test]
@@ -88,11 +96,11 @@ fn all_that_one_client_did_since_a_point_is_reverted_after_a_true_preview() {
             .unwrap();
         assert_eq!(
             report.reverted.iter().map(|run| &run.run_id).collect::<Vec<_>>(),
-            [&scripted, &changed, &made],
+            [&scripted, &coded, &changed, &made],
             "{report:#?}"
         );
-        assert_eq!(report.kept.iter().map(|kept| &kept.run.run_id).collect::<Vec<_>>(), [&contested, &coded]);
+        assert_eq!(report.kept.iter().map(|kept| &kept.run.run_id).collect::<Vec<_>>(), [&contested]);
     }
-    assert_eq!(["Before", "Made", "Coded", "Others"].map(|name| has(&studio, name)), [true, false, true, true]);
+    assert_eq!(["Before", "Made", "Coded", "Others"].map(|name| has(&studio, name)), [true, false, false, true]);
     assert_eq!(studio.eval("return game.ServerScriptService.Main.Source"), "print('one')\n");
 }

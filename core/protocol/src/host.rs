@@ -75,6 +75,10 @@ messages! {
     /// Gives those of the properties, each a class and a name, that can be set and that no save keeps.
     Unstored { properties: Vec<(String, String)> } -> Vec<(String, String)>;
 
+    /// What a save holds that no plugin can read, as a place file in base64: these services with only the
+    /// children that the engine supplies, terrain among them, and all other services whole.
+    Fixtures { services: Vec<String> } -> String;
+
     /// To `file` as a copy, or else to the file that is open.
     Save { file: Option<String>, #[serde(default)] overwrite: bool } -> Saved;
 

@@ -101,6 +101,11 @@ impl Path {
         &self.text
     }
 
+    /// The handle that it starts at, if not at the root.
+    pub fn start(&self) -> Option<&str> {
+        self.start.as_deref()
+    }
+
     /// The names from the root down. A path that starts at a handle has only those after it.
     pub fn segments(&self) -> &[Segment] {
         &self.segments

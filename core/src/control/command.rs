@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use super::Service;
 use crate::hosts::{FileKind, Opened, Source, real_path, recovery};
 use crate::runtime::history::Filter;
+use crate::runtime::review::Baseline;
 use crate::{Error, Result};
 
 /// Paths are absolute. A command gives `null` unless it says otherwise.
@@ -73,6 +74,16 @@ pub enum Command {
         studio_id: String,
         read_only: bool,
     },
+    Protect {
+        studio_id: String,
+        path: String,
+        is_protected: bool,
+    },
+    /// Gives a list of [`super::Child`].
+    Explore {
+        studio_id: String,
+        parent: Option<String>,
+    },
     /// With no place, for all places until the service stops. With no file, unlinks.
     LinkSourcemap {
         studio_id: Option<String>,
@@ -101,6 +112,46 @@ pub enum Command {
         /// By name. With none, in every place.
         place: Option<String>,
         dry_run: bool,
+    },
+    /// Gives the later [`crate::runtime::Run`]s that stand in the way of reverting this one, newest first.
+    EditsRestingOn {
+        run_id: String,
+    },
+    /// Gives a [`crate::runtime::review::Review`].
+    Review {
+        studio_id: String,
+        checkpoint: Option<String>,
+    },
+    /// Gives a list of [`crate::runtime::review::ScriptError`].
+    AddedErrors {
+        baseline: Baseline,
+    },
+    Keep {
+        baseline: Baseline,
+        keys: Vec<String>,
+        is_kept: bool,
+    },
+    /// With no keys, all that differs. Gives [`crate::runtime::review::TakenBack`].
+    TakeBack {
+        baseline: Baseline,
+        keys: Option<Vec<String>>,
+        dry_run: bool,
+    },
+    /// Gives the [`crate::toolkit::checkpoints::Checkpoint`].
+    MakeCheckpoint {
+        studio_id: String,
+        name: String,
+    },
+    /// Writes it as a place file, and gives a list of what that lacks.
+    SaveCheckpoint {
+        baseline: Baseline,
+        file: PathBuf,
+    },
+    /// Selects instances in Studio, and with a line opens the first as a script.
+    Reveal {
+        studio_id: String,
+        handles: Vec<String>,
+        line: Option<usize>,
     },
     /// Gives a [`crate::selftest::Report`]. Ask the user before setting `playtest`.
     Selftest {
@@ -159,6 +210,9 @@ impl Service {
                 runtime.stop_forbidden_code().await;
                 Ok(Json::Null)
             }
+            Command::Protect { studio_id, path, is_protected } => {
+                json(runtime.policy.set_protected(&services.named(&studio_id).await?.info(), path, is_protected))
+            }
             Command::LinkSourcemap { studio_id, file } => {
                 let place = match studio_id {
                     Some(id) => Some(services.named(&id).await?.info()),
@@ -167,9 +221,22 @@ impl Service {
                 json(services.link_sourcemap(place.as_ref(), file).await)
             }
             Command::SetPolicy { file } => json(runtime.policy.choose(file)),
-            // These two change nothing, and to announce them would wake their own caller for ever.
+            // These change nothing, and to announce them would wake their own caller for ever.
             Command::History { filter } => return json(runtime.runs(&filter).await),
             Command::ShowRun { run_id } => return json(runtime.run_detail(&run_id).await),
+            Command::EditsRestingOn { run_id } => return json(runtime.edits_resting_on(&run_id).await),
+            Command::Explore { studio_id, parent } => {
+                return json(runtime.explore(&studio_id, parent.as_deref()).await);
+            }
+            Command::Review { studio_id, checkpoint } => {
+                return json(runtime.review(&studio_id, checkpoint.as_deref()).await);
+            }
+            Command::AddedErrors { baseline } => return json(runtime.added_errors(&baseline).await),
+            Command::Keep { baseline, keys, is_kept } => json(runtime.keep_changes(&baseline, keys, is_kept).await),
+            Command::TakeBack { baseline, keys, dry_run } => json(runtime.take_back(&baseline, keys, dry_run).await),
+            Command::MakeCheckpoint { studio_id, name } => json(runtime.make_checkpoint(&studio_id, &name).await),
+            Command::SaveCheckpoint { baseline, file } => json(runtime.save_checkpoint(&baseline, file).await),
+            Command::Reveal { studio_id, handles, line } => json(runtime.reveal(&studio_id, &handles, line).await),
             Command::Revert { run_id } => {
                 let revert = runtime.revert(&run_id, false).await;
                 json(revert.result.and_then(|_| runtime.history.detail(&revert.run.run_id)))

@@ -3,6 +3,7 @@
 //! The API has its own port and token, both in an owner-only file. No client's token opens it.
 
 mod command;
+mod explorer;
 mod instance;
 mod quit_mark;
 mod remote;
@@ -11,6 +12,7 @@ mod service;
 mod status;
 
 pub use command::Command;
+pub use explorer::Child;
 pub use instance::is_running;
 pub use quit_mark::QuitMark;
 pub use remote::Remote;

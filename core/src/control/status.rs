@@ -43,6 +43,9 @@ pub struct Status {
     pub selftest_failures: Option<usize>,
     pub granted_folders: BTreeSet<PathBuf>,
     pub recoverable: Vec<Recoverable>,
+    /// The files whose place host has died, and that have not been opened since.
+    #[serde(default)]
+    pub lost: Vec<PathBuf>,
     /// Damaged files, place hosts that died, and the like.
     pub problems: Vec<Error>,
 }
@@ -76,6 +79,9 @@ pub struct OpenPlace {
     #[serde(default)]
     pub changed_on_disk: bool,
     pub read_only: bool,
+    /// The paths that no client may edit.
+    #[serde(default)]
+    pub protected: BTreeSet<String>,
     pub sourcemap: Option<PathBuf>,
 }
 
@@ -119,6 +125,7 @@ impl Service {
             unsaved: host_of(&info).is_some_and(|host| host.status().dirty),
             changed_on_disk: host_of(&info).is_some_and(|host| host.has_changed_on_disk()),
             read_only: self.runtime.policy.is_read_only(&info),
+            protected: self.runtime.policy.protected(&info),
             // Settings that do not load are among the problems already.
             sourcemap: services.sourcemap_file(&info).unwrap_or_default(),
             info,
@@ -139,6 +146,7 @@ impl Service {
             selftest_failures: self.runtime.last_selftest.failures(),
             granted_folders,
             recoverable,
+            lost: services.hosts.lost().into_keys().collect(),
             problems,
         }
     }

@@ -14,7 +14,7 @@ use super::process::{self, Process};
 use crate::Result;
 use crate::bridge::Session;
 use crate::changes::Changes;
-use crate::protocol::host::{Begin, Commit, Committed, FileStatus, Loaded, Message, Status, Unstored};
+use crate::protocol::host::{Begin, Commit, Committed, FileStatus, Fixtures, Loaded, Message, Status, Unstored};
 use crate::sync::lock;
 
 /// A file's time and size, which say whether its fingerprint must be taken again.
@@ -102,6 +102,11 @@ impl Host {
     pub async fn unstored(&self, properties: BTreeSet<(&str, &str)>) -> Result<Vec<(String, String)>> {
         let properties = properties.into_iter().map(|(class, name)| (class.to_owned(), name.to_owned())).collect();
         self.ask(Unstored { properties }).await
+    }
+
+    /// A place file, in base64, with what no plugin can read of these services, and with all others.
+    pub async fn fixtures(&self, services: Vec<String>) -> Result<String> {
+        self.ask(Fixtures { services }).await
     }
 
     /// Whether something else has written the file. One that is gone has no version to conflict with.

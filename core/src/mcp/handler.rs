@@ -152,6 +152,7 @@ fn meta(context: &Context) -> Result<Meta> {
         Some(_) => Err(bad(name, &format!("a string of at most {MAX_META_TEXT_LENGTH} bytes"))),
     };
     Ok(Meta {
+        entries: None,
         structured: flag("structured")?,
         dry_run: flag("dryRun")?,
         force: flag("force")?,

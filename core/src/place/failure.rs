@@ -24,6 +24,16 @@ impl From<Failure> for Error {
     }
 }
 
+pub fn revert_expired() -> Error {
+    explain(Error::client("REVERT_EXPIRED", ""))
+}
+
+/// Each conflict is a path and what has happened to it.
+pub fn revert_conflict(conflicts: impl IntoIterator<Item = (String, String)>) -> Error {
+    let conflicts = Vec::from_iter(conflicts.into_iter().map(|(path, what)| json!({ "path": path, "what": what })));
+    explain(Error::client("REVERT_CONFLICT", "").details(json!({ "conflicts": conflicts })))
+}
+
 impl From<BadPath> for Error {
     fn from(BadPath { text, cause }: BadPath) -> Self {
         Error::client("BAD_PATH", format!("The path `{}` {cause}.", excerpt(&text)))
@@ -119,11 +129,9 @@ pub fn explain(mut error: Error) -> Error {
             ),
             "Revert the later changes first, or make the change by hand.",
         ),
-        Cause::RevertExpired => (
-            "That edit can no longer be reverted: the plugin has reloaded, or has dropped it for newer ones."
-                .to_owned(),
-            PUT_BACK_BY_HAND,
-        ),
+        Cause::RevertExpired => {
+            ("That edit can no longer be reverted: it has been dropped for newer ones.".to_owned(), PUT_BACK_BY_HAND)
+        }
         _ => return error,
     };
     error.message = message;

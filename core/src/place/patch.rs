@@ -25,6 +25,8 @@ pub struct Patch {
     pub revisions: BTreeMap<String, String>,
     /// The handles of the scripts of whose new text the caller gave only a part.
     pub spliced: BTreeSet<String>,
+    /// What whoever allows it should know first.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -37,6 +39,11 @@ pub enum Step {
     Insert {
         parent: Path,
         model: String,
+    },
+    /// Makes the contents of an .rbxm file outside the place, for later steps to name and attach.
+    Unpack {
+        model: String,
+        labels: Vec<ops::Label>,
     },
     /// Adds an instance that the plugin holds outside the place, such as one that the engine has made.
     Attach {
@@ -56,6 +63,14 @@ pub enum Step {
         to: Path,
         name: Option<String>,
         clone: bool,
+    },
+    /// Puts what the patch has brought into `parent` after the sibling `previous`, or first.
+    Order {
+        target: Path,
+        parent: Path,
+        /// From 1. It orders those that follow the same sibling.
+        index: usize,
+        previous: Option<Path>,
     },
 }
 
@@ -79,6 +94,8 @@ pub struct Edits {
     pub attributes: Map<String, Json>,
     pub add_tags: Vec<String>,
     pub remove_tags: Vec<String>,
+    /// A part that a joint has carried to within rounding of its CFrame is not written, which would drag the rest again.
+    pub may_be_carried: bool,
 }
 
 impl Patch {
@@ -139,12 +156,19 @@ impl Step {
         Ok(match self {
             Self::Create { parent, node } => ops::Step::Create { parent: parent.clone(), node: node.to_wire(catalog)? },
             Self::Insert { parent, model } => ops::Step::Insert { parent: parent.clone(), model: model.clone() },
+            Self::Unpack { model, labels } => ops::Step::Unpack { model: model.clone(), labels: labels.clone() },
             Self::Attach { parent, held, name } => {
                 ops::Step::Attach { parent: parent.clone(), held: held.clone(), name: name.clone() }
             }
             Self::Set { targets, edits } => {
                 ops::Step::Set { targets: targets.clone(), edits: edits.to_wire(catalog, None)? }
             }
+            Self::Order { target, parent, index, previous } => ops::Step::Order {
+                target: target.clone(),
+                parent: parent.clone(),
+                index: *index,
+                previous: previous.clone(),
+            },
             Self::Delete { target } => ops::Step::Delete { target: target.clone() },
             Self::Move { target, to, name, clone } => {
                 ops::Step::Move { target: target.clone(), to: to.clone(), name: name.clone(), clone: *clone }
@@ -226,7 +250,13 @@ impl Edits {
         tags.extend(self.remove_tags.iter().map(|tag| (tag, false)));
         let tags =
             tags.into_iter().map(|(name, present)| ops::TagEdit { name: name.as_str().into(), present }).collect();
-        Ok(ops::Edits { origin: self.origin.clone(), properties, attributes, tags })
+        Ok(ops::Edits {
+            origin: self.origin.clone(),
+            properties,
+            attributes,
+            tags,
+            may_be_carried: self.may_be_carried,
+        })
     }
 }
 

@@ -33,10 +33,9 @@ impl Question {
     pub fn is_told_by_its_deed(&self) -> bool {
         let brings_nothing =
             |it: &DiffEntry| it.text.is_none() && !matches!(it.action, Action::Created | Action::Cloned);
-        let diff = self
-            .diff
-            .as_ref()
-            .filter(|diff| [&diff.breaks, &diff.errors, &diff.omissions].iter().all(|it| it.is_empty()));
+        let diff = self.diff.as_ref().filter(|diff| {
+            [&diff.breaks, &diff.errors, &diff.omissions, &diff.warnings].iter().all(|it| it.is_empty())
+        });
         self.kind == CallKind::Edit && diff.is_some_and(|diff| diff.entries.iter().all(brings_nothing))
     }
 }

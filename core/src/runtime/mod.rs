@@ -12,6 +12,7 @@ mod permit;
 mod pipeline;
 pub mod policy;
 mod recorder;
+pub mod review;
 mod run;
 mod script_writes;
 mod stopping;

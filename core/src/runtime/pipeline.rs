@@ -14,6 +14,7 @@ use super::recorder::Recorder;
 use super::{Authority, Finished, Request, Revertibility, RunStatus, Runtime};
 use crate::bridge::{Context, Session};
 use crate::sync::lock;
+use crate::toolkit::checkpoints::Reason;
 use crate::toolkit::{Answer, Call, Effect, Prepared, Reviewer, cap_text};
 use crate::{Error, Result, bridge};
 
@@ -184,7 +185,14 @@ impl Runtime {
             recorder.run.revert = Some(Revertibility::Impossible);
         }
         recorder.save();
+        if plan.touches_instances() && !plan.patches && !plan.starts_game {
+            lock(&call.patched).tracked.reason = plan.runs_code.then_some(Reason::Code);
+            call.before_changing().await;
+        }
         let result = call.committing(plan, prepared.run(call)).await;
+        if let Err(error) = call.after_changing(plan.runs_code).await {
+            tracing::warn!("the place after {} was not read: {error}", call.run_id);
+        }
         if lock(&call.patched).took_back {
             self.refresh_patch_states(call.session()?).await;
         }

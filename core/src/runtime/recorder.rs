@@ -78,6 +78,7 @@ impl Recorder {
         {
             let patched = lock(&self.patched);
             match patched.ids.as_slice() {
+                [] if patched.tracked.is_stored => run.revert = Some(Revertibility::Available),
                 [] if !patched.in_doubt => {}
                 [only] if !patched.in_doubt => {
                     (run.revert, run.patch_id) = (Some(Revertibility::Available), Some(only.clone()))

@@ -19,6 +19,7 @@ pub struct Limits {
     pub approval_time: Duration,
     pub history_age: Duration,
     pub history_bytes: u64,
+    pub checkpoint_bytes: u64,
     pub workflow: WorkflowLimits,
 }
 
@@ -43,6 +44,7 @@ impl Limits {
             approval_time: Duration::from_secs(or("STUDLINK_APPROVAL_SECONDS", 120)?),
             history_age: Duration::from_secs(or("STUDLINK_HISTORY_DAYS", 30)? * 24 * 60 * 60),
             history_bytes: or("STUDLINK_HISTORY_MB", 200)? << 20,
+            checkpoint_bytes: or("STUDLINK_CHECKPOINT_MB", 1024)? << 20,
             workflow: WorkflowLimits {
                 max_steps: or("STUDLINK_WORKFLOW_STEPS", 64)?,
                 max_timeout_ms: or("STUDLINK_WORKFLOW_TIMEOUT_MS", 300_000)?,

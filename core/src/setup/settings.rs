@@ -91,6 +91,9 @@ pub struct Settings {
     /// The Rojo sourcemap of each place that has one, by the same keys.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sourcemaps: BTreeMap<String, PathBuf>,
+    /// For each place, the paths that no client may edit. One that has no such key goes by `name:` and its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub protected: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Settings {

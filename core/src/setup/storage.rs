@@ -36,6 +36,22 @@ pub fn create_private_file(path: &Path) -> Result<()> {
     file.map(drop).map_err(|cause| failed("create", path, cause))
 }
 
+/// Opens a private SQLite file whose `user_version` must not be above `newest`, and runs `setup` in it.
+pub fn open_database(
+    path: &Path,
+    newest: u32,
+    setup: &str,
+    failed: impl Fn(rusqlite::Error) -> Error,
+) -> Result<rusqlite::Connection> {
+    create_private_file(path)?;
+    let connection = rusqlite::Connection::open(path).map_err(&failed)?;
+    if connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map_err(&failed)? > newest {
+        return Err(newer(path));
+    }
+    connection.execute_batch(setup).map_err(failed)?;
+    Ok(connection)
+}
+
 /// Opens the file at `path`, to be locked. Its content is never used.
 pub fn open_lock_file(path: &Path) -> Result<File> {
     create_private_folder(folder_of(path))?;

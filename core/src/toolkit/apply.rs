@@ -2,6 +2,7 @@
 
 use futures_util::future::BoxFuture;
 
+use super::checkpoints::Tracked;
 use super::foresight::Foresight;
 use super::patching::sourcemaps;
 use super::{Call, patching};
@@ -43,6 +44,7 @@ pub(crate) struct Patched {
     pub began_write: bool,
     /// A write has been made, so stopping now would leave the call half done.
     pub has_written: bool,
+    pub tracked: Tracked,
 }
 
 impl Call {
@@ -94,6 +96,7 @@ impl Call {
     }
 
     async fn commit(&self, patch: &Patch, pass: Pass<'_>) -> Result<Outcome> {
+        self.before_changing().await;
         self.reviewer.iter().try_for_each(|reviewer| reviewer.before_sending(self, patch))?;
         lock(&self.patched).in_doubt = true;
         let result = patch.send(self, pass).await;

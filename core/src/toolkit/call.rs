@@ -17,6 +17,10 @@ use crate::{Error, Result};
 /// How long a write waits for those before it.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// The name under which the user's own calls are recorded. No client can have it, because a client's name cannot be
+/// in brackets.
+pub const USER: &str = "(you)";
+
 /// Who is calling.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Caller {
@@ -27,6 +31,14 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub fn user() -> Self {
+        Self { client: USER.to_owned(), conversation: None }
+    }
+
+    pub fn is_user(&self) -> bool {
+        self.client == USER
+    }
+
     /// The narrowest name that we have for this caller.
     pub fn key(&self) -> String {
         match &self.conversation {
@@ -55,6 +67,9 @@ pub struct Meta {
     /// A label for the history. It grants nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<String>,
+    /// For a restore from the window: the keys of the entries to take back.
+    #[serde(skip)]
+    pub entries: Option<Vec<String>>,
 }
 
 /// What a long call is doing now, for its client to be told.
@@ -85,6 +100,26 @@ pub struct Call {
 }
 
 impl Call {
+    /// For what the window reads of a place. It is not recorded, and no policy applies.
+    pub(crate) fn of_user(services: Arc<Services>, session: Arc<Session>) -> Self {
+        Self {
+            run_id: String::new(),
+            caller: Caller::user(),
+            meta: Meta::default(),
+            services,
+            tool: "",
+            session: Some(session),
+            client: OnceLock::new(),
+            progress: Progress::default(),
+            min_timeout: Duration::ZERO,
+            within_steps: Vec::new(),
+            cancel: CancellationToken::new(),
+            turn: Mutex::default(),
+            reviewer: None,
+            patched: Arc::default(),
+        }
+    }
+
     /// The target. Fails only in a tool whose plan names none.
     pub fn session(&self) -> Result<&Arc<Session>> {
         self.session.as_ref().ok_or_else(|| Error::internal("This call was planned without a place."))

@@ -106,14 +106,7 @@ impl Ledger {
     }
 
     fn open(&self) -> Result<Connection> {
-        storage::create_private_file(&self.file)?;
-        let connection = Connection::open(&self.file).map_err(|cause| self.failed(cause))?;
-        let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-        if version.map_err(|cause| self.failed(cause))? > VERSION {
-            return Err(storage::newer(&self.file));
-        }
-        connection.execute_batch(SETUP).map_err(|cause| self.failed(cause))?;
-        Ok(connection)
+        storage::open_database(&self.file, VERSION, SETUP, |cause| self.failed(cause))
     }
 
     fn failed(&self, cause: rusqlite::Error) -> Error {

@@ -3,6 +3,7 @@
 mod answer;
 mod apply;
 mod call;
+pub mod checkpoints;
 mod choices;
 pub mod classes;
 pub(crate) mod commit;
@@ -29,7 +30,7 @@ pub mod types;
 
 pub use answer::{Answer, MAX_TEXT_CHARACTERS, cap_text};
 pub(crate) use apply::{Pass, Patched, Reviewer};
-pub use call::{Call, Caller, Meta, Progress};
+pub use call::{Call, Caller, Meta, Progress, USER};
 pub use commit::UnsavedEdit;
 pub use registry::{Entry, Prepared};
 pub use services::Services;

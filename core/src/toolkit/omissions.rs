@@ -16,7 +16,7 @@ const UNSAVED_SERVICES: [&str; 3] = ["CoreGui", "PluginGuiService", "PluginDebug
 impl Call {
     /// The outcome's diff with its omissions.
     pub(crate) async fn diff_of(&self, patch: &Patch, outcome: &Outcome) -> Result<Diff> {
-        let (mut diff, host) = (outcome.diff(), self.host());
+        let (mut diff, host) = (Diff { warnings: patch.warnings.clone(), ..outcome.diff() }, self.host());
         let is_applied = outcome.id.is_some();
         if is_applied && host.is_some() || self.session()?.info().context.is_playtest() {
             return Ok(diff);

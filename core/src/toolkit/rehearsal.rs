@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::Value as Json;
 use studlink_analysis::{Code, Game, Id, RunContext, Script};
+use studlink_dom::Tree;
+use studlink_formats::Contents;
 
 use super::Call;
 use super::survey::{Survey, analyse, read_code};
@@ -13,6 +17,7 @@ use crate::place::patch::{Edits, Node, Step};
 use crate::place::path::NEW;
 use crate::place::value::{ParseValue, Type};
 use crate::place::{Path, Value, reflection};
+use crate::protocol::ops::Label;
 
 /// The properties that bear on what scripts find, or on where they run.
 const TELLING: [&str; 5] = ["Name", "Source", "RunContext", "Enabled", "Disabled"];
@@ -27,7 +32,7 @@ pub struct Rehearsal {
 
 /// One thing that a patch does, with its instances as positions among the marks or among what it adds.
 enum Deed {
-    Add { parent: Spot, name: String, class: String },
+    Add { parent: Option<Spot>, name: String, class: String },
     Move(Spot, Option<Spot>),
     Rename(Spot, String),
     Write(Spot, Arc<Code>),
@@ -74,6 +79,10 @@ impl Deeds {
                     deeds.touches_scripts |=
                         ["Name", "Source", "RunContext"].iter().any(|it| edits.properties.contains_key(*it));
                 }
+                Step::Unpack { model, labels } => deeds.unpack(model, labels),
+                Step::Attach { parent, held, .. } if deeds.labels.contains_key(held.text()) => {
+                    deeds.displace(held, Some(parent), None);
+                }
                 Step::Delete { target } => deeds.displace(target, None, None),
                 Step::Move { target, to, name, clone: false } => deeds.displace(target, Some(to), name.as_ref()),
                 _ => {}
@@ -102,11 +111,33 @@ impl Deeds {
         self.touches_scripts |= node.edits.properties.contains_key("Source");
         let name = node.name.clone().unwrap_or_else(|| class.clone());
         let path = format!("{parent_path}.{name}");
-        self.list.push(Deed::Add { parent, name, class });
+        self.list.push(Deed::Add { parent: Some(parent), name, class });
         self.labels.insert(path.clone(), spot);
         self.labels.extend(node.id.as_ref().map(|id| (format!("{NEW}{id}"), spot)));
         self.set(&[spot], &node.edits);
         node.children.iter().for_each(|child| self.create(spot, &path, child));
+    }
+
+    /// Its instances stay outside the place until they are attached.
+    fn unpack(&mut self, model: &str, labels: &[Label]) {
+        let Some(contents) = BASE64_STANDARD.decode(model).ok().and_then(|bytes| Contents::read(&bytes).ok()) else {
+            return;
+        };
+        let (tree, first) = (Tree::of_place(contents.items, ""), self.added);
+        let spot = |id: studlink_dom::Id| Spot::Added(first + id.0 as usize - 1);
+        for id in tree.subtree(Tree::ROOT).skip(1) {
+            let (node, own) = (&tree[id], spot(id));
+            let parent = node.parent.filter(|parent| *parent != Tree::ROOT).map(spot);
+            let (name, class) = (String::from_utf8_lossy(&node.name).into_owned(), node.class.name.to_string());
+            self.list.push(Deed::Add { parent, name, class });
+            self.added += 1;
+            if tree.is_a(id, "LuaSourceContainer") {
+                let mut edits = Edits::default();
+                ["Source", "RunContext", "Disabled"].iter().for_each(|name| _ = edits.copy_property(&tree, id, name));
+                self.set(&[own], &edits);
+            }
+        }
+        self.labels.extend(labels.iter().map(|it| (it.id.clone(), Spot::Added(first + it.position - 1))));
     }
 
     fn set(&mut self, spots: &[Spot], edits: &Edits) {
@@ -146,7 +177,10 @@ impl Deeds {
             match deed {
                 Deed::Add { parent, name, class } => {
                     let is_script = reflection::is_a(&class, "Script") || class == "ModuleScript";
-                    let added = after.tree.add(id(parent), name, class, None);
+                    let added = after.tree.add(parent.map_or(studlink_analysis::Tree::ROOT, id), name, class, None);
+                    if parent.is_none() {
+                        after.tree.set_parent(added, None);
+                    }
                     let script = Script { code: Arc::default(), context: RunContext::Legacy, is_enabled: true };
                     after.scripts.extend(is_script.then_some((added, script)));
                 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use super::checkpoints::{Checkpoints, Reader, Visits};
 use super::choices::Choices;
 use super::ledger::Ledger;
 use super::paging::Held;
@@ -25,6 +26,7 @@ pub struct Services {
     pub folders: Folders,
     pub choices: Choices,
     pub ledger: Ledger,
+    pub checkpoints: Arc<Checkpoints>,
     pub settings: Arc<SettingsStore>,
     pub limits: Limits,
     pub changes: Changes,
@@ -35,6 +37,8 @@ pub struct Services {
     pub(super) catalogs: PerSession<Mutex<Arc<Catalog>>>,
     pub(super) texts: PerSession<Mutex<Arc<Texts>>>,
     pub(super) codes: PerSession<Mutex<Codes>>,
+    pub(super) readers: PerSession<tokio::sync::Mutex<Reader>>,
+    pub(super) visits: PerSession<Mutex<Visits>>,
     /// For each playtest, its editor.
     pub(super) pairings: PerSession<Mutex<Pairing>>,
 }
@@ -44,6 +48,7 @@ impl Services {
         let changes = Changes::default();
         let choices = Choices::load(&home, limits.target_idle);
         let ledger = Ledger::new(&home);
+        let checkpoints = Arc::new(Checkpoints::new(&home, limits.clone()));
         let checker = Checker::new(program.clone(), home.log_folder(), &limits);
         let settings = Arc::new(SettingsStore::new(home));
         let bridge = Arc::new(Bridge::new(settings.load()?.secret.clone(), changes.clone()));
@@ -55,6 +60,7 @@ impl Services {
             folders: Folders::new(settings.clone()),
             choices,
             ledger,
+            checkpoints,
             settings,
             limits,
             changes,
@@ -64,6 +70,8 @@ impl Services {
             catalogs: PerSession::default(),
             texts: PerSession::default(),
             codes: PerSession::default(),
+            readers: PerSession::default(),
+            visits: PerSession::default(),
             pairings: PerSession::default(),
         })
     }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assets;
+mod checkpoint;
 mod collision;
 mod console;
 mod device;
@@ -50,6 +51,7 @@ pub fn all() -> Vec<Entry> {
         Entry::new(instances::delete::Delete),
         Entry::new(instances::move_items::Move),
         Entry::new(instances::undo::Undo),
+        Entry::new(checkpoint::CheckpointTool),
         // World
         Entry::new(geometry::Geometry),
         Entry::new(assets::Assets),

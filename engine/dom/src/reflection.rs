@@ -121,7 +121,12 @@ pub struct Property {
 
 impl Property {
     pub fn is_readable(&self) -> bool {
-        self.access.is_readable() || self.derived.is_some_and(|derived| derived.read.is_some())
+        self.access.is_readable() || self.is_worked_out()
+    }
+
+    /// Whether what it shows comes from other values.
+    pub fn is_worked_out(&self) -> bool {
+        self.derived.is_some_and(|derived| derived.read.is_some())
     }
 
     /// Whether no file keeps its value, or anything in its place.

@@ -1,5 +1,6 @@
 //! The place host: a child process that holds one open place file and keeps its unsaved work on disk.
 
+mod fixtures;
 mod load;
 mod log;
 mod place_file;

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -111,6 +112,9 @@ fn answer(message: &Value, loaded: &mut Option<Loaded>, open: &mut Option<PlaceF
                 properties.into_iter().filter(|(class, name)| model.is_unstored(class, name)).collect::<Vec<_>>()
             });
             reply::<host::Unstored>(unstored?)
+        }
+        (Request::Fixtures(host::Fixtures { services }), Some(file)) => {
+            reply::<host::Fixtures>(BASE64_STANDARD.encode(file.fixtures(&services)?))
         }
         (Request::Save(host::Save { file: target, overwrite }), Some(file)) => {
             reply::<host::Save>(convert(file.save(target.map(PathBuf::from), overwrite)?)?)

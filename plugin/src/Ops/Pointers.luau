@@ -13,19 +13,9 @@ local ROW_BYTES = 120
 return function(params: Protocol.FindPointers, command: Walk.Command): Protocol.PointerSlice
 	local view, pointers = View.new(command), Slices.new()
 	local target = Resolve.forRead(view, params.target)
-	local byClass: { [string]: { string } } = {}
-	local function namesFor(instance: Instance): { string }
-		local names = {}
-		for owner, own in params.properties do
-			if instance:IsA(owner) then
-				table.move(own, 1, #own, #names + 1, names)
-			end
-		end
-		byClass[instance.ClassName] = names
-		return names
-	end
+	local pointersOf = Properties.lookUp(params.properties)
 	Walk.all(game, command, function(instance: Instance)
-		for _, name in byClass[instance.ClassName] or namesFor(instance) do
+		for _, name in pointersOf(instance) do
 			local _, value = Properties.read(instance, name)
 			if value == target then
 				Slices.add(pointers, { path = View.path(view, instance), property = name }, ROW_BYTES)

@@ -5,10 +5,12 @@ local Change = require(script.Parent.Change)
 local Edits = require(script.Parent.Edits)
 local Failure = require(script.Parent.Parent.Failure)
 local OptionalService = require(script.Parent.Parent.Place.OptionalService)
+local Pace = require(script.Parent.Parent.Place.Pace)
 local Protocol = require(script.Parent.Parent.Protocol)
 local Scripts = require(script.Parent.Parent.Place.Scripts)
 local Text = require(script.Parent.Parent.Place.Text)
 local View = require(script.Parent.Parent.Place.View)
+local Walk = require(script.Parent.Parent.Place.Walk)
 
 local EncodingService: EncodingService = OptionalService("EncodingService")
 local SerializationService: SerializationService = OptionalService("SerializationService")
@@ -84,6 +86,25 @@ function Build.fromModel(base64: string): { Instance }
 		Failure.raise.IMPORT_FAILED(Text.visible(tostring(roots)))
 	end
 	return roots
+end
+
+-- Makes a model's instances, and names some of them for the steps that follow.
+function Build.unpack(view: View.View, base64: string, labels: { Protocol.Label }, command: Pace.Command)
+	local members: { Instance } = {}
+	local function add(instance: Instance)
+		table.insert(members, instance)
+	end
+	for _, root in Build.fromModel(base64) do
+		add(root)
+		Walk.under(root, math.huge, command, add)
+	end
+	for _, label in labels do
+		local instance: Instance? = members[label.position]
+		if not instance or instance.ClassName ~= label.className then
+			Failure.raise.IMPORT_FAILED("The engine did not make the model's instances in their order.")
+		end
+		view.labelled[label.id], view.fresh[members[label.position]] = members[label.position], true
+	end
 end
 
 return Build

@@ -25,8 +25,8 @@ export type Job = {
 	caller: string,
 	-- No person can edit the place meanwhile.
 	alone: boolean,
-	-- The journal of the patch that this one takes back.
-	reverts: { Change.Change }?,
+	-- Changes whose instances return to where they stood among their siblings.
+	positions: { Change.Change },
 }
 
 -- The text of scripts that are already in the place. This yields, so it is done before the recording
@@ -133,7 +133,7 @@ function Commit.run(job: Job, command: Pace.Command, report: Reporter): (any, Hi
 		for _, touch in job.touches do
 			writeTouch(touch, journal)
 		end
-		Journal.restoreOrder(journal, job.reverts or {})
+		Journal.restoreOrder(journal, job.positions)
 		local moved = Joined.moved(frames, command)
 		Journal.splice(journal, framesAt, #frames, moved)
 		local reported = report(journal.changes, moved)

@@ -41,7 +41,7 @@ function Journal.write(journal: Journal, change: Change.Change)
 	end
 end
 
--- Puts what the reverted patch had moved back in order. The moves for that cancel out, so they stay
+-- Puts what the changes had moved back in order. The moves for that cancel out, so they stay
 -- in the journal only until all are made.
 function Journal.restoreOrder(journal: Journal, reverted: { Change.Change })
 	local length = #journal.changes

@@ -21,6 +21,7 @@ type Planner = {
 	deletions: { Change.Touch },
 	made: { Build.Made },
 	edited: { Build.Made },
+	positions: { Change.Change },
 }
 
 local function existing(view: View.View, instance: Instance, action: Change.Action, step: number): Change.Touch
@@ -119,9 +120,23 @@ local function planMove(
 	table.insert(planner.touches, touch)
 end
 
+-- As if the instance had left that position, which is what `Order` puts right.
+local function planOrder(
+	planner: Planner,
+	step: { target: Resolve.Path, parent: Resolve.Path, index: number, previous: Resolve.Path? }
+)
+	local view = planner.view
+	local change = Change.new(Resolve.forWrite(view, step.target), "parent", "Parent", nil)
+	change.before = Resolve.forWrite(view, step.parent)
+	change.position = { index = step.index, previous = step.previous and Resolve.forWrite(view, step.previous) }
+	table.insert(planner.positions, change)
+end
+
 local function planEdits(view: View.View, touch: Change.Touch, edits: Edits.Edits, scratch: Instance)
 	for _, property in edits.properties do
-		table.insert(touch.changes, (Edits.property(view, edits.origin, touch.instance, property)))
+		local change = Edits.property(view, edits.origin, touch.instance, property)
+		change.joined = edits.mayBeCarried and change.key == "CFrame" and touch.instance:IsA("BasePart")
+		table.insert(touch.changes, change)
 	end
 	Edits.rehearse(touch.instance, touch.changes)
 	Edits.attributesAndTags(view, touch.instance, edits, touch.changes)
@@ -156,7 +171,8 @@ end
 
 local Plan = {}
 
-function Plan.make(steps: { Protocol.Step }, command: Pace.Command): { Change.Touch }
+-- Also gives the positions among their siblings that instances are to take.
+function Plan.make(steps: { Protocol.Step }, command: Pace.Command): ({ Change.Touch }, { Change.Change })
 	local planner: Planner = {
 		command = command,
 		view = View.new(command),
@@ -165,6 +181,7 @@ function Plan.make(steps: { Protocol.Step }, command: Pace.Command): { Change.To
 		deletions = {},
 		made = {},
 		edited = {},
+		positions = {},
 	}
 	for index, step in steps do
 		Pace.keep(command)
@@ -172,6 +189,8 @@ function Plan.make(steps: { Protocol.Step }, command: Pace.Command): { Change.To
 			planCreate(planner, step, index)
 		elseif step.op == "insert" then
 			planInsert(planner, step, index)
+		elseif step.op == "unpack" then
+			Build.unpack(planner.view, step.model, step.labels, command)
 		elseif step.op == "attach" then
 			planAttach(planner, step, index)
 		elseif step.op == "set" then
@@ -180,6 +199,8 @@ function Plan.make(steps: { Protocol.Step }, command: Pace.Command): { Change.To
 			planDelete(planner, step, index)
 		elseif step.op == "move" then
 			planMove(planner, step, index)
+		elseif step.op == "order" then
+			planOrder(planner, step)
 		end
 	end
 	for _, made in planner.made do
@@ -192,7 +213,7 @@ function Plan.make(steps: { Protocol.Step }, command: Pace.Command): { Change.To
 		planEdits(planner.view, edited.touch, edited.edits, scratch)
 	end
 	planDeletions(planner)
-	return planner.touches
+	return planner.touches, planner.positions
 end
 
 return Plan

@@ -30,6 +30,7 @@ end
 
 local function carryOut(
 	touches: { Change.Touch },
+	positions: { Change.Change },
 	options: Protocol.ApplyPatch,
 	command: Pace.Command
 ): Protocol.Outcome
@@ -69,7 +70,7 @@ local function carryOut(
 		label = options.label,
 		caller = options.caller,
 		alone = options.alone,
-		reverts = if options.revert then Revert.journal(options.revert) else nil,
+		positions = positions,
 	}
 	local function describe(journal: { Change.Change }, moved: { Change.Change }): any
 		local view = View.new(command)
@@ -89,14 +90,15 @@ local Patch = {}
 function Patch.apply(params: Protocol.ApplyPatch, command: Pace.Command): Protocol.Outcome
 	Pace.hold(command, params.holdSeconds)
 	if not params.revert then
-		return carryOut(Plan.make(params.steps, command), params, command)
+		local touches, positions = Plan.make(params.steps, command)
+		return carryOut(touches, positions, params, command)
 	end
 	Properties.remember(Snapshot.PROPERTY_LIST, params.lists)
 	local unlisted = Properties.unlisted(Snapshot.PROPERTY_LIST, Revert.added(params.revert))
 	if #unlisted > 0 then
 		Failure.raise.UNLISTED_CLASSES(Snapshot.PROPERTY_LIST, { list = Snapshot.PROPERTY_LIST, classes = unlisted })
 	end
-	return carryOut(Revert.plan(params.revert, command), params, command)
+	return carryOut(Revert.plan(params.revert, command), Revert.journal(params.revert), params, command)
 end
 
 return Patch

@@ -59,6 +59,25 @@ function Properties.optionFor(instance: Instance, options: { Option }): Option?
 	return nil
 end
 
+-- Gives, for an instance, the names that its class and that class's ancestors have in `byOwner`.
+function Properties.lookUp(byOwner: { [string]: { string } }): (Instance) -> { string }
+	local byClass: { [string]: { string } } = {}
+	return function(instance: Instance): { string }
+		local names = byClass[instance.ClassName]
+		if not names then
+			names = {}
+			for owner, own in byOwner do
+				if instance:IsA(owner) then
+					table.move(own, 1, #own, #names + 1, names)
+				end
+			end
+			table.sort(names)
+			byClass[instance.ClassName] = names
+		end
+		return names
+	end
+end
+
 function Properties.remember(listName: string, byClass: { [string]: { string } }?)
 	for className, names in byClass or {} do
 		lists[`{listName} {className}`] = names

@@ -32,6 +32,7 @@ pub fn add_to(options: &mut Options) {
             "Terrain",
             "Process",
             "Editing",
+            "Serialization",
             "Sockets",
             "Playtest",
             "Remotes",

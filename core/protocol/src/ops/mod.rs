@@ -1,6 +1,7 @@
 //! Every op of the bridge. The plugin's `Ops/init.luau` has a handler for each.
 
 mod code;
+mod content;
 mod debugging;
 mod device;
 mod history;
@@ -17,6 +18,7 @@ mod session;
 mod world;
 
 pub use code::*;
+pub use content::*;
 pub use debugging::*;
 pub use device::*;
 pub use history::*;
@@ -34,6 +36,7 @@ pub use world::*;
 
 pub(crate) fn declare_all(contract: &mut crate::contract::Contract) {
     code::declare(contract);
+    content::declare(contract);
     debugging::declare(contract);
     device::declare(contract);
     history::declare(contract);

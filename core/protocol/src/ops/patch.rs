@@ -61,10 +61,12 @@ impl ApplyPatch {
 pub enum Step {
     Create { parent: Path, node: Node },
     Insert { parent: Path, model: String },
+    Unpack { model: String, labels: Vec<Label> },
     Attach { parent: Path, held: Path, name: Option<String> },
     Set { targets: Vec<Path>, edits: Edits },
     Delete { target: Path },
     Move { target: Path, to: Path, name: Option<String>, clone: bool },
+    Order { target: Path, parent: Path, index: usize, previous: Option<Path> },
 }
 
 impl Step {
@@ -72,11 +74,22 @@ impl Step {
     fn writes(&self) -> usize {
         match self {
             Self::Create { node, .. } => node.writes(),
-            Self::Insert { model, .. } => model.len() / MODEL_BYTES_PER_INSTANCE,
+            Self::Insert { model, .. } | Self::Unpack { model, .. } => model.len() / MODEL_BYTES_PER_INSTANCE,
             Self::Set { targets, edits } => targets.len() * edits.writes(),
-            Self::Attach { .. } | Self::Delete { .. } | Self::Move { .. } => 1,
+            Self::Attach { .. } | Self::Delete { .. } | Self::Move { .. } | Self::Order { .. } => 1,
         }
     }
+}
+
+/// The `@new:` handle of one instance in a model.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Label {
+    /// Depth first, from 1.
+    pub position: usize,
+    /// Shows that the engine has read the model in that order.
+    pub class_name: String,
+    pub id: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -97,12 +110,16 @@ impl Node {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Edits {
     /// Where in the call's arguments they came from, like `targets[2]`.
     pub origin: String,
     pub properties: Vec<PropertyEdit>,
     pub attributes: Vec<AttributeEdit>,
     pub tags: Vec<TagEdit>,
+    /// A part that is within rounding of its CFrame counts as there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_carried: bool,
 }
 
 impl Edits {

@@ -22,6 +22,12 @@ ops! {
         gate: Read,
     }
 
+    /// Shows a script in Studio's editor.
+    OpenScriptTab { path: Path, line: usize } -> () {
+        name: "openScript",
+        seconds: 15,
+    }
+
     /// The lines after the serial number `since`, or all of them if `load` is another log's.
     ReadLog { load: String, since: u64 } -> Log {
         name: "log",

@@ -1,45 +1,49 @@
 //! Puts the difference between two places into words, with like changes folded into one entry.
 
+mod entry;
 mod paths;
+mod record;
 mod values;
 
 use std::hash::Hash;
 
-use studlink_dom::differences::{Changed, Differences, Field, Pair};
+pub use entry::{Deed, Entry, Told};
+pub use paths::{Paths, step};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use studlink_dom::differences::{Changed, Differences, Pair};
 use studlink_dom::{Id, Tree};
 
-use super::{count, grouped};
-use paths::Paths;
+use super::bytes::visible;
+use super::grouped;
 
 /// More unlike entries of one kind than this are told as one.
 const MAX_APART: usize = 5;
-const VARIOUS: &str = "various";
+pub const VARIOUS: &str = "various";
 
-/// A summary, then the entries. One may have further lines, which are indented.
+/// A summary, then the entries.
 pub fn describe(old: &Tree, new: &Tree) -> Vec<String> {
-    let Differences { added, removed, moved, renamed, changed } = Differences::between(old, new);
+    let (differences, places) = (Differences::between(old, new), Places { old: Paths::new(old), new: Paths::new(new) });
+    [summary(&differences)].into_iter().chain(places.entries(&differences).iter().map(Entry::to_string)).collect()
+}
+
+pub fn summary(differences: &Differences) -> String {
+    tally(differences).map_or_else(|| "No differences.".to_owned(), |tally| format!("Instances: {tally}."))
+}
+
+/// Like "3 added, 1 changed".
+pub fn tally(Differences { added, removed, moved, renamed, changed, .. }: &Differences) -> Option<String> {
     let with_inside = |tops: &[(Id, usize)]| tops.iter().map(|(_, inside)| inside + 1).sum();
     let tally = [
-        (with_inside(&added), "added"),
-        (with_inside(&removed), "removed"),
+        (with_inside(added), "added"),
+        (with_inside(removed), "removed"),
         (moved.len(), "moved"),
         (renamed.len(), "renamed"),
         (changed.len(), "changed"),
     ];
     let tally: Vec<String> =
         tally.iter().filter(|(number, _)| *number > 0).map(|(n, verb)| format!("{n} {verb}")).collect();
-    let summary =
-        if tally.is_empty() { "No differences.".to_owned() } else { format!("Instances: {}.", tally.join(", ")) };
-
-    let places = Places { old: Paths::new(old), new: Paths::new(new) };
-    let entries = [
-        whole_instances("added", &places.new, added),
-        whole_instances("removed", &places.old, removed),
-        places.moves(moved),
-        places.renames(renamed),
-        places.changes(changed),
-    ];
-    [summary].into_iter().chain(entries.into_iter().flatten()).collect()
+    (!tally.is_empty()).then(|| tally.join(", "))
 }
 
 /// Splits each group by `finer`, unless that makes too many.
@@ -50,81 +54,110 @@ fn folded<T: Clone, K: Hash + Eq>(groups: Vec<Vec<T>>, finer: impl Fn(&T) -> K) 
     })
 }
 
-fn whole_instances(verb: &str, paths: &Paths, tops: Vec<(Id, usize)>) -> Vec<String> {
-    let tree = paths.tree;
-    let by_parent = folded(grouped(tops, |(id, _)| tree[*id].class.name), |(id, _)| tree[*id].parent);
-    let entry = |group: Vec<(Id, usize)>| {
-        let inside: usize = group.iter().map(|(_, inside)| inside).sum();
-        let inside = if inside > 0 { format!(", with {inside} inside") } else { String::new() };
-        format!("{verb} {}{inside}", paths.subject(&group.iter().map(|(id, _)| *id).collect::<Vec<_>>()))
-    };
-    folded(by_parent.collect(), |(id, _)| &tree[*id].name).map(entry).collect()
+pub struct Places<'a> {
+    pub old: Paths<'a>,
+    pub new: Paths<'a>,
 }
 
-struct Places<'a> {
-    old: Paths<'a>,
-    new: Paths<'a>,
+/// What an entry says of one of its instances.
+#[derive(Clone)]
+struct Member {
+    id: Id,
+    inside: usize,
+    to: Option<String>,
+    values: Vec<Told>,
+}
+
+impl Member {
+    fn new(id: Id) -> Self {
+        Self { id, inside: 0, to: None, values: Vec::new() }
+    }
+
+    /// A script's own diff is never folded away, so it is part of what makes two alike.
+    fn fields(&self) -> Vec<(&str, Option<&str>)> {
+        self.values.iter().map(|it| (it.name.as_str(), it.diff.as_deref())).collect()
+    }
 }
 
 impl Places<'_> {
-    fn old_subject(&self, pairs: &[Pair]) -> String {
-        self.old.subject(&pairs.iter().map(|pair| pair.old).collect::<Vec<_>>())
+    pub fn entries(&self, differences: &Differences) -> Vec<Entry> {
+        let entries = [
+            self.whole_instances(Deed::Added, &differences.added),
+            self.whole_instances(Deed::Removed, &differences.removed),
+            self.moves(&differences.moved),
+            self.renames(&differences.renamed),
+            self.changes(&differences.changed),
+        ];
+        entries.concat()
     }
 
-    fn moves(&self, moved: Vec<Pair>) -> Vec<String> {
-        let (old, parent) = (self.old.tree, |pair: &Pair| self.new.tree[pair.new].parent.unwrap_or(Tree::ROOT));
-        let groups =
-            folded(grouped(moved, |pair| (old[pair.old].class.name, parent(pair))), |pair| &old[pair.old].name);
-        groups
-            .map(|group| format!("moved {} to {}", self.old_subject(&group), self.new.of(parent(&group[0]))))
-            .collect()
+    fn side(&self, deed: Deed) -> &Paths<'_> {
+        if deed.is_told_in_new() { &self.new } else { &self.old }
     }
 
-    fn renames(&self, renamed: Vec<Pair>) -> Vec<String> {
-        let name = |pair: &Pair| values::text(&self.new.tree[pair.new].name);
-        let groups = folded(grouped(renamed, |pair| self.old.tree[pair.old].class.name), name);
-        groups
-            .map(|group| format!("renamed {} to {}", self.old_subject(&group), common(group.iter().map(name))))
-            .collect()
+    fn whole_instances(&self, deed: Deed, tops: &[(Id, usize)]) -> Vec<Entry> {
+        let (paths, tree) = (self.side(deed), self.side(deed).tree);
+        let member = |&(id, inside)| Member { inside, values: values::looks(paths, id, deed), ..Member::new(id) };
+        let members: Vec<Member> = tops.iter().map(member).collect();
+        let by_parent = folded(grouped(&members, |&it| (tree[it.id].class.name, it.fields())), |it| tree[it.id].parent);
+        folded(by_parent.collect(), |it| &tree[it.id].name).map(|group| self.entry(deed, &group)).collect()
     }
 
-    fn changes(&self, changed: Vec<(Pair, Vec<Changed>)>) -> Vec<String> {
-        let told: Vec<(Id, Vec<values::Told>)> = (changed.iter())
-            .map(|(pair, changes)| (pair.new, changes.iter().map(|it| values::tell(self, *pair, it)).collect()))
-            .collect();
-        // A script's own diff is never folded away, so it is part of what makes two alike.
-        let kind = |(id, changes): &&'_ (Id, Vec<values::Told>)| {
-            let fields: Vec<(Field, Option<String>)> =
-                changes.iter().map(|it| (it.field.clone(), it.diff.clone())).collect();
-            (self.new.tree[*id].class.name, fields)
+    fn moves(&self, moved: &[Pair]) -> Vec<Entry> {
+        let (old, home) = (self.old.tree, |pair: &Pair| self.new.tree[pair.new].parent.map(|id| self.new.of(id)));
+        let members: Vec<Member> =
+            moved.iter().map(|pair| Member { to: home(pair), ..Member::new(pair.old) }).collect();
+        let groups = folded(grouped(&members, |&it| (old[it.id].class.name, &it.to)), |it| &old[it.id].name);
+        groups.map(|group| self.entry(Deed::Moved, &group)).collect()
+    }
+
+    fn renames(&self, renamed: &[Pair]) -> Vec<Entry> {
+        let name = |pair: &Pair| Some(values::text(&self.new.tree[pair.new].name));
+        let members: Vec<Member> = renamed.iter().map(|it| Member { to: name(it), ..Member::new(it.old) }).collect();
+        let groups = folded(grouped(&members, |it| self.old.tree[it.id].class.name), |&it| &it.to);
+        groups.map(|group| self.entry(Deed::Renamed, &group)).collect()
+    }
+
+    fn changes(&self, changed: &[(Pair, Vec<Changed>)]) -> Vec<Entry> {
+        let member = |(pair, changes): &(Pair, Vec<Changed>)| Member {
+            values: changes.iter().map(|change| values::tell(self, *pair, change)).collect(),
+            ..Member::new(pair.new)
         };
-        let outcome =
-            |(_, changes): &&(Id, Vec<values::Told>)| changes.iter().map(|it| it.after.clone()).collect::<Vec<_>>();
-        let entry = |group: Vec<&(Id, Vec<values::Told>)>| {
-            let subject = self.new.subject(&group.iter().map(|(id, _)| *id).collect::<Vec<_>>());
-            let line = |(position, first): (usize, &values::Told)| {
-                let before = common(group.iter().map(|(_, changes)| changes[position].before.clone()));
-                first.line(&before, &common(group.iter().map(|(_, changes)| changes[position].after.clone())))
-            };
-            let lines: String = group[0].1.iter().enumerate().map(line).collect();
-            format!("changed {subject}{lines}")
-        };
-        folded(grouped(&told, kind), outcome).map(entry).collect()
+        let members: Vec<Member> = changed.iter().map(member).collect();
+        let kinds = grouped(&members, |&it| (self.new.tree[it.id].class.name, it.fields()));
+        let groups = folded(kinds, |&it| Vec::from_iter(it.values.iter().map(|told| &told.after)));
+        groups.map(|group| self.entry(Deed::Changed, &group)).collect()
     }
-}
 
-fn common(mut texts: impl Iterator<Item = String>) -> String {
-    let first = texts.next().unwrap_or_default();
-    if texts.all(|text| text == first) { first } else { VARIOUS.to_owned() }
-}
-
-impl Paths<'_> {
-    /// One instance, or several of one class.
-    fn subject(&self, ids: &[Id]) -> String {
-        let (class, first) = (self.tree[ids[0]].class.name, self.of(ids[0]));
-        match ids.len() - 1 {
-            0 => format!("{first} ({class})"),
-            more => format!("{first} and {} in {}", count(more, &format!("more {class}")), self.of(self.around(ids))),
+    fn entry(&self, deed: Deed, group: &[&Member]) -> Entry {
+        let (paths, first) = (self.side(deed), group[0]);
+        let members: Vec<Id> = group.iter().map(|member| member.id).collect();
+        let told = |(position, told): (usize, &Told)| Told {
+            before: common(group.iter().map(|member| &member.values[position].before)),
+            after: common(group.iter().map(|member| &member.values[position].after)),
+            ..told.clone()
+        };
+        let mut hasher = Sha256::new();
+        group
+            .iter()
+            .for_each(|it| hasher.update(json!([deed, paths.of(it.id), it.inside, it.to, it.values]).to_string()));
+        Entry {
+            deed,
+            path: paths.of(first.id),
+            name: visible(&paths.tree[first.id].name),
+            class_name: paths.tree[first.id].class.name.to_string(),
+            count: group.len(),
+            around: paths.of(paths.around(&members)),
+            inside: group.iter().map(|member| member.inside).sum(),
+            to: first.to.as_ref().map(|_| common(group.iter().filter_map(|member| member.to.as_ref()))),
+            values: first.values.iter().enumerate().map(told).collect(),
+            key: hex::encode(&hasher.finalize()[..8]),
+            members,
         }
     }
+}
+
+fn common<'a>(mut texts: impl Iterator<Item = &'a String>) -> String {
+    let first = texts.next();
+    first.filter(|first| texts.all(|text| text == *first)).map_or(VARIOUS, String::as_str).to_owned()
 }

@@ -1,58 +1,64 @@
 //! One changed value, for a person to read: colours run from 0 to 255, and a move is an offset.
 
-use rbx_reflection::DataType;
-use rbx_types::{Color3uint8, Variant, Vector3};
+use rbx_types::{Color3uint8, Variant};
+use serde_json::Value as Json;
 use studlink_dom::Id;
 use studlink_dom::differences::{Changed, Field, Pair};
-use studlink_dom::reflection::EnumItem;
 use studlink_formats::{target_of, values};
 
-use super::{Paths, Places};
+use super::{Deed, Paths, Places, Told};
 use crate::place::bytes::visible;
-use crate::place::value::{PrintValue, Shape, Value, float};
+use crate::place::reflection::Catalog;
+use crate::place::value::{PrintValue, Type, Value, axes, float, of_variant};
 use crate::place::{count, excerpt, script};
 
-pub struct Told {
-    pub field: Field,
-    /// Empty where `after` says it all.
-    pub before: String,
-    pub after: String,
-    pub diff: Option<String>,
-}
+const SOURCE: &str = "Source";
 
 impl Told {
-    /// It starts a new line.
-    pub fn line(&self, before: &str, after: &str) -> String {
-        let name = match &self.field {
-            Field::Property(name) => (*name).to_owned(),
-            Field::Attribute(name) => format!("attribute {}", text(name)),
-            Field::Tag(name) => format!("tag {}", text(name)),
-        };
-        match &self.diff {
-            Some(diff) => diff.lines().map(|line| format!("\n  {line}")).collect(),
-            None if before.is_empty() => format!("\n  {name}: {after}"),
-            None => format!("\n  {name}: {before} -> {after}"),
-        }
+    fn new(field: &Field, before: String, after: String) -> Self {
+        Self { name: field.to_string(), before, after, is_colour: false, diff: None }
+    }
+
+    fn of_texts(before: &[u8], after: &[u8]) -> Self {
+        let diff = Some(script::unified_diff(before, after));
+        Self { diff, ..Self::new(&Field::Property(SOURCE), String::new(), String::new()) }
     }
 }
 
+pub(super) fn bytes_of(value: &Option<Variant>) -> Vec<u8> {
+    value.as_ref().and_then(values::bytes).unwrap_or_default().into_owned()
+}
+
 pub(super) fn tell(places: &Places, pair: Pair, Changed { field, before, after }: &Changed) -> Told {
-    let told = |before: String, after: String, diff| Told { field: field.clone(), before, after, diff };
-    let bytes = |value: &Option<Variant>| value.as_ref().and_then(values::bytes).unwrap_or_default().into_owned();
+    let said = |text: &str| Told::new(field, String::new(), text.to_owned());
     match (field, before, after) {
-        (Field::Tag(_), ..) => told(String::new(), if after.is_some() { "added" } else { "removed" }.to_owned(), None),
-        (Field::Property("Source"), ..) => {
-            told(String::new(), String::new(), Some(script::unified_diff(&bytes(before), &bytes(after))))
-        }
-        (_, Some(from), Some(to)) if let Some(moved) = offset(from, to) => told(String::new(), moved, None),
+        (Field::Tag(_), ..) => said(if after.is_some() { "added" } else { "removed" }),
+        (Field::Property(SOURCE), ..) => Told::of_texts(&bytes_of(before), &bytes_of(after)),
+        (_, Some(from), Some(to)) if let Some(moved) = offset(from, to) => said(&moved),
         _ => {
             let show = |paths, id, value: &Option<Variant>| {
                 value.as_ref().map_or_else(|| "none".to_owned(), |value| shown(paths, id, field, value))
             };
+            let is_colour = [before, after].into_iter().flatten().all(|value| colour(value).is_some());
             let (before, after) = (show(&places.old, pair.old, before), show(&places.new, pair.new, after));
-            if before == after { told(String::new(), "differs".to_owned(), None) } else { told(before, after, None) }
+            if before == after { said("differs") } else { Told { is_colour, ..Told::new(field, before, after) } }
         }
     }
+}
+
+/// What tells a person most about an instance that was added or removed.
+pub(super) fn looks(paths: &Paths, id: Id, deed: Deed) -> Vec<Told> {
+    let value = |name| Some(paths.tree.read(id, paths.tree[id].class.property(name)?)?.into_owned());
+    if paths.tree.is_a(id, "LuaSourceContainer") {
+        let text = bytes_of(&value(SOURCE));
+        return vec![if deed == Deed::Added { Told::of_texts(b"", &text) } else { Told::of_texts(&text, b"") }];
+    }
+    let told = |name| {
+        let (field, value) = (Field::Property(name), value(name)?);
+        let told = Told::new(&field, String::new(), shown(paths, id, &field, &value));
+        Some(Told { is_colour: colour(&value).is_some(), ..told })
+    };
+    ["Size", "Color"].into_iter().filter(|_| paths.tree.is_a(id, "BasePart")).filter_map(told).collect()
 }
 
 /// Rounded, since the parts of one model move by amounts that differ in their last bits.
@@ -67,58 +73,45 @@ fn offset(from: &Variant, to: &Variant) -> Option<String> {
     (from.orientation == to.orientation && by != [0.0; 3]).then(|| format!("moved by {}", by.map(float).join(", ")))
 }
 
-fn axes(vector: Vector3) -> [f32; 3] {
-    [vector.x, vector.y, vector.z]
-}
-
 /// In quotes, on one line.
 pub fn text(bytes: &[u8]) -> String {
-    serde_json::Value::from(excerpt(&visible(bytes))).to_string()
+    Json::from(excerpt(&visible(bytes))).to_string()
+}
+
+fn colour(value: &Variant) -> Option<Color3uint8> {
+    match value {
+        Variant::Color3(it) => Some((*it).into()),
+        Variant::Color3uint8(it) => Some(*it),
+        _ => None,
+    }
+}
+
+pub(super) fn declared(paths: &Paths, id: Id, field: &Field) -> Option<Type> {
+    let Field::Property(name) = field else { return None };
+    Some(Catalog::default().property(&paths.tree[id].class.name, name)?.declared)
 }
 
 fn shown(paths: &Paths, id: Id, field: &Field, value: &Variant) -> String {
-    let shaped = |shape, numbers: &[f32]| {
-        let printed = Value::Numbers(shape, numbers.iter().map(|it| f64::from(*it)).collect()).to_output(None);
-        printed.as_str().unwrap_or_default().to_owned()
-    };
-    let color = |it: Color3uint8| format!("{}, {}, {}", it.r, it.g, it.b);
     if let Some(target) = target_of(value) {
         return paths.tree.find(target).map_or_else(|| "nil".to_owned(), |target| paths.of(target));
     }
-    match value {
-        Variant::Ref(_) => "nil".to_owned(),
-        Variant::Bool(it) => it.to_string(),
-        Variant::Int32(it) => it.to_string(),
-        Variant::Int64(it) => it.to_string(),
-        Variant::Float32(it) => it.to_string(),
-        Variant::Float64(it) => float(*it),
-        Variant::BrickColor(it) => it.to_string(),
-        Variant::Color3(it) => color((*it).into()),
-        Variant::Color3uint8(it) => color(*it),
-        Variant::Vector2(it) => shaped(Shape::Vector2, &[it.x, it.y]),
-        Variant::Vector3(it) => shaped(Shape::Vector3, &axes(*it)),
-        Variant::UDim(it) => shaped(Shape::UDim, &[it.scale, it.offset as f32]),
-        Variant::UDim2(it) => shaped(Shape::UDim2, &[it.x.scale, it.x.offset as f32, it.y.scale, it.y.offset as f32]),
-        Variant::NumberRange(it) => shaped(Shape::NumberRange, &[it.min, it.max]),
-        Variant::CFrame(it) | Variant::OptionalCFrame(Some(it)) => shaped(
-            Shape::CFrame,
-            &[it.position, it.orientation.x, it.orientation.y, it.orientation.z].map(axes).concat(),
-        ),
-        Variant::OptionalCFrame(None) => "none".to_owned(),
-        Variant::Font(it) => format!("{} | {:?} | {:?}", it.family, it.weight, it.style),
-        Variant::Content(it) => text(it.as_uri().unwrap_or_default().as_bytes()),
-        Variant::Enum(it) => enum_item(paths, id, field, it.to_u32()).unwrap_or_else(|| it.to_u32().to_string()),
-        _ => match values::bytes(value) {
-            Some(bytes) if str::from_utf8(&bytes).is_ok() && !bytes.contains(&0) => text(&bytes),
-            Some(bytes) => count(bytes.len(), "byte"),
-            // Too long for a line, so it is only said to differ.
-            None => format!("a {:?}", value.ty()),
+    let declared = declared(paths, id, field).filter(|_| matches!(value, Variant::Enum(_)));
+    match (value, of_variant(value, declared.as_ref())) {
+        _ if let Some(it) = colour(value) => format!("{}, {}, {}", it.r, it.g, it.b),
+        (Variant::Ref(_), _) => "nil".to_owned(),
+        (Variant::Int64(it), _) => it.to_string(),
+        (Variant::Float32(it), _) => it.to_string(),
+        (Variant::Enum(it), None) => it.to_u32().to_string(),
+        (Variant::OptionalCFrame(None), _) => "none".to_owned(),
+        (_, Some(Value::Nil)) => "default".to_owned(),
+        (_, Some(Value::Enum { item, .. })) => item,
+        (_, Some(Value::Content(uri))) => text(uri.as_bytes()),
+        (_, Some(Value::Text(it))) if str::from_utf8(&it.0).is_ok() && !it.0.contains(&0) => text(&it.0),
+        (_, Some(Value::Text(it))) => count(it.0.len(), "byte"),
+        (_, Some(other)) => match other.to_output(None) {
+            Json::String(printed) => excerpt(&printed),
+            printed => printed.to_string(),
         },
+        (_, None) => format!("a {:?}", value.ty()),
     }
-}
-
-fn enum_item(paths: &Paths, id: Id, field: &Field, number: u32) -> Option<String> {
-    let Field::Property(name) = field else { return None };
-    let DataType::Enum(kind) = &paths.tree[id].class.property(name)?.descriptor.data_type else { return None };
-    EnumItem::with_value(kind, number).map(|item| item.name.to_owned())
 }

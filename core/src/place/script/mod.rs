@@ -43,6 +43,22 @@ pub fn revision(text: &[u8]) -> String {
     hex::encode(&Sha256::digest(with_line_ends(text, b"\n"))[..6])
 }
 
+/// The numbers, in the new text, of the lines that a unified diff adds.
+pub fn added_lines(diff: &str) -> Vec<usize> {
+    let (mut added, mut next) = (Vec::new(), 0);
+    for line in diff.lines() {
+        match line.split_once(" +").filter(|_| line.starts_with("@@")) {
+            Some((_, range)) => next = range.split([',', ' ']).next().and_then(|it| it.parse().ok()).unwrap_or(0),
+            None if line.starts_with('-') => {}
+            None => {
+                added.extend(line.starts_with('+').then_some(next));
+                next += 1;
+            }
+        }
+    }
+    added
+}
+
 /// Hunks only, with no file header. A change of line ends alone shows as none.
 pub fn unified_diff(before: &[u8], after: &[u8]) -> String {
     let [before, after] = [before, after].map(|text| visible(&with_line_ends(text, b"\n")));

@@ -6,11 +6,13 @@ mod objects;
 mod parse;
 mod print;
 mod sequences;
+mod variants;
 
 pub use angles::to_matrix as rotation_matrix;
 pub use numbers::vector3;
 pub use parse::ParseValue;
 pub use print::{PrintValue, float};
+pub use variants::{axes, of_variant, to_variant};
 
 pub use crate::protocol::{Shape, Value};
 

@@ -24,7 +24,7 @@ impl Diff {
         };
         let omissions = self.omissions.iter().take(MAX_OMISSIONS).cloned().collect();
         let breaks = self.breaks.iter().take(MAX_BREAKS).cloned().collect();
-        Self { summary, entries, omissions, breaks, errors: self.errors.clone() }
+        Self { summary, entries, omissions, breaks, errors: self.errors.clone(), warnings: self.warnings.clone() }
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
@@ -35,7 +35,7 @@ impl Diff {
 impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.summary)?;
-        for warning in self.break_warning().into_iter().chain(self.omission_warning()) {
+        for warning in self.break_warning().into_iter().chain(self.omission_warning()).chain(self.warnings.clone()) {
             write!(out, "\n{warning}.")?;
         }
         for error in &self.errors {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-pub use revert::{Irreversible, RevertReport, USER};
+pub use revert::{Irreversible, RevertReport};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 pub(super) use states::Stored;
@@ -23,8 +23,9 @@ pub use tool::{describe, table};
 
 use super::{Revertibility, Run, RunDetail};
 use crate::place::outcome::Diff;
-use crate::setup::{Limits, Settings, SettingsStore, storage};
+use crate::setup::{Limits, Settings, SettingsStore};
 use crate::sync::lock;
+pub use crate::toolkit::USER;
 use crate::{Error, Result};
 
 /// How long an idempotency key is remembered.
@@ -175,9 +176,7 @@ impl History {
     }
 
     fn open(&self) -> Result<Store> {
-        let path = self.file();
-        storage::create_private_file(&path)?;
-        let store = Store::open(&path).map_err(|cause| self.failed(cause))?.ok_or_else(|| storage::newer(&path))?;
+        let store = Store::open(&self.file(), |cause| self.failed(cause))?;
         let interrupted = json!({
             "status": "failed",
             "errorCode": "INTERRUPTED",

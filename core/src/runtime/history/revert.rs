@@ -8,13 +8,9 @@ use serde_json::json;
 
 use super::Filter;
 use crate::place::outcome::Diff;
-use crate::runtime::{Authority, Finished, Request, Revertibility, Run, Runtime};
+use crate::runtime::{Authority, Finished, Request, Revertibility, Run, RunDetail, Runtime};
 use crate::toolkit::{Caller, Meta};
 use crate::{Error, Result};
-
-/// The name under which the user's own reverts are recorded. No client can have it, because a
-/// client's name cannot be in brackets.
-pub const USER: &str = "(you)";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct RevertReport {
@@ -37,7 +33,7 @@ impl Runtime {
         Ok(runs)
     }
 
-    pub async fn run_detail(&self, run_id: &str) -> Result<crate::runtime::RunDetail> {
+    pub async fn run_detail(&self, run_id: &str) -> Result<RunDetail> {
         let mut detail = self.history.detail(run_id)?;
         self.update_revertibility(std::slice::from_mut(&mut detail.run)).await;
         Ok(detail)
@@ -45,8 +41,7 @@ impl Runtime {
 
     /// Reverts one run on the user's own authority.
     pub async fn revert(self: &Arc<Self>, run_id: &str, dry_run: bool) -> Finished {
-        let user = Caller { client: USER.to_owned(), conversation: None };
-        self.revert_as(user, run_id, Meta { dry_run, ..Meta::default() }).await
+        self.revert_as(Caller::user(), run_id, Meta { dry_run, ..Meta::default() }).await
     }
 
     pub(in crate::runtime) async fn revert_as(self: &Arc<Self>, caller: Caller, run_id: &str, meta: Meta) -> Finished {
@@ -93,6 +88,23 @@ impl Runtime {
         Ok(report)
     }
 
+    /// The edits after a run that touch what it touched, or what those do in turn. Newest first.
+    pub async fn edits_resting_on(&self, run_id: &str) -> Result<Vec<Run>> {
+        let RunDetail { run, diff, .. } = self.history.detail(run_id)?;
+        let filter = Filter { since: Some(run.run_id), place: run.place, writes_only: true, ..Filter::default() };
+        let mut touched = PlannedPaths(diff.iter().flat_map(Diff::paths).map(str::to_owned).collect());
+        let mut resting = Vec::new();
+        for later in self.runs(&filter).await?.into_iter().rev().filter(|later| later.run_id != run_id) {
+            let diff = self.history.detail(&later.run_id)?.diff.unwrap_or_default();
+            let is_revert = later.name == "history";
+            if later.revert == Some(Revertibility::Available) && !is_revert && touched.overlaps(&diff) {
+                touched.0.extend(diff.paths().map(str::to_owned));
+                resting.insert(0, later);
+            }
+        }
+        Ok(resting)
+    }
+
     /// A conflict with a later run that will have been reverted by then is no conflict.
     async fn precheck_revert(self: &Arc<Self>, run: &Run, planned: &mut PlannedPaths) -> Result<()> {
         let diff = self.history.detail(&run.run_id)?.diff.unwrap_or_default();
@@ -119,17 +131,16 @@ impl PlannedPaths {
     }
 }
 
-/// The patch that a run applied, or why it has none to revert.
-pub(super) fn patch_of(run: &Run) -> Result<(&str, &str)> {
-    match (&run.studio_id, &run.patch_id, run.revert) {
-        (Some(studio_id), Some(patch_id), _) => Ok((studio_id, patch_id)),
-        (.., None) => {
-            Err(Error::client("NOT_REVERTIBLE", format!("{} ({}) changed nothing in a place.", run.run_id, run.name)))
-        }
-        _ => Err(Error::client(
+/// Fails for a run that left nothing by which to revert it.
+pub(super) fn require_revertible(run: &Run) -> Result<()> {
+    let Run { run_id, name, .. } = run;
+    match run.revert {
+        None => Err(Error::client("NOT_REVERTIBLE", format!("{run_id} ({name}) changed nothing in a place."))),
+        Some(Revertibility::Impossible) => Err(Error::client(
             "NOT_REVERTIBLE",
-            format!("Studlink does not know exactly what {} ({}) changed.", run.run_id, run.name),
+            format!("Studlink knows of no instance that {run_id} ({name}) changed."),
         )
-        .hint("Only edits to instances and scripts can be reverted. Studio's undo may still reach it.")),
+        .hint("Only changes to instances and scripts can be reverted. Studio's undo may still reach it.")),
+        Some(_) => Ok(()),
     }
 }

@@ -1,12 +1,13 @@
 //! Whether each edit is in effect, reverted or undone. The plugin knows, and the history keeps its last word.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::bridge::Session;
 use crate::protocol::ops::{HeldPatch, ListRevertible};
 use crate::runtime::{Revertibility, Run, Runtime};
 use crate::sync::lock;
+use crate::toolkit::checkpoints::place_key;
 
 /// By patch id.
 type States = HashMap<String, Revertibility>;
@@ -35,10 +36,8 @@ fn states_of(patches: Vec<HeldPatch>) -> States {
 impl Runtime {
     pub(super) async fn update_revertibility(&self, runs: &mut [Run]) {
         let mut by_place: HashMap<String, Option<States>> = HashMap::new();
-        for run in runs {
-            let (Some(patch_id), Some(studio_id)) = (&run.patch_id, &run.studio_id) else {
-                continue;
-            };
+        for run in runs.iter_mut().filter(|run| run.revert.is_some_and(|state| state != Revertibility::Impossible)) {
+            let Some(studio_id) = &run.studio_id else { continue };
             if !by_place.contains_key(studio_id) {
                 let states = match self.services.bridge.session(studio_id) {
                     Some(session) => self.refresh_patch_states(&session).await,
@@ -47,12 +46,13 @@ impl Runtime {
                 by_place.insert(studio_id.clone(), states);
             }
             let states = &by_place[studio_id];
-            let state = match (states.as_ref().and_then(|states| states.get(patch_id)), run.revert) {
-                (Some(state), _) => *state,
-                (None, Some(state @ (Revertibility::Undone | Revertibility::Reverted))) => state,
+            let has_snapshots = || self.services.checkpoints.edit(&run.run_id).is_ok_and(|edit| edit.is_some());
+            let state = match (run.patch_id.as_ref().map(|id| states.as_ref()?.get(id)), run.revert) {
+                (Some(Some(state)), _) => *state,
+                (Some(None), Some(state @ (Revertibility::Undone | Revertibility::Reverted))) => state,
                 _ if self.has_standing_revert(run) => Revertibility::Reverted,
-                _ if states.is_some() => Revertibility::Expired,
-                _ => Revertibility::Available,
+                _ if states.is_none() || has_snapshots() && self.place_of(run).is_some() => Revertibility::Available,
+                _ => Revertibility::Expired,
             };
             run.revert = Some(state);
             run.reverted_by.take_if(|_| state != Revertibility::Reverted);
@@ -72,9 +72,20 @@ impl Runtime {
         Some(states)
     }
 
-    /// By the chain of `revertedBy` alone, which is all that the first release's records have.
+    /// The open place that a run was made in, even if it has been closed and opened since.
+    pub(super) fn place_of(&self, run: &Run) -> Option<Arc<Session>> {
+        self.services.bridge.session(run.studio_id.as_ref()?).or_else(|| {
+            let (key, mut places) = (self.services.checkpoints.edit(&run.run_id).ok()??.place, self.services.places());
+            places.retain(|place| place_key(&place.info()) == key && place.info().connected);
+            places.pop().filter(|_| places.is_empty())
+        })
+    }
+
+    /// By the chain of `revertedBy` alone, which is all there is for code and in the first release's records.
     fn has_standing_revert(&self, run: &Run) -> bool {
-        let reverter = |run: &Run| self.history.run(run.reverted_by.as_ref()?).ok();
+        let reverter = |run: &Run| {
+            self.history.run(run.reverted_by.as_ref()?).ok().filter(|it| it.revert != Some(Revertibility::Undone))
+        };
         std::iter::successors(reverter(run), reverter).count() % 2 == 1
     }
 }

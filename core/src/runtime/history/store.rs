@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::Filter;
 use crate::runtime::{Run, RunDetail, RunStatus};
+use crate::setup::storage;
 use crate::toolkit::Effect;
 
 pub(super) const VERSION: u32 = 1;
@@ -66,14 +67,8 @@ pub struct Kept {
 }
 
 impl Store {
-    /// `None` if the file is from a later release.
-    pub fn open(path: &Path) -> Result<Option<Self>> {
-        let connection = Connection::open(path)?;
-        if connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? > VERSION {
-            return Ok(None);
-        }
-        connection.execute_batch(SETUP)?;
-        Ok(Some(Self(connection)))
+    pub fn open(path: &Path, failed: impl Fn(rusqlite::Error) -> crate::Error) -> crate::Result<Self> {
+        storage::open_database(path, VERSION, SETUP, failed).map(Self)
     }
 
     pub fn in_memory() -> Result<Self> {

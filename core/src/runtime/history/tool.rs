@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Filter;
-use super::revert::patch_of;
+use super::revert::require_revertible;
 use crate::place::outcome::{DescribeOutcome, Diff};
-use crate::place::{Patch, failure};
+use crate::place::{Outcome, Patch, failure};
 use crate::runtime::policy::Facts;
 use crate::runtime::{Handle, Run, RunDetail, Runtime};
 use crate::toolkit::{Answer, Call, Hints, Plan, Services, Target, Tool};
@@ -73,16 +73,17 @@ impl Tool for HistoryTool {
         }
     }
 
-    fn own_place(&self, args: &Args, services: &Services) -> Result<Option<String>> {
+    fn own_place(&self, args: &Args, _: &Services) -> Result<Option<String>> {
         let Args::Revert { run_id } = args else { return Ok(None) };
-        let run = self.0.get()?.history.run(run_id)?;
-        let (studio_id, _) = patch_of(&run)?;
-        if services.bridge.session(studio_id).is_none() {
-            let cause =
-                format!("{} can no longer be reverted: its place was closed, or its plugin reloaded.", run.run_id);
-            return Err(Error::client("REVERT_EXPIRED", cause).hint(failure::PUT_BACK_BY_HAND));
-        }
-        Ok(Some(studio_id.to_owned()))
+        let runtime = self.0.get()?;
+        let run = runtime.history.run(run_id)?;
+        require_revertible(&run)?;
+        let place = runtime.place_of(&run).ok_or_else(|| {
+            let place = run.place.as_deref().unwrap_or("its place");
+            Error::client("REVERT_EXPIRED", format!("{run_id} cannot be reverted, since {place} is not open."))
+                .hint(format!("Open it and try again. {}", failure::PUT_BACK_BY_HAND))
+        })?;
+        Ok(Some(place.id().to_owned()))
     }
 
     async fn run(&self, call: &Call, args: Args) -> Result<Answer> {
@@ -139,14 +140,13 @@ async fn list(runtime: &Runtime, call: &Call, args: ListArgs) -> Result<Answer> 
 }
 
 async fn revert(runtime: &Runtime, call: &Call, run: Run) -> Result<Answer> {
-    let (_, patch_id) = patch_of(&run)?;
     // It is tried even so, since the user may have undone that revert.
     let explain = |error: Error| match run.reverted_by.as_ref().filter(|_| error.code == "REVERT_CONFLICT") {
         Some(reverter) => error.hint(format!("It has been reverted already, by {reverter}.")),
         None => error,
     };
-    let outcome = call.apply(&Patch::reverting(patch_id)).await.map_err(explain)?;
-    let diff = outcome.diff().abridged();
+    let (outcome, warnings) = take_back(call, &run).await.map_err(explain)?;
+    let diff = Diff { warnings, ..outcome.diff() }.abridged();
     let verb = if call.meta.dry_run { "Would revert" } else { "Reverted" };
     if !call.meta.dry_run {
         runtime.history.mark_reverted(&run.run_id, &call.run_id);
@@ -154,6 +154,17 @@ async fn revert(runtime: &Runtime, call: &Call, run: Run) -> Result<Answer> {
     let summary = format!("{verb} \"{}\"", run.summary);
     let output = json!({ "runId": run.run_id, "dryRun": call.meta.dry_run, "diff": diff });
     Ok(Answer::new(&summary, format!("{summary} ({}).\n{}", run.run_id, diff), output))
+}
+
+/// By the plugin's journal, which brings back the very instances. Failing that, by the place before and after.
+async fn take_back(call: &Call, run: &Run) -> Result<(Outcome, Vec<String>)> {
+    if let Some(patch_id) = &run.patch_id {
+        match call.apply(&Patch::reverting(patch_id)).await {
+            Err(error) if error.code == "REVERT_EXPIRED" => {}
+            outcome => return Ok((outcome?, Vec::new())),
+        }
+    }
+    call.revert_edit(call.services.checkpoints.edit(&run.run_id)?.ok_or_else(failure::revert_expired)?).await
 }
 
 /// One line for each run.

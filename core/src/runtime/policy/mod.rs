@@ -4,10 +4,11 @@
 mod facts;
 mod loose;
 mod pack;
+mod protected;
 mod selector;
 mod verdict;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -20,8 +21,10 @@ pub use verdict::{Conditions, Reach};
 
 use super::Catalogue;
 use crate::bridge::SessionInfo;
+use crate::place::reflection;
 use crate::setup::SettingsStore;
 use crate::sync::lock;
+use crate::toolkit::checkpoints::place_key;
 use crate::toolkit::{Effect, Entry, Plan};
 use crate::{Error, Result};
 
@@ -87,6 +90,9 @@ impl Policy {
             })?;
             packs.push((format!("the policy pack {}", source.file_name().unwrap_or_default().display()), pack));
         }
+        if let Some(paths) = facts.place.as_ref().and_then(|place| settings.protected.get(&place_key(place))) {
+            packs.extend(protected::pack(paths, facts)?.map(|pack| ("what is protected".to_owned(), Arc::new(pack))));
+        }
         // Such a pack has its say once the place is known, which it is before the call runs.
         packs.retain(|(_, pack)| {
             !(facts.lacks_place() && pack.rules.iter().any(|rule| rule.selector.depends_on_place()))
@@ -129,6 +135,22 @@ impl Policy {
         self.settings.update(|settings| {
             settings.read_only_places.remove(&place.key());
             settings.read_only_places.extend(read_only.then(|| place.key()));
+        })
+    }
+
+    pub fn protected(&self, place: &SessionInfo) -> BTreeSet<String> {
+        self.settings.load().ok().and_then(|it| it.protected.get(&place_key(place)).cloned()).unwrap_or_default()
+    }
+
+    pub fn set_protected(&self, place: &SessionInfo, path: String, is_protected: bool) -> Result<()> {
+        if is_protected && !facts::spot(&path)?.first().is_some_and(|service| reflection::is_service(service)) {
+            return Err(Error::client("BAD_PATH", format!("{path} is in no service, so it cannot be protected.")));
+        }
+        self.settings.update(|settings| {
+            let paths = settings.protected.entry(place_key(place)).or_default();
+            paths.remove(&path);
+            paths.extend(is_protected.then_some(path));
+            settings.protected.retain(|_, paths| !paths.is_empty());
         })
     }
 

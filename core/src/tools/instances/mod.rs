@@ -36,7 +36,7 @@ fn edits(origin: String, properties: Map<String, Json>, attributes: Map<String, 
         Some(Tags::Changed { add, remove }) => (add, remove),
         None => Default::default(),
     };
-    Edits { origin, properties, attributes, add_tags, remove_tags }
+    Edits { origin, properties, attributes, add_tags, remove_tags, ..Edits::default() }
 }
 
 /// A row of a write's answer: the instance, and at most one further column.

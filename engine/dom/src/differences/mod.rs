@@ -4,20 +4,21 @@ mod digest;
 mod pairing;
 mod values;
 
+pub use pairing::Counterparts;
 pub use values::{Changed, Field};
 
 use crate::{Id, Tree};
 use pairing::Pairing;
 
 /// An instance of the old tree, and the same one in the new.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pair {
     pub old: Id,
     pub new: Id,
 }
 
 /// Each list is in the order of its tree.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Differences {
     /// In the new tree, each with how many more came inside it.
     pub added: Vec<(Id, usize)>,
@@ -26,11 +27,17 @@ pub struct Differences {
     pub moved: Vec<Pair>,
     pub renamed: Vec<Pair>,
     pub changed: Vec<(Pair, Vec<Changed>)>,
+    pub counterparts: Counterparts,
 }
 
 impl Differences {
     pub fn between(old: &Tree, new: &Tree) -> Self {
-        let pairing = Pairing::of(old, new);
+        Self::knowing(old, new, [])
+    }
+
+    /// For a caller that knows of some instances which is which.
+    pub fn knowing(old: &Tree, new: &Tree, known: impl IntoIterator<Item = Pair>) -> Self {
+        let pairing = Pairing::of(old, new, known.into_iter().map(|pair| [pair.old, pair.new]).collect()).finish();
         let mut found = Self {
             added: unpaired(new, |id| pairing.old_of(id).is_some()),
             removed: unpaired(old, |id| pairing.new_of(id).is_some()),
@@ -46,7 +53,26 @@ impl Differences {
             let changes = values::changes(old, new, pair, &pairing);
             found.changed.extend((!changes.is_empty()).then_some((pair, changes)));
         }
-        found
+        Self { counterparts: pairing, ..found }
+    }
+
+    /// Those that concern an instance which one of the two tests picks, in the old tree or in the new.
+    #[must_use]
+    pub fn among(&self, [old, new]: [&Tree; 2], in_old: impl Fn(Id) -> bool, in_new: impl Fn(Id) -> bool) -> Self {
+        let (is_picked, pairs) = (|pair: &Pair| in_old(pair.old) || in_new(pair.new), &self.counterparts);
+        Self {
+            added: unpaired(new, |id| pairs.old_of(id).is_some() || !in_new(id)),
+            removed: unpaired(old, |id| pairs.new_of(id).is_some() || !in_old(id)),
+            moved: self.moved.iter().copied().filter(is_picked).collect(),
+            renamed: self.renamed.iter().copied().filter(is_picked).collect(),
+            changed: self.changed.iter().filter(|(pair, _)| is_picked(pair)).cloned().collect(),
+            counterparts: pairs.clone(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let Self { added, removed, moved, renamed, changed, .. } = self;
+        added.len() + removed.len() + moved.len() + renamed.len() + changed.len() == 0
     }
 }
 

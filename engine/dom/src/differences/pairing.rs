@@ -16,23 +16,37 @@ use crate::{Id, Tree};
 const OLD: usize = 0;
 const NEW: usize = 1;
 
+/// For each instance of each tree, the one in the other.
+#[derive(Debug, Default, Clone)]
+pub struct Counterparts([Vec<Option<Id>>; 2]);
+
+impl Counterparts {
+    pub fn new_of(&self, old: Id) -> Option<Id> {
+        *self.0[OLD].get(old.0 as usize)?
+    }
+
+    pub fn old_of(&self, new: Id) -> Option<Id> {
+        *self.0[NEW].get(new.0 as usize)?
+    }
+}
+
 pub struct Pairing<'a> {
     trees: [&'a Tree; 2],
     digests: [Vec<u64>; 2],
-    /// For each instance of each tree, the one in the other.
     counterparts: [Vec<Option<Id>>; 2],
 }
 
 impl<'a> Pairing<'a> {
-    pub fn of(old: &'a Tree, new: &'a Tree) -> Self {
+    pub fn of(old: &'a Tree, new: &'a Tree, known: Vec<[Id; 2]>) -> Self {
         let trees = [old, new];
         let counterparts = trees.map(|tree| vec![None; tree.capacity()]);
         let mut pairing = Self { trees, digests: trees.map(digest::of_contents), counterparts };
         pairing.join([Tree::ROOT; 2]);
+        known.iter().for_each(|pair| pairing.join(*pair));
         let identified =
             pairing.only_matches(|it, side, id| Some((unique_id(it.trees[side], id)?, it.class(side, id))));
         identified.iter().for_each(|pair| pairing.join(*pair));
-        pairing.descend([identified, vec![[Tree::ROOT; 2]]].concat());
+        pairing.descend([known, identified, vec![[Tree::ROOT; 2]]].concat());
 
         // Renamed; moved; known by what it holds; both renamed and moved; moved and changed.
         pairing.join_rest(|it, side, id| Some((it.parent_in_new(side, id)?, it.digest(side, id))));
@@ -44,12 +58,12 @@ impl<'a> Pairing<'a> {
         pairing
     }
 
-    pub fn new_of(&self, old: Id) -> Option<Id> {
-        self.counterpart(OLD, old)
+    pub fn finish(self) -> Counterparts {
+        Counterparts(self.counterparts)
     }
 
-    pub fn old_of(&self, new: Id) -> Option<Id> {
-        self.counterpart(NEW, new)
+    fn new_of(&self, old: Id) -> Option<Id> {
+        self.counterpart(OLD, old)
     }
 
     fn counterpart(&self, side: usize, id: Id) -> Option<Id> {

@@ -1,11 +1,11 @@
 //! How the values of one instance differ from those of its counterpart.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::{borrow::Cow, collections::BTreeSet, fmt};
 
 use rbx_dom_weak::{Ustr, types::Variant};
 use studlink_formats::{attributes, target_of, values};
 
-use super::{Pair, pairing::Pairing};
+use super::{Counterparts, Pair};
 use crate::{ATTRIBUTES, Id, TAGS, Tree};
 
 /// They say which instance it is, and not what it is like.
@@ -19,6 +19,16 @@ pub enum Field {
     Tag(Vec<u8>),
 }
 
+impl fmt::Display for Field {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Property(name) => write!(out, "{name}"),
+            Self::Attribute(name) => write!(out, "attribute {:?}", String::from_utf8_lossy(name)),
+            Self::Tag(name) => write!(out, "tag {:?}", String::from_utf8_lossy(name)),
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Changed {
     pub field: Field,
@@ -27,7 +37,7 @@ pub struct Changed {
     pub after: Option<Variant>,
 }
 
-pub fn changes(old: &Tree, new: &Tree, pair: Pair, pairing: &Pairing) -> Vec<Changed> {
+pub fn changes(old: &Tree, new: &Tree, pair: Pair, pairing: &Counterparts) -> Vec<Changed> {
     let is_same = |before: &Variant, after: &Variant| match [target_of(before), target_of(after)] {
         [None, None] => values::same(before, after),
         [before, after] => {
@@ -73,6 +83,15 @@ pub fn changes(old: &Tree, new: &Tree, pair: Pair, pairing: &Pairing) -> Vec<Cha
         }
     }
     changes.sort_by(|a, b| a.field.cmp(&b.field));
+    // An attribute is stored elsewhere while it holds an instance.
+    changes.dedup_by(|second, first| {
+        let is_one = first.field == second.field;
+        if is_one {
+            first.before = first.before.take().or(second.before.take());
+            first.after = first.after.take().or(second.after.take());
+        }
+        is_one
+    });
     changes
 }
 

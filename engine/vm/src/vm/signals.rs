@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    rc::Rc,
+    rc::{Rc, Weak},
 };
 
 use mlua::{BString, Function, IntoLuaMulti, Lua, MultiValue, Value};
@@ -38,7 +38,7 @@ pub(super) struct Connection {
     /// An event's name, or `.Property`, `$Attribute`, `+Tag` or `-Tag`.
     key: Vec<u8>,
     /// A function, or a thread that waits.
-    target: Value,
+    target: Rc<Value>,
     identity: Identity,
     is_once: bool,
 }
@@ -53,6 +53,8 @@ pub struct Signals {
     /// Oldest first.
     connections: RefCell<AHashMap<Id, Vec<Connection>>>,
     made: Cell<u64>,
+    /// Shared by connections that are made in a row, since Rust can hold only a million of Luau's values.
+    last_target: RefCell<Weak<Value>>,
     is_deferred: bool,
     /// The instances for which DescendantRemoving is firing.
     pub(super) leaving: RefCell<Vec<Id>>,
@@ -66,6 +68,7 @@ impl Signals {
         Self {
             connections: RefCell::default(),
             made: Cell::new(0),
+            last_target: RefCell::default(),
             is_deferred: behavior == Some(Enum::from_u32(DEFERRED_SIGNALS)),
             leaving: RefCell::default(),
             tag_counts: RefCell::default(),
@@ -107,7 +110,7 @@ impl Signals {
         };
         let job = |connection: &Connection| Job {
             link: Some(connection.link.clone()),
-            ..Job::new(connection.identity, connection.target.clone(), MultiValue::new())
+            ..Job::new(connection.identity, Value::clone(&connection.target), MultiValue::new())
         };
         let jobs = list.iter().rev().filter(|connection| connection.key == key).map(job).collect();
         list.retain(|connection| !((is_last || connection.is_once) && connection.key == key));
@@ -241,6 +244,9 @@ impl DataModel {
         let link =
             Rc::new(Link { number: signals.made.get(), source, is_connected: true.into(), is_revoked: false.into() });
         let identity = self.scheduler.identity.get();
+        let shared = signals.last_target.take().upgrade().filter(|last| last.to_pointer() == target.to_pointer());
+        let target = shared.unwrap_or_else(|| Rc::new(target));
+        signals.last_target.replace(Rc::downgrade(&target));
         let connection = Connection { link: link.clone(), key: signal.key.clone(), target, identity, is_once };
         signals.connections.borrow_mut().entry(source).or_default().push(connection);
         link.create(&self.lua)

@@ -1,5 +1,5 @@
 --!strict
--- The selection, the camera and rays.
+-- The selection, the open script, the camera and rays.
 
 local Failure = require(script.Parent.Parent.Parent.Failure)
 local OptionalService = require(script.Parent.Parent.Parent.Place.OptionalService)
@@ -9,6 +9,7 @@ local Shapes = require(script.Parent.Parent.Parent.Place.Shapes)
 local Space = require(script.Parent.Space)
 local View = require(script.Parent.Parent.Parent.Place.View)
 
+local ScriptEditorService: ScriptEditorService = OptionalService("ScriptEditorService")
 local Selection: Selection = OptionalService("Selection")
 
 local Viewport = {}
@@ -28,6 +29,12 @@ function Viewport.select(params: Protocol.Select): Protocol.Selected
 		listed[index] = { path = View.path(view, selected[index]), className = selected[index].ClassName }
 	end
 	return { selection = listed, count = #selected }
+end
+
+function Viewport.openScript(params: Protocol.OpenScriptTab)
+	local instance = Resolve.forRead(View.new(), params.path) :: LuaSourceContainer
+	local start = { Line = params.line, Character = 1 }
+	ScriptEditorService:OpenScriptDocumentAsync(instance, { HighlightRange = { Start = start, End = start } })
 end
 
 function Viewport.raycast(params: Protocol.Raycast): Protocol.RayHit?

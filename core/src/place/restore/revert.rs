@@ -1,0 +1,93 @@
+//! Picks, from all that differs since before one call, what that call did.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use studlink_dom::Id;
+use studlink_dom::differences::{Differences, Field, Pair};
+
+use super::edits::is_writable;
+use crate::Result;
+use crate::place::failure::revert_conflict;
+use crate::place::snapshot::{Comparison, Extent, Snapshot};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Aspect {
+    Parent,
+    Name,
+    Value(Field),
+}
+
+impl Aspect {
+    fn conflict(&self) -> String {
+        match self {
+            Self::Parent => "was moved".to_owned(),
+            Self::Name => "Name changed".to_owned(),
+            Self::Value(field) => format!("{field} changed"),
+        }
+    }
+}
+
+/// What has changed about each instance that both places have, by the id that `side` picks.
+fn aspects(differences: &Differences, side: fn(&Pair) -> Id) -> HashMap<Id, HashSet<Aspect>> {
+    let values = differences
+        .changed
+        .iter()
+        .flat_map(|(pair, changes)| changes.iter().map(move |change| (pair, Aspect::Value(change.field.clone()))));
+    let moves = differences.moved.iter().map(|pair| (pair, Aspect::Parent));
+    let mut aspects = HashMap::<Id, HashSet<Aspect>>::new();
+    for (pair, aspect) in moves.chain(differences.renamed.iter().map(|pair| (pair, Aspect::Name))).chain(values) {
+        aspects.entry(side(pair)).or_default().insert(aspect);
+    }
+    aspects
+}
+
+/// The comparison of `before` with `now`, and those of its differences that came about by `after`. It fails if any
+/// of those has changed again since.
+pub fn reverting(before: &Snapshot, after: &Snapshot, now: &Snapshot) -> Result<(Comparison, Differences)> {
+    // A snapshot's instances get the same ids each time that it is put together whole.
+    let call = Comparison::of(before, after, Extent::Whole)?.differences;
+    let since = Comparison::of(after, now, Extent::Whole)?.differences;
+    let comparison = Comparison::of(before, now, Extent::Whole)?;
+    let (old, present, pairs) = (&comparison.old, &comparison.new, &comparison.differences.counterparts);
+    let (by_call, by_others) = (aspects(&call, |pair| pair.old), aspects(&since, |pair| pair.new));
+
+    let was_removed = |id: Id| !old.is_fixed(id) && call.counterparts.new_of(id).is_none();
+    let was_added = |id: Id| {
+        let then = Some(id).filter(|id| !present.is_fixed(*id)).and_then(|id| since.counterparts.old_of(id));
+        then.is_some_and(|then| call.counterparts.old_of(then).is_none())
+    };
+    let did = |pair: &Pair, aspect: Aspect| by_call.get(&pair.old).is_some_and(|aspects| aspects.contains(&aspect));
+    let mut wanted = comparison.differences.among([&old.tree, &present.tree], was_removed, was_added);
+    wanted.moved = comparison.differences.moved.iter().copied().filter(|pair| did(pair, Aspect::Parent)).collect();
+    wanted.renamed = comparison.differences.renamed.iter().copied().filter(|pair| did(pair, Aspect::Name)).collect();
+    wanted.changed.clone_from(&comparison.differences.changed);
+    wanted.changed.retain_mut(|(pair, changes)| {
+        changes.retain(|change| did(pair, Aspect::Value(change.field.clone())));
+        !changes.is_empty()
+    });
+
+    let (places, mut conflicts) = (comparison.places(), BTreeSet::new());
+    let later = |id: Id| by_others.get(&id).into_iter().flatten();
+    for (id, own) in aspects(&wanted, |pair| pair.new) {
+        conflicts.extend(later(id).filter(|it| own.contains(it)).map(|it| (places.new.of(id), it.conflict())));
+    }
+    // What is made anew or removed would take all later work on it along.
+    let remade = wanted.changed.iter().filter(|(pair, it)| !it.iter().all(|it| is_writable(&old.tree, pair.old, it)));
+    let doomed = || wanted.added.iter().flat_map(|(top, _)| present.tree.subtree(*top));
+    for id in remade.map(|(pair, _)| pair.new).chain(doomed().filter(|id| was_added(*id))) {
+        conflicts.extend(later(id).map(|aspect| (places.new.of(id), aspect.conflict())));
+    }
+    let is_moved_out: HashSet<Id> = wanted.moved.iter().map(|pair| pair.new).collect();
+    let strangers = doomed().filter(|id| present.tree[*id].parent.is_some_and(was_added) && !was_added(*id));
+    conflicts
+        .extend(strangers.filter(|id| !is_moved_out.contains(id)).map(|id| (places.new.of(id), "was added".into())));
+    let homes = wanted.removed.iter().map(|(top, _)| *top).chain(wanted.moved.iter().map(|pair| pair.old));
+    let needed = homes.filter_map(|id| old.tree[id].parent).chain(by_call.keys().copied());
+    let missing = needed.filter(|id| !old.is_fixed(*id) && pairs.new_of(*id).is_none() && !was_removed(*id));
+    conflicts.extend(missing.map(|id| (places.old.of(id), "was deleted".to_owned())));
+
+    if !conflicts.is_empty() {
+        return Err(revert_conflict(conflicts));
+    }
+    Ok((comparison, wanted))
+}
