@@ -77,9 +77,9 @@ fn wish(client: &str, verb: &str, deed: &str, place: &Option<String>) -> String 
     format!("{} {verb} to {}{place}", KnownClient::title_of(client), seen(deed))
 }
 
-/// An agent chooses the names in a deed.
-fn seen(deed: &str) -> String {
-    deed.replace(is_unseen, "?")
+/// For text with names that an agent chose.
+pub fn seen(text: &str) -> String {
+    text.replace(is_unseen, "?")
 }
 
 /// Who may do what, and where.

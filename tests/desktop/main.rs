@@ -1,8 +1,10 @@
 //! Setting up by clicking and from the terminal: configs, the plugin, the relay and the window.
 
 mod approvals;
+mod changes;
 mod configs;
 mod files;
+mod first_start;
 mod install;
 mod interruptions;
 mod neighbours;

@@ -89,6 +89,21 @@ impl User {
         self
     }
 
+    /// Tabs to the control, and presses Enter.
+    #[track_caller]
+    pub fn keys_to(&mut self, name: &str) -> &mut Self {
+        for _ in 0..400 {
+            if self.control(name).is_focused() {
+                self.harness.key_press(egui::Key::Enter);
+                self.harness.run_steps(2);
+                return self;
+            }
+            self.harness.key_press(egui::Key::Tab);
+            self.harness.step();
+        }
+        panic!("Tab never reached {name}");
+    }
+
     #[track_caller]
     pub fn types(&mut self, field: &str, text: &str) -> &mut Self {
         self.control(field).focus();

@@ -16,7 +16,7 @@ from pathlib import Path
 from desktop import Desktop
 from scratch import Scratch, check, keep_to_loopback, wait_for
 
-PAGES = ["home", "clients", "activity", "approvals", "files", "doctor", "settings"]
+PAGES = ["home", "changes", "activity", "approvals", "files", "clients", "doctor", "settings", "help"]
 RULES = "ReplicatedStorage.Rules"
 CODE = """for _, coin in workspace.Coins:GetChildren() do
 \tcoin:SetAttribute("Value", 5)
@@ -90,16 +90,24 @@ with Scratch(binary) as scratch:
         ("tree", {}),
         ("create", {"instances": planks}),
         ("modify", {"targets": [{"paths": ["Workspace.Map.Plank1"], "properties": {"Material": "Wood", "Anchored": True}}]}),
+        ("modify", {"targets": [{"selector": "Part", "under": "Workspace.Map.Stones", "properties": {"Color": "#FF3300"}}]}),
+        ("modify", {"targets": [{"paths": ["Workspace.Map.Hut"], "properties": {"Name": "Lodge"}}]}),
+        ("delete", {"paths": ["Workspace.Map.Tower"]}),
         ("delete", {"paths": ["Workspace.Map.Brige"]}),
         ("script_edit", {"edits": [{"path": RULES, "find": "coinsToWin = 20", "replace": "coinsToWin = 50"}]}),
     ]:
         as_client("claude-code", tool, studioId=studio, **arguments)()
-    for page in ("clients", "files", "doctor", "settings", "home", "activity"):
+    for page in ("clients", "files", "doctor", "settings", "help", "home", "changes", "activity"):
         go(page)
         photograph(page)
-    click(860, 179)
+    go("changes")
+    click(732, 170)
+    photograph("take-back")
+    scratch.run("xdotool", "windowfocus", *desktop.windows(), "key", "Escape")
+    go("activity")
+    click(860, 204)
     photograph("history")
-    click(846, 428)
+    click(846, 453)
     check("Revert takes the edit back", "coinsToWin = 20" in as_client("cursor", "script_read", studioId=studio, paths=[RULES])())
     photograph("reverted")
 

@@ -1,7 +1,7 @@
 //! Checkpoints in a stand-in Studio.
 
 use studlink_core::runtime::Run;
-use studlink_testkit::{App, Json, Sandbox, Studio, json};
+use studlink_testkit::{App, Json, Sandbox, json};
 
 use crate::bench::{Bench, assert_mentions, column};
 
@@ -38,18 +38,6 @@ impl Bench {
     fn last_run(&self) -> Run {
         let mut runs = self.call("history", json!({ "writesOnly": true })).output["runs"].take();
         serde_json::from_value(runs[0].take()).unwrap()
-    }
-
-    /// Closes Studio and opens the place again, with Studlink restarted too.
-    fn restart_both(&mut self) {
-        let contents = self.studio.place.call(|model| model.snapshot().0).unwrap();
-        self.app.kill();
-        self.studio.place.close();
-        self.app.restart();
-        let options = studlink_vm::Options { port: self.port, ..Default::default() };
-        self.studio = Studio::with(options, contents.into());
-        self.studio.connect(&self.app);
-        self.call("set_active_studio", json!({ "studioId": self.studio.id }));
     }
 }
 
@@ -113,7 +101,7 @@ fn checkpoints_and_reverts_outlast_studlink_and_studio() {
     bench.set("Workspace.Castle.Roof", json!({ "Color": "1, 0, 0" }));
     let painting = bench.last_run();
 
-    bench.restart_both();
+    bench.studio.restart_with(&mut bench.app);
     bench.call("history", json!({ "op": "revert", "runId": painting.run_id }));
     assert_eq!(bench.snapshot(), without_city);
     let restored = bench.checkpoint("restore", "cp-1");

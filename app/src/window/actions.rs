@@ -6,24 +6,28 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use studlink_core::control::{Command, Endpoint, Remote};
-use studlink_core::hosts::{FileKind, Opened, Saved, create_blank, real_path};
+use studlink_core::hosts::{FileKind, Opened, Saved, backups, create_blank, real_path};
 use studlink_core::runtime::history::RevertReport;
 use studlink_core::selftest::Report;
 use studlink_core::setup::clients::{AddOptions, KnownClient, Scope};
 use studlink_core::setup::{Access, storage};
-use studlink_core::{Error, Result};
+use studlink_core::{Error, Result, loopback};
 
 use super::backend::{Backend, unsaved};
 use super::dialogs::Dialog;
 use super::picker::Purpose;
 use super::reverting::Since;
-use super::{Intent, Page, words};
+use super::taking_back::{self, TakeBack};
+use super::{Intent, Page, report, words};
 use crate::{demo, launch};
 
 /// A file dialog that ends sooner than this was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 /// Below the range from which systems hand out ports, so that one found free stays free.
 const SPARE_PORTS: Range<u16> = 24755..25755;
+
+/// The client whose key is copied with the URL.
+const URL_CLIENT: &str = "My client";
 
 pub enum Action {
     /// Only look at the plugin and the configs again, as every action does afterwards.
@@ -54,7 +58,18 @@ pub enum Action {
     SaveFile(PathBuf),
     SaveAndClose(PathBuf),
     Recover(PathBuf),
-    Revert(String),
+    ListBackups(PathBuf),
+    RestoreBackup(PathBuf),
+    /// Newest first.
+    Revert(Vec<String>),
+    /// Finds out what it would do, and asks if it must.
+    PlanTakeBack(TakeBack),
+    /// With the warnings that the user has seen.
+    TakeBack(TakeBack, Vec<String>),
+    MakeCheckpoint {
+        studio_id: String,
+        name: String,
+    },
     /// Finds out what reverting from this run on would do, and asks.
     PlanRevertSince(Since),
     RevertSince(Since),
@@ -63,6 +78,9 @@ pub enum Action {
     Selftest(String),
     OpenSample,
     ShowFolder(PathBuf),
+    Visit(&'static str),
+    CopyUrl,
+    Report,
     StartService,
     /// Asks first if there are unsaved files.
     Quit,
@@ -123,7 +141,12 @@ impl Action {
             }
             Self::SetAccess(name, level) => {
                 installer.settings.ensure_client(&name, Some(level))?;
-                return said(format!("{}: {}", KnownClient::title_of(&name), words::level_meaning(level)));
+                return said(format!(
+                    "{} is set to \"{}\". {}",
+                    KnownClient::title_of(&name),
+                    words::level(level),
+                    words::level_meaning(level)
+                ));
             }
             Self::UsualConfig(client) => installer.choose_config(client, None)?,
             Self::CopySnippet(client, level) => {
@@ -162,9 +185,22 @@ impl Action {
                 let said = Intent::Say(format!("{title}. Save it to keep it."));
                 return Ok(losses(title, "It lacks", &opened.loaded.unrecovered).or(Some(said)));
             }
-            Self::Revert(run_id) => {
-                backend.tell(Command::Revert { run_id })?;
-                return said("Reverted, as a new step that can be undone.".to_owned());
+            Self::ListBackups(file) => {
+                return Ok(Some(Intent::Ask(Dialog::Backups { backups: backups::list(&file), file })));
+            }
+            Self::RestoreBackup(backup) => {
+                let opened: Opened = backend.execute(Command::RestoreBackup { backup })?;
+                return said(format!(
+                    "Restored {}. What it held is now its newest backup.",
+                    words::file_name(&opened.file)
+                ));
+            }
+            Self::Revert(run_ids) => return taking_back::revert(backend, &run_ids).map(Some),
+            Self::PlanTakeBack(take_back) => return take_back.plan(backend),
+            Self::TakeBack(take_back, known) => return take_back.carry_out(backend, &known),
+            Self::MakeCheckpoint { studio_id, name } => {
+                backend.tell(Command::MakeCheckpoint { studio_id, name: name.clone() })?;
+                return said(format!("Made the checkpoint \"{name}\"."));
             }
             Self::PlanRevertSince(since) => {
                 let plan = revert_since(backend, &since, true)?;
@@ -199,6 +235,17 @@ impl Action {
             Self::ShowFolder(folder) => {
                 open::that_detached(&folder).map_err(|cause| storage::failed("show", &folder, cause))?
             }
+            Self::Visit(address) => open::that_detached(address).map_err(|cause| {
+                Error::platform("NO_BROWSER", format!("No browser opened: {cause}.")).hint(format!("Go to {address}."))
+            })?,
+            Self::CopyUrl => {
+                let token = installer.settings.ensure_client(URL_CLIENT, None)?.token;
+                return Ok(Some(Intent::Copy(format!("{}\nAuthorization: Bearer {token}", loopback::mcp_url(port)))));
+            }
+            Self::Report => {
+                let (file, text) = report::write(backend)?;
+                return Ok(Some(Intent::Ask(Dialog::Report { file, text })));
+            }
             Self::StartService => drop(
                 launch::detached(&["--background"]).and_then(|mut service| service.spawn()).map_err(Error::internal)?,
             ),
@@ -232,13 +279,17 @@ fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option
             return Ok(losses(title, "A copy lacks what Studlink cannot write", &opened.loaded.losses));
         }
         Purpose::NewPlace => {
-            // Some systems' dialogs do not add the ending.
-            let path = if path.extension().is_some() { path } else { path.with_extension("rbxl") };
-            let path = real_path(&path, FileKind::Place)?;
+            let path = real_path(&with_ending(path), FileKind::Place)?;
             create_blank(&path, "A new place never replaces a file. Choose another name.")?;
             return use_path(backend, Purpose::OpenPlace, path);
         }
         Purpose::CopyOf(file) => return save(backend, file, Some(path)),
+        Purpose::Checkpoint(baseline, _) => {
+            let file = with_ending(path);
+            let lacks: Vec<String> = backend.execute(Command::SaveCheckpoint { baseline, file: file.clone() })?;
+            let title = format!("Saved {}", words::file_name(&file));
+            return Ok(losses(title.clone(), "It lacks", &lacks).or(Some(Intent::Say(format!("{title}.")))));
+        }
         Purpose::PluginsFolder => backend.installer.choose_plugins_folder(Some(path), backend.port())?,
         Purpose::GrantedFolder => backend.tell(Command::GrantFolder { folder: path, lasting: true })?,
         Purpose::Policy => backend.tell(Command::SetPolicy { file: Some(path) })?,
@@ -246,6 +297,11 @@ fn use_path(backend: &Backend, purpose: Purpose, path: PathBuf) -> Result<Option
         Purpose::Config(client) => backend.installer.choose_config(client, Some(path))?,
     }
     Ok(None)
+}
+
+/// Some systems' dialogs do not add it.
+fn with_ending(place: PathBuf) -> PathBuf {
+    if place.extension().is_some() { place } else { place.with_extension("rbxl") }
 }
 
 fn revert_since(backend: &Backend, since: &Since, dry_run: bool) -> Result<RevertReport> {

@@ -8,7 +8,7 @@ use eframe::egui;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use studlink_core::Result;
 use studlink_core::control::{Command, Remote, Status};
-use studlink_core::doctor::Inspection;
+use studlink_core::doctor::{Inspection, ServiceState};
 use studlink_core::setup::{Home, Installer};
 use studlink_core::sync::lock;
 
@@ -39,6 +39,13 @@ pub struct Snapshot {
     pub starts_at_login: Option<bool>,
     /// The service ended without being asked to, and `status` is its last.
     pub crashed: bool,
+    /// Goes up after each action, and when the user comes back to the window.
+    pub inspections: u64,
+}
+
+/// As Doctor takes it.
+pub fn service_state(status: &Status, crashed: bool) -> ServiceState<'_> {
+    if crashed { ServiceState::Stopped { port_fault: None } } else { ServiceState::Running(status) }
 }
 
 /// Hands intents to the next frame, from any thread.
@@ -76,7 +83,7 @@ impl Backend {
         let status = Remote::find(installer.settings.home())?.status()?;
         let setup = Arc::new(Inspection::of(&installer, status.endpoint.port));
         let starts_at_login = starts_at_login(&*login, installer.settings.home());
-        let snapshot = Snapshot { status: Arc::new(status), setup, starts_at_login, crashed: false };
+        let snapshot = Snapshot { status: Arc::new(status), setup, starts_at_login, crashed: false, inspections: 0 };
         let (sender, intents) = mpsc::channel();
         let outbox = Outbox { sender, context: context.clone() };
         let backend = Arc::new(Self {
@@ -106,7 +113,7 @@ impl Backend {
     }
 
     pub fn execute<T: DeserializeOwned>(&self, command: Command) -> Result<T> {
-        Remote::find(self.home())?.execute(&command)
+        Remote::find(self.home()).map_err(|error| error.hint("Click \"Start it again\"."))?.execute(&command)
     }
 
     /// For a command whose outcome shows in the status.
@@ -134,7 +141,10 @@ impl Backend {
             .map_or(self.port(), |status| status.endpoint.port);
         let setup = Arc::new(Inspection::of(&self.installer, port));
         let starts_at_login = starts_at_login(&*self.login, self.home());
-        self.update(|snapshot| (snapshot.setup, snapshot.starts_at_login) = (setup, starts_at_login));
+        self.update(|snapshot| {
+            (snapshot.setup, snapshot.starts_at_login) = (setup, starts_at_login);
+            snapshot.inspections += 1;
+        });
     }
 
     /// Waits for one change. Says whether there can be more.

@@ -19,6 +19,9 @@ pub fn ui(ui: &mut Ui, view: &View, diff: Option<&Diff>, arguments: &Json) {
     if let Some(warning) = diff.break_warning() {
         Text::note(warning).tone(Tone::Bad).show(ui);
     }
+    for warning in &diff.warnings {
+        Text::note(format!("{warning}.")).tone(Tone::Warning).show(ui);
+    }
     for error in &diff.errors {
         Text::note(format!("Adds an error at {error}")).tone(Tone::Bad).show(ui);
     }
@@ -108,10 +111,7 @@ fn change_ui(ui: &mut Ui, entry: &DiffEntry, change: &DiffChange, was_alike: boo
     }
     Text::note(if change.kind == Kind::Attribute { format!("Attribute {name}") } else { name.clone() }).show(ui);
     let value_ui = |ui: &mut Ui, json, tone| match colours::of(&entry.class_name, change.kind, name, json) {
-        Some(colour) => {
-            look::swatch(ui, colour);
-            Text::code(colours::words(colour)).show(ui);
-        }
+        Some(colour) => colours::ui(ui, colour),
         None => drop(Text::code(value(json)).tone(tone).show(ui)),
     };
     if entry.action != Action::Created {

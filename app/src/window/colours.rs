@@ -1,10 +1,12 @@
 //! A colour in a diff, as a creator knows it: from 0 to 255, and by an everyday name.
 
-use eframe::egui::Color32;
 use eframe::egui::ecolor::hsv_from_rgb;
+use eframe::egui::{Color32, Ui};
 use serde_json::Value as Json;
 use studlink_core::place::outcome::Kind;
 use studlink_core::place::reflection::Catalog;
+
+use super::look::{self, Text};
 
 /// Each with the hue at which it ends, in degrees.
 const HUES: [(f32, &str); 8] = [
@@ -29,16 +31,27 @@ pub fn of(class: &str, kind: Kind, name: &str, value: &Json) -> Option<Color32> 
     Some(Color32::from_rgb(red, green, blue))
 }
 
-pub fn words(colour: Color32) -> String {
+/// From text like `255, 51, 0`.
+pub fn of_bytes(text: &str) -> Option<Color32> {
+    let channels: Option<Vec<u8>> = text.split(", ").map(|it| it.parse().ok()).collect();
+    let [red, green, blue] = channels?.try_into().ok()?;
+    Some(Color32::from_rgb(red, green, blue))
+}
+
+pub fn ui(ui: &mut Ui, colour: Color32) {
+    look::swatch(ui, colour);
+    Text::code(format!("{} ({}, {}, {})", name(colour), colour.r(), colour.g(), colour.b())).show(ui);
+}
+
+pub fn name(colour: Color32) -> &'static str {
     let channels = [colour.r(), colour.g(), colour.b()].map(|it| f32::from(it) / 255.0);
     let (hue, saturation, value) = hsv_from_rgb(channels);
     let by_hue = HUES.into_iter().find(|(end, _)| hue * 360.0 < *end).map_or("red", |(_, name)| name);
-    let name = match by_hue {
+    match by_hue {
         _ if value < 0.15 => "black",
         _ if saturation < 0.12 && value > 0.92 => "white",
         _ if saturation < 0.12 => "grey",
         "orange" if value < 0.65 => "brown",
         name => name,
-    };
-    format!("{name} ({}, {}, {})", colour.r(), colour.g(), colour.b())
+    }
 }

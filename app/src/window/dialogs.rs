@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use chrono::{DateTime, Utc};
 use eframe::egui::{self, Frame, Id, Stroke, Ui};
 use studlink_core::Error;
 use studlink_core::control::Command;
+use studlink_core::runtime::Run;
 use studlink_core::runtime::history::RevertReport;
 use studlink_core::setup::Access;
 use studlink_core::setup::clients::{KnownClient, SERVER_NAME};
@@ -13,8 +15,12 @@ use super::actions::Action;
 use super::backend::unsaved;
 use super::look::{self, Button, Palette, Text, Tone};
 use super::picker::Purpose;
+use super::protecting::Explorer;
 use super::reverting::Since;
+use super::taking_back::{self, TakeBack};
 use super::{Intent, View, reverting, words};
+
+const MAX_NAME_LENGTH: usize = 100;
 
 pub enum Dialog {
     Failed(Error),
@@ -37,7 +43,35 @@ pub enum Dialog {
     },
     CloseUnsaved(PathBuf),
     ReloadUnsaved(PathBuf),
-    DiscardRecovery(PathBuf),
+    /// The recovery file, and the place that it is of.
+    DiscardRecovery(PathBuf, PathBuf),
+    Backups {
+        file: PathBuf,
+        backups: Vec<(PathBuf, DateTime<Utc>)>,
+    },
+    NotInstalled {
+        client: &'static KnownClient,
+        access: Access,
+    },
+    NameCheckpoint {
+        studio_id: String,
+        name: String,
+    },
+    TakeBack {
+        take_back: TakeBack,
+        warnings: Vec<String>,
+    },
+    /// With the later edits that are in its way, newest first.
+    Conflict {
+        run_id: String,
+        cause: String,
+        later: Vec<Run>,
+    },
+    Protect(Explorer),
+    Report {
+        file: PathBuf,
+        text: String,
+    },
     RevertSince {
         since: Since,
         plan: RevertReport,
@@ -102,10 +136,7 @@ impl Dialog {
             Self::Path { purpose, text, error } => {
                 question(ui, &purpose.title(), "Type or paste the full path.");
                 ui.add_space(8.0);
-                let entered = look::field(ui, "Path", text, "", ui.available_width());
-                if !entered && ui.memory(|memory| memory.focused().is_none()) {
-                    look::focus_field(ui, "Path");
-                }
+                let entered = focused_field(ui, "Path", text, "");
                 if let Some(error) = error {
                     let hint = error.hint.as_deref().unwrap_or_default();
                     Text::note(format!("{} {hint}", error.message)).tone(Tone::Bad).show(ui);
@@ -145,8 +176,12 @@ impl Dialog {
                     ),
                 ]
             }
-            Self::DiscardRecovery(file) => {
-                question(ui, "Delete this discarded work?", "It cannot be brought back.");
+            Self::DiscardRecovery(file, place) => {
+                question(
+                    ui,
+                    &format!("Delete the discarded work on {}?", words::file_name(place)),
+                    "It cannot be brought back.",
+                );
                 vec![
                     cancel(),
                     act(
@@ -154,6 +189,77 @@ impl Dialog {
                         Action::Command(Command::DiscardRecovery { file: file.clone() }),
                     ),
                 ]
+            }
+            Self::Backups { file, backups } => {
+                let detail = match backups.is_empty() {
+                    true => "There is none yet. One is kept each time that Studlink writes over the file.",
+                    false => "The file as it is now becomes a backup, and unsaved changes can be recovered for a week.",
+                };
+                question(ui, &format!("Restore a backup of {}", words::file_name(file)), detail);
+                for (backup, time) in backups {
+                    ui.add_space(8.0);
+                    let name = words::file_name(backup);
+                    look::setting(ui, &format!("Set aside at {}", words::clock(*time)), &name, |ui| {
+                        if Button::new("Restore").named(format!("Restore {name}")).clicked(ui) {
+                            view.act(Action::RestoreBackup(backup.clone()));
+                            ui.close();
+                        }
+                    });
+                }
+                vec![cancel()]
+            }
+            Self::NotInstalled { client, access } => {
+                let detail =
+                    "Studlink found no trace of it on this computer. Install it and start it once, then add it.";
+                question(ui, &format!("{} is not installed", client.title), detail);
+                let add = Action::AddClient { client, access: Some(*access), replace: false };
+                let get = Button::primary("Get it").named(format!("Go to the website of {}", client.title));
+                vec![act(Button::new("I have it; add it"), add), cancel(), act(get, Action::Visit(client.website))]
+            }
+            Self::NameCheckpoint { studio_id, name } => {
+                question(ui, "New checkpoint", "It holds the place as it is now, and is kept for up to a year.");
+                ui.add_space(8.0);
+                let entered = focused_field(ui, "Name of the checkpoint", name, "Such as: Before the new shop");
+                let name = name.trim().chars().take(MAX_NAME_LENGTH).collect::<String>();
+                let (is_named, make) =
+                    (!name.is_empty(), Action::MakeCheckpoint { studio_id: studio_id.clone(), name });
+                if entered && is_named {
+                    view.act(make);
+                    return ui.close();
+                }
+                vec![cancel(), act(Button::primary("Make it").enabled(is_named), make)]
+            }
+            Self::TakeBack { take_back, warnings } => {
+                question(
+                    ui,
+                    &take_back.title,
+                    "A checkpoint of the present is taken first, so you can change your mind.",
+                );
+                taking_back::warnings_ui(ui, warnings);
+                vec![cancel(), act(Button::primary("Take back"), Action::TakeBack(take_back.clone(), warnings.clone()))]
+            }
+            Self::Conflict { run_id, cause, later } => {
+                question(ui, "Later edits are in the way", cause);
+                taking_back::later_edits_ui(ui, view, later);
+                let all = Vec::from_iter(later.iter().map(|run| run.run_id.clone()).chain([run_id.clone()]));
+                let button = Button::primary(format!("Revert it with {}", words::count(later.len(), "later edit")));
+                vec![cancel(), act(button, Action::Revert(all))]
+            }
+            Self::Protect(explorer) => {
+                let detail = "Agents cannot edit what you switch on here, and you are asked before they run code.";
+                question(ui, "Protect from agents", detail);
+                explorer.ui(ui, view);
+                vec![(Button::primary("Done"), None)]
+            }
+            Self::Report { file, text } => {
+                let detail = "Nothing has been sent. Copy this, add what you did, and send it to where you got Studlink. \
+                              It has no keys or scripts. The logs are in the same folder.";
+                question(ui, "Report a problem", detail);
+                ui.add_space(8.0);
+                look::code_listing(ui, text);
+                let folder = file.parent().unwrap_or(file).to_owned();
+                let copy = (Button::primary("Copy"), Some(Intent::Copy(text.clone())));
+                vec![act(Button::new("Show in folder"), Action::ShowFolder(folder)), cancel(), copy]
             }
             Self::RevertSince { since, plan } => {
                 let (first, place) = (&since.first, since.place.as_deref().unwrap_or("every place"));
@@ -215,4 +321,13 @@ fn question(ui: &mut Ui, title: &str, detail: &str) {
     Text::heading(title, 17.0).show(ui);
     ui.add_space(4.0);
     Text::body(detail).tone(Tone::Neutral).show(ui);
+}
+
+/// Says whether Enter was pressed in it.
+fn focused_field(ui: &mut Ui, name: &str, text: &mut String, hint: &'static str) -> bool {
+    let entered = look::field(ui, name, text, hint, ui.available_width());
+    if !entered && ui.memory(|memory| memory.focused().is_none()) {
+        look::focus_field(ui, name);
+    }
+    entered
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::de::DeserializeOwned;
 use studlink_core::Result;
-use studlink_core::control::{Command, Status};
+use studlink_core::control::Command;
 use studlink_core::runtime::RunStatus;
 use studlink_core::sync::lock;
 
@@ -24,11 +24,14 @@ struct Stamp {
     latest: Option<String>,
     running: usize,
     places: Vec<String>,
+    /// The user may have edited in Studio meanwhile, which is no call.
+    inspections: u64,
 }
 
 impl Stamp {
-    fn of(status: &Status) -> Self {
+    fn of(View { status, inspections, .. }: &View) -> Self {
         Self {
+            inspections: *inspections,
             latest: status.calls.first().map(|call| call.run_id.clone()),
             running: status.calls.iter().filter(|call| call.status == RunStatus::Running).count(),
             places: status.places.iter().map(|place| place.info.studio_id.clone()).collect(),
@@ -46,7 +49,7 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Fetched<T> {
     /// The latest answer. If that may be out of date, a new one is on its way.
     pub fn get(&self, view: &View, command: Command) -> Option<Arc<Result<T>>> {
         let mut slot = lock(&self.0);
-        let wanted = Some((command.clone(), Stamp::of(view.status)));
+        let wanted = Some((command.clone(), Stamp::of(view)));
         if !slot.waiting && slot.asked != wanted {
             (slot.asked, slot.waiting) = (wanted, true);
             let (shared, backend) = (self.0.clone(), view.backend.clone());

@@ -87,8 +87,8 @@ pub fn page(ui: &mut Ui, view: &View, page: Page, contents: impl FnOnce(&mut Ui)
             ui.scope_builder(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Min)), |ui| {
                 ui.add_space(22.0);
                 ui.push_id("warnings", |ui| warnings(ui, view, page));
-                // Doctor can still say what is wrong.
-                let is_live = !view.crashed || page == Page::Doctor;
+                // These can still say what is wrong.
+                let is_live = !view.crashed || matches!(page, Page::Doctor | Page::Help);
                 ui.push_id(page.sign().1, |ui| ui.add_enabled_ui(is_live, contents));
                 ui.add_space(16.0);
             });

@@ -12,7 +12,10 @@ mod pages;
 mod picker;
 mod preferences;
 mod process;
+mod protecting;
+mod report;
 mod reverting;
+mod taking_back;
 mod viewer;
 mod words;
 
@@ -21,8 +24,10 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Ui, ViewportCommand};
-use studlink_core::control::{Command, Status};
+use studlink_core::control::{Command, OpenPlace, Status};
 use studlink_core::doctor::Inspection;
+use studlink_core::runtime::Run;
+use studlink_core::toolkit::Effect;
 
 use self::actions::Action;
 use self::backend::Backend;
@@ -44,6 +49,9 @@ const CLOCK_TICK: Duration = Duration::from_secs(20);
 enum Intent {
     Do(Action),
     Go(Page),
+    /// The Changes page, for the place with this id.
+    Review(String),
+    ShowRun(Box<Run>),
     Ask(Dialog),
     Read(Viewer),
     Say(String),
@@ -59,11 +67,25 @@ struct View<'a> {
     setup: &'a Inspection,
     starts_at_login: Option<bool>,
     crashed: bool,
+    inspections: u64,
     appearance: Appearance,
     backend: &'a Arc<Backend>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The open places that are no playtests.
+    fn editable(&self) -> impl Iterator<Item = &'a OpenPlace> + use<'a> {
+        self.status.places.iter().filter(|place| !place.info.context.is_playtest())
+    }
+
+    /// The one that was written to last, or else the first.
+    fn last_edited(&self) -> Option<&'a OpenPlace> {
+        let mut writes = self.status.calls.iter().filter(|call| call.effect == Some(Effect::Write));
+        let place_of =
+            |call: &Run| self.editable().find(|place| call.studio_id.as_ref() == Some(&place.info.studio_id));
+        writes.find_map(place_of).or(self.editable().next())
+    }
+
     fn send(&self, intent: Intent) {
         self.backend.outbox.send(intent);
     }
@@ -129,6 +151,14 @@ impl Window {
                 (self.page, self.toast) = (page, None);
                 self.backend.perform(Action::Inspect);
             }
+            Intent::Review(studio_id) => {
+                self.pages.review(&studio_id);
+                self.obey(context, Intent::Go(Page::Changes));
+            }
+            Intent::ShowRun(run) => {
+                self.pages.activity.single_out(*run);
+                self.obey(context, Intent::Go(Page::Activity));
+            }
             Intent::Ask(dialog) => self.dialogs.push_back(dialog),
             Intent::Read(viewer) => self.viewer = Some(viewer),
             Intent::Say(text) => self.toast = Some((text, Instant::now())),
@@ -193,6 +223,7 @@ impl Window {
             setup: &snapshot.setup,
             starts_at_login: snapshot.starts_at_login,
             crashed: snapshot.crashed,
+            inspections: snapshot.inspections,
             appearance: self.appearance,
             backend: &self.backend,
         };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rfd::FileDialog;
+use studlink_core::runtime::review::Baseline;
 use studlink_core::setup::clients::KnownClient;
 
 use super::words;
@@ -13,6 +14,8 @@ pub enum Purpose {
     OpenPlace,
     NewPlace,
     CopyOf(PathBuf),
+    /// With its title.
+    Checkpoint(Baseline, String),
     PluginsFolder,
     GrantedFolder,
     Policy,
@@ -30,6 +33,7 @@ impl Purpose {
             Self::OpenPlace => "Open a place file".to_owned(),
             Self::NewPlace => "Make a new place file".to_owned(),
             Self::CopyOf(file) => format!("Save a copy of {}", words::file_name(file)),
+            Self::Checkpoint(_, title) => format!("Save \"{title}\" as a place file"),
             Self::PluginsFolder => "Choose Studio's plugins folder".to_owned(),
             Self::GrantedFolder => "Choose a folder that agents may use".to_owned(),
             Self::Policy => "Choose a policy pack".to_owned(),
@@ -46,6 +50,7 @@ pub fn native(purpose: &Purpose) -> Option<PathBuf> {
     match purpose {
         Purpose::OpenPlace => places(dialog).pick_file(),
         Purpose::NewPlace => places(dialog).set_file_name("Place.rbxl").save_file(),
+        Purpose::Checkpoint(..) => places(dialog).set_file_name("Checkpoint.rbxl").save_file(),
         Purpose::CopyOf(file) => places(dialog)
             .set_directory(file.parent().unwrap_or(Path::new(".")))
             .set_file_name(format!("Copy of {}", words::file_name(file)))

@@ -11,6 +11,13 @@ use studlink_core::setup::Access;
 
 use super::look::{self, Tone};
 
+/// As `count`, with commas between the thousands.
+pub fn many(number: usize, noun: &str) -> String {
+    let digits = number.to_string();
+    let groups = Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy));
+    count(number, noun).replacen(&digits, &groups.join(","), 1)
+}
+
 pub fn ago(time: DateTime<Utc>) -> String {
     let passed = Utc::now() - time;
     match (passed.num_days(), passed.num_hours(), passed.num_minutes()) {
@@ -50,12 +57,12 @@ pub fn level(access: Access) -> &'static str {
 
 pub fn level_meaning(access: Access) -> &'static str {
     match access {
-        Access::ReadOnly => "it can look, and change nothing.",
-        Access::Ask => "you approve each change.",
+        Access::ReadOnly => "It can look, and change nothing.",
+        Access::Ask => "You approve each change.",
         Access::Edit => {
-            "it edits freely. You approve code that it runs in Studio, a test of its scripts in a live place, and writing over a file."
+            "It edits freely. You approve code that it runs in Studio, a test of its scripts in a live place, and writing over a file."
         }
-        Access::Full => "nothing is asked, not even for code, which can do what no undo takes back.",
+        Access::Full => "Nothing is asked, not even for code, which can do what no undo takes back.",
     }
 }
 

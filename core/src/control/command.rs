@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Service;
+use crate::hosts::backups::{backed_up, put_back};
 use crate::hosts::{FileKind, Opened, Source, real_path, recovery};
 use crate::runtime::history::Filter;
 use crate::runtime::review::Baseline;
+use crate::sync::off_thread;
 use crate::{Error, Result};
 
 /// Paths are absolute. A command gives `null` unless it says otherwise.
@@ -39,6 +41,11 @@ pub enum Command {
     ReloadFile {
         file: PathBuf,
         discard: bool,
+    },
+    /// Puts a backup in the place of its file, which becomes a backup in turn, and opens that. Unsaved changes are set
+    /// aside. Gives [`Opened`].
+    RestoreBackup {
+        backup: PathBuf,
     },
     /// Opens a place with kept work as its unsaved changes. `file` is the place or the recovery file. Gives [`Opened`].
     Recover {
@@ -184,6 +191,16 @@ impl Service {
             Command::ReloadFile { file, discard } => {
                 let _turn = hosts.turn_if_open(&file).await?;
                 json(self.open(file, Source::Disk { discard }).await)
+            }
+            Command::RestoreBackup { backup } => {
+                let file = backed_up(&backup)?;
+                let turn = hosts.turn_if_open(&file).await?;
+                off_thread({
+                    let file = file.clone();
+                    move || put_back(&backup, &file)
+                })
+                .await?;
+                json(self.open(file, if turn.is_some() { Source::Disk { discard: true } } else { Source::Any }).await)
             }
             Command::Recover { file } => {
                 let file = real_path(&file, FileKind::PlaceOrBackup)

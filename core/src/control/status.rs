@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Service;
 use crate::bridge::SessionInfo;
+use crate::hosts::recent;
 use crate::hosts::recovery::{self, Recoverable};
 use crate::runtime::history::USER;
 use crate::runtime::policy::PackStatus;
@@ -43,6 +44,9 @@ pub struct Status {
     pub selftest_failures: Option<usize>,
     pub granted_folders: BTreeSet<PathBuf>,
     pub recoverable: Vec<Recoverable>,
+    /// The files that were opened last, newest first.
+    #[serde(default)]
+    pub recent: Vec<PathBuf>,
     /// The files whose place host has died, and that have not been opened since.
     #[serde(default)]
     pub lost: Vec<PathBuf>,
@@ -102,6 +106,8 @@ impl Service {
             problems.push(problem);
             BTreeSet::new()
         });
+        let recent =
+            recent::list(services.settings.home()).map_err(|problem| problems.push(problem)).unwrap_or_default();
         let policy = self.runtime.policy.status();
         problems.extend(policy.iter().filter_map(|pack| {
             Some(pack.error.clone()?.hint("Every call is refused until you mend the pack, or choose another."))
@@ -146,6 +152,7 @@ impl Service {
             selftest_failures: self.runtime.last_selftest.failures(),
             granted_folders,
             recoverable,
+            recent,
             lost: services.hosts.lost().into_keys().collect(),
             problems,
         }

@@ -17,6 +17,7 @@ pub enum Health {
 /// A remedy that the window can offer as a button.
 #[derive(Debug, Clone, Copy)]
 pub enum Fix {
+    Start,
     FreePort,
     Resume,
     InstallPlugin,
@@ -29,6 +30,7 @@ impl Fix {
     /// The same remedy for someone in a terminal.
     pub fn command(self) -> Option<String> {
         match self {
+            Self::Start => Some("studlink serve".to_owned()),
             Self::InstallPlugin => Some("studlink plugin install".to_owned()),
             Self::AddClient(client) => Some(format!("studlink client add {}", client.id)),
             Self::ChooseClient => Some("studlink client list".to_owned()),

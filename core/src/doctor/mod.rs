@@ -98,8 +98,7 @@ fn service_findings(service: &ServiceState) -> Vec<Finding> {
     let status = match service {
         ServiceState::Running(status) => status,
         ServiceState::Stopped { port_fault } => {
-            let stopped =
-                Finding::fault("Service", "Studlink is not running.", "Start the app, or run `studlink serve`.");
+            let stopped = Finding::fault("Service", "Studlink is not running.", "Start the app.").fixed_by(Fix::Start);
             return std::iter::once(stopped)
                 .chain(port_fault.iter().map(|error| Finding::error("Port", error)))
                 .collect();

@@ -1,10 +1,12 @@
 //! Starts and stops place hosts, one for each open file, and the type checker.
 
+pub mod backups;
 mod blank;
 mod checker;
 mod folders;
 mod host;
 mod process;
+pub mod recent;
 pub mod recovery;
 
 use std::collections::BTreeMap;
@@ -183,6 +185,9 @@ impl Hosts {
         lock(&self.lost).remove(file);
         tokio::spawn(self.clone().watch(file.to_owned(), ticket, child, host.exited.clone()));
         host.note_status(host.ask(start).await.inspect_err(|_| self.forget(&host))?);
+        if let Err(error) = recent::note(self.settings.home(), file) {
+            tracing::warn!("{error}");
+        }
         Ok((host, replaced))
     }
 

@@ -149,7 +149,8 @@ impl DescribeOutcome for Outcome {
                 _ => {
                     let place = common_parent(&touched)
                         .map(|parent| format!(" {} {parent}", if is_copy { "to" } else { "in" }));
-                    Some(format!("{verb} {}{}", count(touched.len(), noun(&touched)), place.unwrap_or_default()))
+                    let noun = noun(touched.iter().map(|it| it.class_name.as_str())).unwrap_or("instance");
+                    Some(format!("{verb} {}{}", count(touched.len(), noun), place.unwrap_or_default()))
                 }
             }
         };
@@ -162,10 +163,11 @@ impl DescribeOutcome for Outcome {
     }
 }
 
-fn noun(touched: &[&Touched]) -> &'static str {
+/// The everyday word for instances of these classes, if they share one.
+pub fn noun<'a>(classes: impl IntoIterator<Item = &'a str> + Clone) -> Option<&'static str> {
     let nouns = [("BasePart", "part"), ("LuaSourceContainer", "script"), ("Model", "model"), ("Folder", "folder")];
-    let all_are = |class: &str| touched.iter().all(|touched| super::reflection::is_a(&touched.class_name, class));
-    nouns.into_iter().find(|(class, _)| all_are(class)).map_or("instance", |(_, noun)| noun)
+    let all_are = |kind: &str| classes.clone().into_iter().all(|class| super::reflection::is_a(class, kind));
+    nouns.into_iter().find(|(kind, _)| all_are(kind)).map(|(_, noun)| noun)
 }
 
 fn common_parent<'a>(touched: &[&'a Touched]) -> Option<&'a str> {

@@ -89,7 +89,7 @@ impl Permissions {
         let revoked = self.standing().extract_if(.., |(other, _)| *other == id).next();
         revoked.map(drop).ok_or_else(|| {
             Error::client("UNKNOWN_PERMISSION", format!("There is no standing permission {id}."))
-                .hint("It may have ended already. `studlink permissions` lists those that stand.")
+                .hint("It may have ended already.")
         })
     }
 

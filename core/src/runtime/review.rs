@@ -14,7 +14,7 @@ use super::{Authority, Request, Runtime};
 use crate::hosts::{FileKind, real_path};
 use crate::place::comparison::{self, Deed, Entry};
 use crate::place::snapshot::{Comparison, Extent};
-use crate::place::{Path, reflection, script};
+use crate::place::{Path, script};
 use crate::protocol::ops::{OpenScriptTab, Select, SelectMode};
 use crate::setup::storage;
 use crate::sync::off_thread;
@@ -47,8 +47,6 @@ pub struct Reviewed {
     pub is_kept: bool,
     /// Of its first instances, unless they were removed.
     pub handles: Vec<String>,
-    /// Where its first instance is now.
-    pub path_now: Option<String>,
 }
 
 /// An error in a script that has changed.
@@ -56,6 +54,7 @@ pub struct Reviewed {
 pub struct ScriptError {
     pub path: String,
     pub line: usize,
+    pub code: String,
     pub message: String,
 }
 
@@ -76,10 +75,6 @@ pub struct Baseline {
 impl Reviewed {
     pub fn diff(&self) -> Option<&str> {
         self.entry.values.iter().find_map(|told| told.diff.as_deref())
-    }
-
-    pub fn is_script(&self) -> bool {
-        reflection::is_a(&self.entry.class_name, "LuaSourceContainer")
     }
 }
 
@@ -114,8 +109,7 @@ impl Runtime {
                 };
                 let present: Vec<Id> = entry.members.iter().take(MAX_SELECTED).filter_map(now).collect();
                 let handles = present.iter().map(|id| comparison.new.handle(*id)).collect();
-                let path_now = present.first().map(|id| places.new.of(*id));
-                Reviewed { is_kept: kept.contains(&entry.key), handles, path_now, entry }
+                Reviewed { is_kept: kept.contains(&entry.key), handles, entry }
             };
             let items = places.entries(&comparison.differences).into_iter().map(reviewed).collect();
             let (tally, uncovered) = (comparison::tally(&comparison.differences), comparison.terrain_note());
@@ -144,9 +138,11 @@ impl Runtime {
         let runs = self.history.list(&filter)?.into_iter().filter(|run| run.ended_at > Some(since));
         let seen: Vec<String> =
             runs.filter_map(|run| self.history.detail(&run.run_id).ok()?.diff).flat_map(|it| it.errors).collect();
-        errors.retain(|ScriptError { path, line, message }| {
+        errors.retain(|ScriptError { path, line, code, message }| {
             let diff = scripts.iter().find(|item| item.entry.path == *path).and_then(Reviewed::diff);
-            diff.is_some_and(|diff| script::added_lines(diff).contains(line))
+            // A parser may stumble far below the cause.
+            code == "syntax"
+                || diff.is_some_and(|diff| script::added_lines(diff).contains(line))
                 || seen.iter().any(|it| it.starts_with(&format!("{path}:")) && it.ends_with(message))
         });
         Ok(errors)

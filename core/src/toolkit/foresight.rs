@@ -127,12 +127,15 @@ impl Rehearsal {
         }
         let is_new = |finding: &Finding| {
             let known = old.get_mut(&identity(finding)).filter(|left| **left > 0);
-            // The tools report syntax errors themselves, and a broken script is named once.
-            let is_told = finding.code == "syntax"
-                || finding.code.starts_with("missing-") && breaks.contains_key(&finding.script);
+            // A broken script is named once.
+            let is_told = finding.code.starts_with("missing-") && breaks.contains_key(&finding.script);
             known.map(|left| *left -= 1).is_none() && !is_told
         };
-        let added = findings_after.into_iter().chain(new_types.findings(&self.after)).filter(is_new);
+        let mut added =
+            Vec::from_iter(findings_after.into_iter().chain(new_types.findings(&self.after)).filter(is_new));
+        let errors = findings::errors(&findings::rows(&self.after, added.clone()));
+        // The tools report syntax errors themselves.
+        added.retain(|finding| finding.code != "syntax");
         let rows = findings::rows(&self.after, added);
         let mut notes = findings::notes("New finding", &rows);
         notes.extend(new_types.gaps(&self.after));
@@ -141,7 +144,7 @@ impl Rehearsal {
         if !doubted.is_empty() {
             notes.push(format!("These may use it in a way that cannot be followed: {}", some_of(doubted)));
         }
-        Foresight { breaks: self.spell(breaks.into_iter()), errors: findings::errors(&rows), notes }
+        Foresight { breaks: self.spell(breaks.into_iter()), errors, notes }
     }
 
     /// Only of modules and remotes, whose names seldom mean anything else.

@@ -36,8 +36,18 @@ pub fn keep_as_opened(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// The file that `path` is a backup of, going by its name.
 pub fn backed_up_file(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?;
-    let mut endings = [AS_OPENED.to_owned()].into_iter().chain((1..=BACKUPS).map(backup_ending));
-    endings.find_map(|ending| name.strip_suffix(&ending)?.strip_suffix('.')).map(|name| path.with_file_name(name))
+    backup_endings()
+        .find_map(|ending| name.strip_suffix(&ending)?.strip_suffix('.'))
+        .map(|name| path.with_file_name(name))
+}
+
+/// The backups of `path` that exist.
+pub fn backups_of(path: &Path) -> Vec<PathBuf> {
+    backup_endings().map(|ending| path.with_added_extension(ending)).filter(|backup| backup.exists()).collect()
+}
+
+fn backup_endings() -> impl Iterator<Item = String> {
+    [AS_OPENED.to_owned()].into_iter().chain((1..=BACKUPS).map(backup_ending))
 }
 
 /// The file that Roblox Studio keeps beside a place for as long as it has it open.

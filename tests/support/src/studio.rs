@@ -49,6 +49,17 @@ impl Studio {
         self.connect(app);
     }
 
+    /// Saves and closes the place, restarts the service, and opens the place again as the test client's target.
+    pub fn restart_with(&mut self, app: &mut App) {
+        let contents = self.place.call(|model| model.snapshot().0).unwrap();
+        app.kill();
+        self.place.close();
+        app.restart();
+        *self = Self::with(Options { port: app.port, ..Options::default() }, contents.into());
+        self.connect(app);
+        app.call("set_active_studio", serde_json::json!({ "studioId": self.id }));
+    }
+
     pub fn connect_as(&mut self, app: &App, plugin: Config) {
         let ids = || app.status().places.into_iter().map(|place| place.info.studio_id);
         let before: Vec<String> = ids().collect();

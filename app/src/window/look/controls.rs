@@ -5,7 +5,7 @@ use eframe::egui::{
 };
 
 use super::theme::semibold;
-use super::{Glyph, Palette, Tone};
+use super::{Glyph, Palette, Text, Tone};
 
 const HEIGHT: f32 = 30.0;
 const RADIUS: f32 = 7.0;
@@ -112,41 +112,63 @@ pub fn switch(ui: &mut Ui, name: &str, on: bool) -> Option<bool> {
     response.clicked().then_some(!on)
 }
 
-/// A drop-down list. Returns the option that was picked, if it is another than `current`.
-pub fn choice<T: PartialEq>(
-    ui: &mut Ui,
-    name: &str,
-    current: &T,
-    options: impl IntoIterator<Item = (T, String)>,
-) -> Option<T> {
-    any_choice(ui, name, current, options).filter(|value| value != current)
+/// A drop-down list.
+#[must_use]
+pub struct Choice<'a, T> {
+    name: &'a str,
+    options: Vec<(T, String)>,
+    width: f32,
+    meaning: Option<fn(&T) -> String>,
 }
 
-/// As [`choice`], where picking the current option again means something.
-pub fn any_choice<T: PartialEq>(
-    ui: &mut Ui,
-    name: &str,
-    current: &T,
-    options: impl IntoIterator<Item = (T, String)>,
-) -> Option<T> {
-    let options: Vec<_> = options.into_iter().collect();
-    let shown = options.iter().find(|(value, _)| value == current).map(|(_, text)| text.clone());
-    let mut picked = None;
-    let list = egui::ComboBox::from_id_salt(name).selected_text(shown.unwrap_or_default()).width(128.0).height(320.0);
-    let list = list.icon(|ui, rect, _, _| Glyph::Down.paint(ui, rect.center(), 18.0, Palette::of(ui).muted));
-    let response = ui.allocate_ui(vec2(128.0, HEIGHT), |ui| {
-        ui.spacing_mut().interact_size.y = HEIGHT;
-        list.truncate().show_ui(ui, |ui| {
-            for (value, text) in options {
-                if ui.selectable_label(value == *current, text).clicked() {
-                    picked = Some(value);
-                    ui.close();
+impl<'a, T: PartialEq> Choice<'a, T> {
+    pub fn new(name: &'a str, options: impl IntoIterator<Item = (T, String)>) -> Self {
+        Self { name, options: options.into_iter().collect(), width: 128.0, meaning: None }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Puts a note under each option.
+    pub fn explained(self, meaning: fn(&T) -> String) -> Self {
+        Self { meaning: Some(meaning), ..self }
+    }
+
+    /// Shows it, and returns the option that was picked if that is another than `current`.
+    pub fn changed(self, ui: &mut Ui, current: &T) -> Option<T> {
+        self.picked(ui, current).filter(|value| value != current)
+    }
+
+    /// As `changed`, where picking the current option again means something.
+    pub fn picked(self, ui: &mut Ui, current: &T) -> Option<T> {
+        const EXPLAINED_WIDTH: f32 = 300.0;
+        let shown = self.options.iter().find(|(value, _)| value == current).map(|(_, text)| text.clone());
+        let (mut picked, width) = (None, self.width.min(ui.max_rect().width()));
+        let list = egui::ComboBox::from_id_salt(self.name).selected_text(shown.unwrap_or_default()).width(width);
+        let list = list.icon(|ui, rect, _, _| Glyph::Down.paint(ui, rect.center(), 18.0, Palette::of(ui).muted));
+        let response = ui.allocate_ui(vec2(width, HEIGHT), |ui| {
+            ui.spacing_mut().interact_size.y = HEIGHT;
+            list.height(360.0).truncate().show_ui(ui, |ui| {
+                if self.meaning.is_some() {
+                    ui.set_width(EXPLAINED_WIDTH);
                 }
-            }
-        })
-    });
-    response.inner.response.accessible_name(name);
-    picked
+                for (value, text) in self.options {
+                    let is_clicked = ui.selectable_label(value == *current, text).clicked();
+                    if let Some(meaning) = self.meaning {
+                        let margin = egui::Margin { left: 10, right: 10, top: 0, bottom: 6 };
+                        egui::Frame::new().inner_margin(margin).show(ui, |ui| Text::note(meaning(&value)).show(ui));
+                    }
+                    if is_clicked {
+                        picked = Some(value);
+                        ui.close();
+                    }
+                }
+            })
+        });
+        response.inner.response.accessible_name(self.name);
+        picked
+    }
 }
 
 pub fn field_id(name: &str) -> egui::Id {

@@ -22,6 +22,12 @@ pub enum Glyph {
     Down,
     Up,
     Clock,
+    Changes,
+    Help,
+    Plus,
+    Minus,
+    Pencil,
+    Arrow,
 }
 
 impl Glyph {

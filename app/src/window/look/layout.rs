@@ -76,9 +76,14 @@ pub fn item(
     row(ui, text, controls);
 }
 
-/// Controls that wrap, lined up under the text of an item.
+/// Lined up under the text of an item.
+pub fn indented(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().inner_margin(Margin { left: BADGE as i8 + 12, ..Margin::ZERO }).show(ui, contents);
+}
+
+/// Controls that wrap, lined up likewise.
 pub fn under_title(ui: &mut Ui, controls: impl FnOnce(&mut Ui)) {
-    Frame::new().inner_margin(Margin { left: BADGE as i8 + 12, ..Margin::ZERO }).show(ui, |ui| {
+    indented(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.horizontal_wrapped(controls);
     });

@@ -8,7 +8,7 @@ mod source;
 mod text;
 mod theme;
 
-pub use controls::{Button, any_choice, choice, expander, field, field_id, focus_field, nav_item, switch};
+pub use controls::{Button, Choice, expander, field, field_id, focus_field, nav_item, switch};
 pub use glyphs::{Glyph, badge, logo};
 pub use layout::*;
 pub use listing::{code_listing, diff_listing, wrap};

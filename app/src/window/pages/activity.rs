@@ -8,10 +8,11 @@ use studlink_core::runtime::history::{Filter, USER};
 use studlink_core::runtime::{ApprovedBy, Revertibility, Run, RunDetail, RunStatus};
 use studlink_core::setup::clients::KnownClient;
 use studlink_core::toolkit::Effect;
+use studlink_core::toolkit::checkpoints::QUIET_SPELL;
 
 use crate::window::actions::Action;
 use crate::window::fetched::Fetched;
-use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::look::{self, Button, Choice, Glyph, Text, Tone};
 use crate::window::reverting::Since;
 use crate::window::{View, changes, words};
 
@@ -24,6 +25,8 @@ pub struct Activity {
     newer_pages: Vec<String>,
     runs: Fetched<Vec<Run>>,
     opened: Option<(String, Fetched<RunDetail>)>,
+    /// Shown by itself, since a link has led to it.
+    singled_out: Option<Run>,
     /// The first run of the list, while the pointer is over it.
     held: Option<String>,
     /// Every name met so far, which the filters offer.
@@ -32,6 +35,11 @@ pub struct Activity {
 }
 
 impl Activity {
+    pub fn single_out(&mut self, run: Run) {
+        self.opened = Some((run.run_id.clone(), Fetched::default()));
+        self.singled_out = Some(run);
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, view: &View) {
         look::page_header(
             ui,
@@ -39,6 +47,11 @@ impl Activity {
             "What your AI clients do and did. Open an edit to see it or take it back.",
             |_| {},
         );
+        if let Some(run) = self.singled_out.take() {
+            look::card(ui, |ui| self.run_ui(ui, view, &run));
+            self.singled_out = (!Button::new("Show all calls").clicked(ui)).then_some(run);
+            return;
+        }
         let filter =
             Filter { before: self.newer_pages.last().cloned(), limit: Some(PAGE as u32 + 1), ..self.filter.clone() };
         let Some(answer) = self.runs.get(view, Command::History { filter }) else {
@@ -73,12 +86,15 @@ impl Activity {
             look::empty_state(ui, Glyph::Activity, "No calls match", "Choose other filters to see more.", |_| {});
         } else {
             let list = ui.scope(|ui| {
-                look::card(ui, |ui| {
-                    for (index, run) in shown.iter().enumerate() {
-                        look::divider(ui, index);
-                        look::keyed(ui, &run.run_id, |ui| self.run_ui(ui, view, run));
-                    }
-                });
+                for session in sessions(&shown) {
+                    look::section(ui, &heading(&session));
+                    look::card(ui, |ui| {
+                        for (index, run) in session.iter().enumerate() {
+                            look::divider(ui, index);
+                            look::keyed(ui, &run.run_id, |ui| self.run_ui(ui, view, run));
+                        }
+                    });
+                }
             });
             self.held = ui.rect_contains_pointer(list.response.rect).then(|| shown[0].run_id.clone());
             if held.is_some() && self.held.is_none() {
@@ -113,12 +129,12 @@ impl Activity {
             std::iter::once((None, all.to_owned())).chain(each).collect::<Vec<_>>()
         };
         if let Some(client) =
-            look::choice(ui, "Filter by client", &before.client, options("All clients", &self.clients, who))
+            Choice::new("Filter by client", options("All clients", &self.clients, who)).changed(ui, &before.client)
         {
             self.filter.client = client;
         }
         if let Some(place) =
-            look::choice(ui, "Filter by place", &before.place, options("All places", &self.places, |name| name))
+            Choice::new("Filter by place", options("All places", &self.places, |name| name)).changed(ui, &before.place)
         {
             self.filter.place = place;
         }
@@ -126,7 +142,7 @@ impl Activity {
         let (kind, kinds) =
             ((before.writes_only, before.failures_only), kinds.map(|(kind, name)| (kind, name.to_owned())));
         (self.filter.writes_only, self.filter.failures_only) =
-            look::choice(ui, "Filter by kind", &kind, kinds).unwrap_or(kind);
+            Choice::new("Filter by kind", kinds).changed(ui, &kind).unwrap_or(kind);
         look::field(ui, "Search the calls", &mut self.filter.text, "Search", 160.0);
         if self.filter != before {
             self.newer_pages.clear();
@@ -138,7 +154,8 @@ impl Activity {
             is_change(run) && !matches!(run.revert, Some(Revertibility::Reverted | Revertibility::Undone));
         let (glyph, tone) = match run.status {
             RunStatus::Running => (Glyph::Clock, Tone::Accent),
-            RunStatus::Succeeded => (Glyph::Check, if is_in_effect { Tone::Good } else { Tone::Neutral }),
+            RunStatus::Succeeded if is_in_effect => sign_of(run),
+            RunStatus::Succeeded => (Glyph::Check, Tone::Neutral),
             RunStatus::Failed => (Glyph::Cross, Tone::Bad),
             RunStatus::Canceled => (Glyph::Cross, Tone::Neutral),
         };
@@ -182,7 +199,9 @@ fn detail_ui(ui: &mut Ui, view: &View, detail: &RunDetail, place: Option<&String
     changes::ui(ui, view, detail.diff.as_ref(), &detail.arguments);
     ui.add_space(6.0);
     let way_back = match run.revert {
-        Some(Revertibility::Expired) => "Too late to revert: the place was closed, or has had many edits since.\n",
+        Some(Revertibility::Expired) => {
+            "It can be reverted only while its place is open, and not once it is very old.\n"
+        }
         Some(Revertibility::Impossible) => "This cannot be reverted from here. Studio's own undo may reach it.\n",
         _ => "",
     };
@@ -194,9 +213,40 @@ fn detail_ui(ui: &mut Ui, view: &View, detail: &RunDetail, place: Option<&String
             view.act(Action::PlanRevertSince(Since { first: Box::new(run.clone()), place: place.cloned() }));
         }
         if run.revert == Some(Revertibility::Available) && Button::primary("Revert").clicked(ui) {
-            view.act(Action::Revert(run.run_id.clone()));
+            view.act(Action::Revert(vec![run.run_id.clone()]));
         }
     });
+}
+
+/// Each client's calls, cut wherever it was quiet for a while. All are newest first.
+fn sessions<'a>(runs: &[&'a Run]) -> Vec<Vec<&'a Run>> {
+    let mut sessions = Vec::<Vec<&Run>>::new();
+    for run in runs {
+        let follows = |later: &&Run| later.client == run.client && run.started_at + QUIET_SPELL > later.started_at;
+        match sessions.iter_mut().find(|session| session.last().is_some_and(follows)) {
+            Some(session) => session.push(run),
+            None => sessions.push(vec![run]),
+        }
+    }
+    sessions
+}
+
+fn heading(session: &[&Run]) -> String {
+    let (first, changes) =
+        (session[session.len() - 1], session.iter().filter(|run| is_change(run) && run.error_code.is_none()).count());
+    let (calls, changes) = (words::count(session.len(), "call"), words::count(changes, "change"));
+    format!("{}, from {}: {calls}, {changes}", who(&first.client), words::clock(first.started_at))
+}
+
+fn sign_of(change: &Run) -> (Glyph, Tone) {
+    match change.name.as_str() {
+        "delete" => (Glyph::Minus, Tone::Bad),
+        "create" | "script_create" => (Glyph::Plus, Tone::Good),
+        "move" => (Glyph::Arrow, Tone::Accent),
+        "execute_luau" => (Glyph::Activity, Tone::Accent),
+        _ if change.revert.is_some() => (Glyph::Pencil, Tone::Accent),
+        _ => (Glyph::Check, Tone::Good),
+    }
 }
 
 fn is_change(run: &Run) -> bool {

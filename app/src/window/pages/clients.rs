@@ -8,7 +8,7 @@ use studlink_core::setup::clients::{ClientStatus, EntryState, KnownClient};
 
 use crate::window::actions::Action;
 use crate::window::dialogs::Dialog;
-use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::look::{self, Button, Choice, Glyph, Text, Tone};
 use crate::window::picker::Purpose;
 use crate::window::{View, words};
 
@@ -47,12 +47,6 @@ impl Clients {
         }
         look::section(ui, "Other clients");
         look::card(ui, |ui| self.others_ui(ui, view));
-        look::section(ui, "Access levels");
-        look::card(ui, |ui| {
-            for level in Access::ALL {
-                Text::note(format!("{}: {}", words::level(level), words::level_meaning(level))).show(ui);
-            }
-        });
     }
 
     fn client_ui(&mut self, ui: &mut Ui, view: &View, status: &ClientStatus) {
@@ -70,6 +64,9 @@ impl Clients {
         };
         let lines = [Text::strong(client.title).one_line(), Text::note(line).one_line()];
         look::item(ui, glyph, tone, lines, |ui| {
+            if !status.found && Button::quiet("Get it").named(format!("Get {}", client.title)).clicked(ui) {
+                view.act(Action::Visit(client.website));
+            }
             match (level_choice(ui, client.title, level), status.access) {
                 (Some(level), Some(_)) => view.act(Action::SetAccess(client.id.to_owned(), level)),
                 (Some(level), None) => drop(self.levels.insert(client.id, level)),
@@ -80,7 +77,10 @@ impl Clients {
                     view.act(Action::RemoveClient(client.id.to_owned()));
                 }
             } else if add_button(status).min_width(78.0).clicked(ui) {
-                view.act(Action::AddClient { client, access: Some(level), replace: false });
+                match status.found {
+                    true => view.act(Action::AddClient { client, access: Some(level), replace: false }),
+                    false => view.ask(Dialog::NotInstalled { client, access: level }),
+                }
             }
             if look::expander(ui, client.title, expanded) {
                 self.expanded = (!expanded).then_some(client.id);
@@ -170,7 +170,9 @@ fn remove_button(title: &str) -> Button {
 pub fn level_choice(ui: &mut Ui, client: &str, current: Access) -> Option<Access> {
     let options = Access::ALL.map(|level| (level, words::level(level).to_owned()));
     // Choosing the same level again ends the client's standing permissions.
-    look::any_choice(ui, &format!("Access level of {client}"), &current, options)
+    Choice::new(&format!("Access level of {client}"), options)
+        .explained(|it| words::level_meaning(*it).to_owned())
+        .picked(ui, &current)
 }
 
 fn last_seen(view: &View, name: &str) -> String {

@@ -2,10 +2,12 @@
 
 use eframe::egui::Ui;
 use studlink_core::control::Command;
-use studlink_core::doctor::{Finding, Fix, Health, ServiceState};
+use studlink_core::doctor::{Finding, Fix, Health};
 use studlink_core::setup::plugin::PluginState;
 
+use crate::condition;
 use crate::window::actions::Action;
+use crate::window::backend::service_state;
 use crate::window::look::{self, Button, Glyph, Text, Tone};
 use crate::window::{Intent, Page, Purpose, View};
 
@@ -19,21 +21,19 @@ pub fn ui(ui: &mut Ui, view: &View) {
 }
 
 /// The faults, but for steps of the first set-up, which Home leads through.
-pub fn breakages(view: &View) -> usize {
+pub fn breakages(view: &View) -> Vec<Finding> {
     let has_plugin = view.setup.plugin.as_ref().is_ok_and(|plugin| plugin.state != PluginState::Missing);
-    let is_breakage = |finding: &&Finding| match finding.fix {
+    let is_in_studio = condition::studios(view.status).next().is_some();
+    let is_breakage = |finding: &Finding| match finding.fix {
         Some(Fix::ChooseClient | Fix::ChoosePluginsFolder) => false,
-        Some(Fix::InstallPlugin) => has_plugin || view.status.foreign_plugin,
+        Some(Fix::InstallPlugin) => has_plugin || is_in_studio || view.status.foreign_plugin,
         _ => finding.health == Health::Fault,
     };
-    findings(view).iter().filter(is_breakage).count()
+    findings(view).into_iter().filter(is_breakage).collect()
 }
 
 fn findings(view: &View) -> Vec<Finding> {
-    view.setup.diagnose(&match view.crashed {
-        true => ServiceState::Stopped { port_fault: None },
-        false => ServiceState::Running(view.status),
-    })
+    view.setup.diagnose(&service_state(view.status, view.crashed))
 }
 
 fn finding_ui(ui: &mut Ui, view: &View, finding: &Finding) {
@@ -47,6 +47,7 @@ fn finding_ui(ui: &mut Ui, view: &View, finding: &Finding) {
     look::item(ui, glyph, tone, lines.into_iter().chain(remedy), |ui| {
         let Some(fix) = finding.fix else { return };
         let (text, intent) = match fix {
+            Fix::Start => ("Start it".to_owned(), Intent::Do(Action::StartService)),
             Fix::FreePort => ("Find a free port".to_owned(), Intent::Do(Action::FreePort)),
             Fix::Resume => ("Resume agents".to_owned(), Intent::Do(Action::Command(Command::Pause { paused: false }))),
             Fix::InstallPlugin => ("Install plugin".to_owned(), Intent::Do(Action::InstallPlugin)),

@@ -1,6 +1,6 @@
 //! Place files that agents work on without Studio, and unsaved work that was rescued.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
 use studlink_core::control::{Command, OpenPlace};
@@ -39,12 +39,36 @@ pub fn ui(ui: &mut Ui, view: &View) {
         look::section(ui, "Unsaved work from earlier");
         look::list(ui, recoveries, |ui, recovery| recovery_ui(ui, view, recovery));
     }
+    let is_closed = |file: &&PathBuf| view.status.places.iter().all(|place| place.info.file.as_ref() != Some(file));
+    let recent = Vec::from_iter(view.status.recent.iter().filter(is_closed));
+    if !recent.is_empty() {
+        look::section(ui, "Recent files");
+        look::list(ui, recent, |ui, file| recent_ui(ui, view, file));
+    }
+}
+
+fn name_lines(file: &Path) -> [Text; 2] {
+    [Text::strong(words::file_name(file)).one_line(), Text::path(file.parent().unwrap_or(file))]
+}
+
+fn backups_button(ui: &mut Ui, view: &View, file: &Path) {
+    if Button::quiet("Backups…").named(format!("Backups of {}", words::file_name(file))).clicked(ui) {
+        view.act(Action::ListBackups(file.to_owned()));
+    }
+}
+
+fn recent_ui(ui: &mut Ui, view: &View, file: &Path) {
+    look::item(ui, Glyph::File, Tone::Neutral, name_lines(file), |ui| {
+        backups_button(ui, view, file);
+        if Button::new("Open").named(format!("Open {}", words::file_name(file))).clicked(ui) {
+            view.act(Action::Use(Purpose::OpenPlace, file.to_owned()));
+        }
+    });
 }
 
 fn file_ui(ui: &mut Ui, view: &View, file: &Path, place: &OpenPlace) {
     let (name, unsaved) = (words::file_name(file), place.unsaved);
-    let lines = [Text::strong(&name).one_line(), Text::path(file.parent().unwrap_or(file))];
-    look::item(ui, Glyph::File, Tone::Accent, lines, |ui| {
+    look::item(ui, Glyph::File, Tone::Accent, name_lines(file), |ui| {
         if unsaved {
             look::pill(ui, Tone::Warning, "Not saved");
         }
@@ -76,6 +100,7 @@ fn file_ui(ui: &mut Ui, view: &View, file: &Path, place: &OpenPlace) {
         if Button::quiet("Show in folder").named(format!("Show {name} in its folder")).clicked(ui) {
             view.act(Action::ShowFolder(file.parent().unwrap_or(file).to_owned()));
         }
+        backups_button(ui, view, file);
     });
     if place.changed_on_disk {
         ui.add_space(4.0);
@@ -98,7 +123,7 @@ fn recovery_ui(ui: &mut Ui, view: &View, recovery: &Recoverable) {
         }
         if recovery.is_discarded() {
             if Button::danger("Delete").named(format!("Delete the discarded work on {name}")).clicked(ui) {
-                view.ask(Dialog::DiscardRecovery(recovery.file.clone()));
+                view.ask(Dialog::DiscardRecovery(recovery.file.clone(), recovery.original.clone()));
             }
         } else if Button::new("Discard").named(format!("Discard the unsaved work on {name}")).clicked(ui) {
             view.command(Command::DiscardRecovery { file: recovery.file.clone() });

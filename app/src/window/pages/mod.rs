@@ -2,9 +2,11 @@
 
 mod activity;
 pub(super) mod approvals;
+mod changes;
 mod clients;
 mod doctor;
 mod files;
+mod help;
 mod home;
 mod policy;
 mod selftest;
@@ -18,21 +20,34 @@ use super::look::Glyph;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
     Home,
+    Changes,
     Clients,
     Activity,
     Approvals,
     Files,
     Doctor,
     Settings,
+    Help,
 }
 
 impl Page {
-    pub const ALL: [Self; 7] =
-        [Self::Home, Self::Clients, Self::Activity, Self::Approvals, Self::Files, Self::Doctor, Self::Settings];
+    pub const ALL: [Self; 9] = [
+        Self::Home,
+        Self::Changes,
+        Self::Activity,
+        Self::Approvals,
+        Self::Files,
+        Self::Clients,
+        Self::Doctor,
+        Self::Settings,
+        Self::Help,
+    ];
 
     pub fn sign(self) -> (Glyph, &'static str) {
         match self {
             Self::Home => (Glyph::Home, "Home"),
+            Self::Changes => (Glyph::Changes, "Changes"),
+            Self::Help => (Glyph::Help, "Help"),
             Self::Clients => (Glyph::Clients, "Clients"),
             Self::Activity => (Glyph::Activity, "Activity"),
             Self::Approvals => (Glyph::Shield, "Approvals"),
@@ -47,7 +62,7 @@ impl Page {
         match self {
             Self::Approvals => view.status.approvals.len(),
             Self::Files => view.status.recoverable.iter().filter(|work| !work.is_discarded()).count(),
-            Self::Doctor => doctor::breakages(view),
+            Self::Doctor => doctor::breakages(view).len(),
             _ => 0,
         }
     }
@@ -58,16 +73,23 @@ impl Page {
 pub(super) struct Pages {
     home: home::Home,
     clients: clients::Clients,
-    activity: activity::Activity,
+    changes: changes::Changes,
+    pub activity: activity::Activity,
     pub approvals: approvals::Approvals,
     selftest: selftest::Selftest,
     settings: settings::Settings,
 }
 
 impl Pages {
+    pub fn review(&mut self, studio_id: &str) {
+        self.changes = changes::Changes::of(studio_id);
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, view: &View, page: Page) {
         match page {
             Page::Home => self.home.ui(ui, view),
+            Page::Changes => self.changes.ui(ui, view),
+            Page::Help => help::ui(ui, view),
             Page::Clients => self.clients.ui(ui, view),
             Page::Activity => self.activity.ui(ui, view),
             Page::Approvals => self.approvals.ui(ui, view),

@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 use studlink_core::control::Command;
 
 use crate::window::actions::Action;
-use crate::window::look::{self, Button, Text, Tone};
+use crate::window::look::{self, Button, Choice, Text, Tone};
 use crate::window::{Purpose, View, words};
 
 const BUNDLED: [(&str, &str); 2] = [("local-dev", "Reading only"), ("quarantine", "Quarantine")];
@@ -20,7 +20,7 @@ pub fn ui(ui: &mut Ui, view: &View) {
         options.push((chosen.clone(), words::file_name(file)));
     }
     look::setting(ui, "Policy pack", "Rules on top of every client's access level. Both must allow a call.", |ui| {
-        if let Some(file) = look::choice(ui, "Policy pack", &chosen, options) {
+        if let Some(file) = Choice::new("Policy pack", options).changed(ui, &chosen) {
             view.command(Command::SetPolicy { file });
         }
         if Button::new("Choose a file…").named("Choose a policy file").clicked(ui) {

@@ -59,7 +59,8 @@ impl Selftest {
             let Some(place) = place else { return };
             if places.len() > 1 {
                 let options = places.iter().map(|info| (info.studio_id.clone(), info.place_name.clone()));
-                self.chosen = look::choice(ui, "Place to test", &place.studio_id, options).or(self.chosen.take());
+                self.chosen =
+                    look::Choice::new("Place to test", options).changed(ui, &place.studio_id).or(self.chosen.take());
             }
             let is_running = matches!(&self.stage, Stage::Started(outcome) if outcome.get().is_none());
             if Button::new("Run self-test").enabled(!is_running).clicked(ui) {

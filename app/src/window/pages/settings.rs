@@ -7,7 +7,7 @@ use studlink_core::setup::plugin::PluginState;
 
 use crate::window::actions::Action;
 use crate::window::dialogs::Dialog;
-use crate::window::look::{self, Button, Text, setting};
+use crate::window::look::{self, Button, Choice, Text, setting};
 use crate::window::preferences::Appearance;
 use crate::window::{Intent, Purpose, View};
 
@@ -125,7 +125,7 @@ fn app_ui(ui: &mut Ui, view: &View) {
     setting(ui, "Appearance", &format!("{zoom_key} with + or − changes the size of everything."), |ui| {
         let options = [(Appearance::System, "System"), (Appearance::Light, "Light"), (Appearance::Dark, "Dark")];
         if let Some(appearance) =
-            look::choice(ui, "Theme", &view.appearance, options.map(|(value, text)| (value, text.to_owned())))
+            Choice::new("Theme", options.map(|(value, text)| (value, text.to_owned()))).changed(ui, &view.appearance)
         {
             view.send(Intent::Look(appearance));
         }

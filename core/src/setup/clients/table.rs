@@ -21,6 +21,8 @@ pub struct KnownClient {
     /// Its name on the command line, and the name of its token.
     pub id: &'static str,
     pub title: &'static str,
+    /// Where to get it.
+    pub website: &'static str,
     /// What the user must do before the client sees a new entry.
     pub next_step: &'static str,
     /// The command whose presence shows that it is installed.
@@ -51,6 +53,7 @@ const UNDER_A_MINUTE: Option<Duration> = Some(Duration::from_secs(50));
 const PLAIN: KnownClient = KnownClient {
     id: "",
     title: "",
+    website: "",
     next_step: "",
     command: None,
     format: Format::Json,
@@ -71,6 +74,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "claude-code",
         title: "Claude Code",
+        website: "https://claude.com/product/claude-code",
         next_step: "Start a new Claude Code session.",
         command: Some("claude"),
         files: |system| vec![system.folder("CLAUDE_CONFIG_DIR").unwrap_or(system.home.clone()).join(".claude.json")],
@@ -83,6 +87,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "claude-desktop",
         title: "Claude Desktop",
+        website: "https://claude.ai/download",
         next_step: "Quit Claude from its tray or menu bar icon, then start it again.",
         files: claude_desktop_files,
         http: None,
@@ -92,6 +97,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "codex",
         title: "Codex",
+        website: "https://developers.openai.com/codex",
         next_step: "Start a new Codex session.",
         command: Some("codex"),
         format: Format::Toml,
@@ -105,6 +111,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "cursor",
         title: "Cursor",
+        website: "https://cursor.com",
         next_step: "Restart Cursor.",
         command: Some("cursor"),
         files: |system| vec![system.in_home(".cursor/mcp.json")],
@@ -115,6 +122,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "vscode",
         title: "VS Code",
+        website: "https://code.visualstudio.com",
         next_step: "Restart VS Code, and trust the server when it asks.",
         command: Some("code"),
         parent: "servers",
@@ -127,6 +135,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "gemini",
         title: "Gemini CLI",
+        website: "https://github.com/google-gemini/gemini-cli",
         next_step: "Start Gemini CLI in a folder that it trusts.",
         command: Some("gemini"),
         files: |system| {
@@ -139,6 +148,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "windsurf",
         title: "Windsurf",
+        website: "https://windsurf.com",
         next_step: "Restart Windsurf.",
         command: Some("windsurf"),
         files: |system| vec![system.in_home(".codeium/windsurf/mcp_config.json")],
@@ -148,6 +158,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "opencode",
         title: "opencode",
+        website: "https://opencode.ai",
         next_step: "Start opencode again.",
         command: Some("opencode"),
         parent: "mcp",
@@ -164,6 +175,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "zed",
         title: "Zed",
+        website: "https://zed.dev",
         next_step: "Open a new thread in Zed's agent panel.",
         command: Some("zed"),
         parent: "context_servers",
@@ -181,6 +193,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "antigravity",
         title: "Antigravity",
+        website: "https://antigravity.google",
         next_step: "Restart Antigravity.",
         command: Some("agy"),
         files: |system| {
@@ -195,6 +208,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "devin",
         title: "Devin Desktop",
+        website: "https://devin.ai",
         next_step: "Restart Devin Desktop.",
         command: Some("devin"),
         files: |system| {
@@ -210,6 +224,7 @@ pub static KNOWN_CLIENTS: [KnownClient; 12] = [
     KnownClient {
         id: "copilot",
         title: "GitHub Copilot CLI",
+        website: "https://github.com/github/copilot-cli",
         next_step: "Start a new Copilot CLI session.",
         command: Some("copilot"),
         files: |system| {

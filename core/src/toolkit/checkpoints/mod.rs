@@ -10,6 +10,7 @@ use chrono::{DateTime, Utc};
 pub(super) use reading::Reader;
 use serde::{Deserialize, Serialize};
 pub use store::{Checkpoints, Edit};
+pub use tracking::QUIET_SPELL;
 pub(crate) use tracking::{Tracked, Visits};
 
 use crate::bridge::SessionInfo;

@@ -38,9 +38,11 @@ impl Call {
             .retryable())
     }
 
-    /// As `snapshot`, but it does not rely on Studio having announced each change.
-    pub async fn fresh_snapshot(&self) -> Result<Arc<Snapshot>> {
-        self.services.readers.of(self.editing_session()?).lock().await.pieces.clear();
+    /// As `snapshot`, but unless this is a dry run it does not rely on Studio having announced each change.
+    pub(super) async fn snapshot_to_edit(&self) -> Result<Arc<Snapshot>> {
+        if !self.meta.dry_run {
+            self.services.readers.of(self.editing_session()?).lock().await.pieces.clear();
+        }
         self.snapshot().await
     }
 

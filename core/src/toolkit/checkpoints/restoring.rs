@@ -25,7 +25,7 @@ pub struct Restored {
 impl Call {
     /// All of the place, or what is at or under `paths`, or the entries whose keys the call's options give.
     pub async fn restore(&self, checkpoint: Checkpoint, paths: Vec<Path>) -> Result<Restored> {
-        let (now, place, keys) = (self.fresh_snapshot().await?, self.session()?.info(), self.meta.entries.clone());
+        let (now, place, keys) = (self.snapshot_to_edit().await?, self.session()?.info(), self.meta.entries.clone());
         let (checkpoints, is_whole) = (self.services.checkpoints.clone(), paths.is_empty() && keys.is_none());
         let then = Arc::new(checkpoints.content(&checkpoint)?);
         let goal = then.clone();
@@ -70,7 +70,7 @@ impl Call {
 
     /// Takes back one call by its snapshots, unless what it touched has changed since.
     pub async fn revert_edit(&self, edit: Edit) -> Result<(Outcome, Vec<String>)> {
-        let (now, checkpoints) = (self.fresh_snapshot().await?, self.services.checkpoints.clone());
+        let (now, checkpoints) = (self.snapshot_to_edit().await?, self.services.checkpoints.clone());
         let find = move || restore::reverting(&checkpoints.load(&edit.before)?, &checkpoints.load(&edit.after)?, &now);
         let (comparison, wanted) = off_thread(find).await?;
         if wanted.is_empty() {

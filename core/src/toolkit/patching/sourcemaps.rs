@@ -64,8 +64,7 @@ impl Services {
     async fn read_sourcemap(&self, file: &Path) -> Result<Arc<Linked>> {
         let bad = |cause: &dyn std::fmt::Display| {
             Error::platform("BAD_SOURCEMAP", format!("The sourcemap {} cannot be used: {cause}.", file.display())).hint(
-                "Make it with `rojo sourcemap --include-non-scripts --output sourcemap.json` from the place's \
-                 project, or unlink it.",
+                "Choose the sourcemap.json of the place's Rojo project, made with non-scripts included, or unlink it.",
             )
         };
         let (links, started) = (&self.sourcemaps, Instant::now());

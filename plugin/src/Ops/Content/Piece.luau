@@ -82,10 +82,10 @@ end
 function Piece.add(piece: Piece, branch: Branch)
 	table.insert(piece.roots, branch.members[1])
 	piece.weight += branch.weight
+	Staleness.listen(piece.watch, branch.members[1].DescendantAdded)
 	for _, member in branch.members do
 		table.insert(piece.members, member)
 		Staleness.follow(piece.watch, member)
-		Staleness.listen(piece.watch, member.ChildAdded)
 	end
 	for _, instance in branch.unsaved do
 		Staleness.listen(piece.watch, instance:GetPropertyChangedSignal("Archivable"))

@@ -1,6 +1,8 @@
 --!strict
 -- Reads all that the place holds, in pieces. A piece in which nothing has changed is not read again.
 
+local Census = require(script.Parent.Parent.Place.Census)
+local Failure = require(script.Parent.Parent.Failure)
 local Handles = require(script.Parent.Parent.Place.Handles)
 local Pace = require(script.Parent.Parent.Place.Pace)
 local Piece = require(script.Piece)
@@ -11,6 +13,8 @@ local Slices = require(script.Parent.Parent.Place.Slices)
 local Staleness = require(script.Staleness)
 local Terrain = require(script.Parent.World.Terrain)
 
+-- Watching an instance takes memory that a larger place needs for its own work.
+local MAX_INSTANCES = 500_000
 -- The user can edit while a pass yields. Only a pass that reads nothing has seen the place at one moment.
 local MAX_PASSES = 4
 -- A piece this light takes in a new neighbour, so that the pieces do not crumble.
@@ -146,6 +150,12 @@ local function makePass(command: Pace.Command): Pass
 end
 
 return function(params: Protocol.ReadContent, command: Pace.Command): Protocol.Content
+	if Census().instances > MAX_INSTANCES then
+		for piece in table.clone(live) do
+			forget(piece)
+		end
+		Failure.raise.EXPORT_FAILED(`The place has more than the {MAX_INSTANCES} instances that a checkpoint can hold.`)
+	end
 	pointersOf = if params.pointers then Properties.lookUp(params.pointers) else pointersOf
 	findUnannounced(params.held, command)
 	local pass = makePass(command)

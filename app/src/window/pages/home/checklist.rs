@@ -3,13 +3,17 @@
 use eframe::egui::Ui;
 use studlink_core::selftest;
 use studlink_core::setup::Access;
+use studlink_core::setup::clients::KnownClient;
 use studlink_core::setup::plugin::PluginState;
 
 use crate::condition;
 use crate::window::actions::Action;
 use crate::window::look::{self, Button, Glyph, Text, Tone};
 use crate::window::pages::clients::level_choice;
-use crate::window::{Intent, Page, Purpose, View};
+use crate::window::{Intent, Page, Purpose, View, words};
+
+/// These need no terminal.
+const SUGGESTED: [&str; 3] = ["claude-desktop", "cursor", "vscode"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -108,9 +112,18 @@ impl Checklist {
                 self.level = level_choice(ui, "the new client", self.level.unwrap_or_default()).or(self.level);
             }
         });
+        ui.add_space(4.0);
         if found.is_empty() {
-            return;
+            return look::under_title(ui, |ui| {
+                Text::note("None was found on this computer.").show(ui);
+                for client in SUGGESTED.into_iter().filter_map(KnownClient::find) {
+                    if Button::quiet(format!("Get {}", client.title)).clicked(ui) {
+                        view.act(Action::Visit(client.website));
+                    }
+                }
+            });
         }
+        look::indented(ui, |ui| drop(Text::note(words::level_meaning(self.level.unwrap_or_default())).show(ui)));
         ui.add_space(4.0);
         look::under_title(ui, |ui| {
             for status in found {

@@ -9,7 +9,9 @@ use studlink_core::runtime::history::USER;
 use studlink_core::setup::clients::KnownClient;
 
 use crate::window::actions::Action;
+use crate::window::dialogs::Dialog;
 use crate::window::look::{self, Button, Glyph, Text, Tone};
+use crate::window::protecting::Explorer;
 use crate::window::{Purpose, View};
 
 #[derive(Default)]
@@ -63,6 +65,7 @@ impl Places {
                 (info.mismatch().is_some(), Tone::Warning, "Old plugin"),
                 (place.unsaved, Tone::Warning, "Not saved"),
                 (place.sourcemap.is_some(), Tone::Neutral, "Rojo"),
+                (!place.protected.is_empty(), Tone::Accent, "Protected"),
                 (place.read_only, Tone::Accent, "Read only"),
             ] {
                 if holds {
@@ -88,7 +91,29 @@ fn protection_ui(ui: &mut Ui, view: &View, place: &OpenPlace) {
         }
     });
     ui.add_space(6.0);
-    let unlinked = "Sends agents to your files for what Rojo syncs. Rojo writes it with: rojo sourcemap --include-non-scripts --watch -o sourcemap.json";
+    look::setting(ui, "Protected", "Folders and scripts that no client can edit.", |ui| {
+        if Button::new("Choose…").named("Choose what to protect").clicked(ui) {
+            view.ask(Dialog::Protect(Explorer::new(place)));
+        }
+    });
+    for path in &place.protected {
+        look::row(
+            ui,
+            |ui| drop(Text::code(path).one_line().show(ui)),
+            |ui| {
+                if Button::quiet("Release").named(format!("Release {path}")).clicked(ui) {
+                    view.command(Command::Protect {
+                        studio_id: studio_id.clone(),
+                        path: path.clone(),
+                        is_protected: false,
+                    });
+                }
+            },
+        );
+    }
+    ui.add_space(6.0);
+    let unlinked =
+        "Sends agents to your files for what Rojo syncs. The Luau extension for VS Code keeps one in your project.";
     let note = place.sourcemap.as_ref().map_or(unlinked.to_owned(), |file| file.display().to_string());
     look::setting(ui, "Rojo sourcemap", &note, |ui| {
         if place.sourcemap.is_none() {
