@@ -55,6 +55,7 @@ pub async fn run(bench: &Bench) {
     bench.check("ctrl-z-text", "So does the user's own Ctrl+Z", users_undo(bench)).await;
     bench.check("drafts", "An edit reaches the editor's text", drafts(bench)).await;
     bench.check("long-script", "A script can be longer than Source allows", long_script(bench)).await;
+    bench.check("checkpoint", "A model keeps the order of siblings, and a change is announced", twins(bench)).await;
     bench.check("editor-returns", "Whether UpdateSourceAsync returns is known", returns(bench)).await;
 }
 
@@ -132,6 +133,18 @@ async fn long_script(bench: &Bench) -> Finding {
     let source = "-- One of many lines\n".repeat(12_000);
     bench.write(&source).await?;
     expect("the text came back whole", &json!(bench.texts().await?["editor"] == source), true)
+}
+
+/// Code is reverted from the place before and after it, which must tell two parts of one name apart.
+async fn twins(bench: &Bench) -> Finding {
+    let twin = json!({ "parent": format!("ServerStorage.{}", bench.scratch), "className": "Part", "name": "Twin" });
+    bench.tool("create", json!({ "instances": [twin, twin] })).await?;
+    let twins = format!("local twins = game.ServerStorage[{}]:QueryDescendants('#Twin')", json!(bench.scratch));
+    let run = async |code: &str| bench.tool("execute_luau", json!({ "source": format!("{twins} {code}") })).await;
+    run("twins[2]:SetAttribute('Marked', true)").await?;
+    let runs = bench.tool("history", json!({ "client": super::CLIENT, "writesOnly": true, "limit": 1 })).await?;
+    bench.tool("history", json!({ "op": "revert", "runId": runs["runs"][0]["runId"] })).await?;
+    expect("the mark is gone", &run("return twins[2]:GetAttribute('Marked') == nil").await?["values"][0], true)
 }
 
 async fn returns(bench: &Bench) -> Finding {

@@ -35,10 +35,6 @@ impl Caller {
         Self { client: USER.to_owned(), conversation: None }
     }
 
-    pub fn is_user(&self) -> bool {
-        self.client == USER
-    }
-
     /// The narrowest name that we have for this caller.
     pub fn key(&self) -> String {
         match &self.conversation {

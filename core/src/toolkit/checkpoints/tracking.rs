@@ -50,7 +50,8 @@ impl Call {
             return;
         }
         let is_in_session = lock(&visits).last_writes.get(&self.caller.client).copied().is_some_and(is_recent);
-        let starts_session = !is_in_session && !self.caller.is_user();
+        // The user's own calls have no reviewer, and start no session.
+        let starts_session = !is_in_session && self.reviewer.is_some();
         let begin = async {
             let snapshot = self.snapshot().await?;
             if let Some(reason) = starts_session.then_some(Reason::Session).or(reason) {
