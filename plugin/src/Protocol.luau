@@ -77,7 +77,12 @@ export type Conditions = { latency: number, jitter: number, loss: number }
 export type ConditionsChange = { latency: number?, jitter: number?, loss: number? }
 export type Conflict = { path: string, what: string }
 export type Conflicts = { conflicts: { Conflict } }
-export type Content = { handles: string, pieces: PieceSlice, terrainCells: number? }
+export type Content = {
+	handles: string,
+	pieces: PieceSlice,
+	unsaved: Tuple_of_uint64_and_uint64Slice,
+	terrainCells: number?,
+}
 export type Context = "edit" | "playtest server" | "playtest (solo)" | "unknown" | "file"
 export type CountGroupMembers = { group: string }
 export type CountTerrainCells = {}
@@ -566,6 +571,7 @@ export type Touched = {
 	changes: { Change },
 }
 export type Transport = "websocket" | "poll"
+export type Tuple_of_uint64_and_uint64Slice = { items: { { any --[[number, number]] } }, rest: number? }
 export type TypeNames = { script: string?, engine: string?, enum: string? }
 export type Undo = {
 	undoing: boolean,

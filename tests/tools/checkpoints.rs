@@ -23,11 +23,11 @@ const CITY: &str = r#"
     make("Script", "Rules", city, { Source = "return" })"#;
 
 impl Bench {
-    fn checkpoint(&self, op: &str, name: &str) -> String {
+    pub fn checkpoint(&self, op: &str, name: &str) -> String {
         self.call("checkpoint", json!({ "op": op, "name": name })).text
     }
 
-    fn restore(&self, name: &str, paths: Json) -> String {
+    pub fn restore(&self, name: &str, paths: Json) -> String {
         self.call("checkpoint", json!({ "op": "restore", "name": name, "paths": paths })).text
     }
 
@@ -248,4 +248,12 @@ fn a_store_that_cannot_be_used_holds_up_no_edit_and_is_left_alone() {
     assert_mentions(bench.set("Workspace.Castle.Roof", json!({ "Anchored": true })).text, &["No checkpoint was taken"]);
     assert_mentions(bench.fail("checkpoint", json!({}), "FILE_ERROR"), &["checkpoints.sqlite", "move it away"]);
     assert_eq!(std::fs::read_to_string(file).unwrap(), "not a database");
+}
+
+#[test]
+fn a_name_is_never_taken_for_an_id() {
+    let bench = Bench::new(CASTLE);
+    bench.fail("checkpoint", json!({ "op": "create", "name": "cp-1" }), "BAD_PARAMS");
+    bench.checkpoint("create", " padded ");
+    assert_mentions(bench.checkpoint("diff", " padded "), &["no differences"]);
 }

@@ -14,6 +14,7 @@ mod gox;
 mod instances;
 mod joints;
 mod models;
+mod namesakes;
 mod parsers;
 mod paths;
 mod reading;

@@ -119,6 +119,13 @@ async fn create(call: &Call, name: String) -> Result<Answer> {
     if name.trim().is_empty() || name.contains(char::is_control) {
         return Err(Error::bad_params("name", "pattern", "A checkpoint's name is some text on one line."));
     }
+    if Checkpoint::is_id(&name) {
+        return Err(Error::bad_params(
+            "name",
+            "pattern",
+            "That would be taken for a checkpoint's id. Choose another name.",
+        ));
+    }
     let checkpoint = call.keep(call.snapshot().await?, Reason::Named(name.trim().to_owned())).await?;
     let (name, held) = (checkpoint.title(), count(checkpoint.instances, "instance"));
     let text = format!("Kept {held} as the checkpoint \"{name}\" ({}).", checkpoint.id);

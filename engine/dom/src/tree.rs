@@ -176,6 +176,11 @@ impl Tree {
         self.ids.get(&referent).copied()
     }
 
+    /// The sibling before it.
+    pub fn previous(&self, id: Id) -> Option<Id> {
+        self[id].previous
+    }
+
     pub fn children(&self, id: Id) -> impl Iterator<Item = Id> + '_ {
         successors(self[id].first_child, |child| self[*child].next)
     }

@@ -31,6 +31,8 @@ pub struct Content {
     pub handles: String,
     /// Parents first, and siblings in order.
     pub pieces: Slice<Piece>,
+    /// The serials of each instance that is left out because it is not Archivable, and of its parent.
+    pub unsaved: Slice<(u64, u64)>,
     /// Absent where the engine cannot count them.
     pub terrain_cells: Option<u64>,
 }

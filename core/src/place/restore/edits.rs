@@ -19,6 +19,11 @@ pub fn is_writable(tree: &Tree, id: Id, change: &Changed) -> bool {
     Edits::default().put_back(tree, id, change, &mut |_| None).is_some()
 }
 
+/// The instance of the snapshot that the old value refers to.
+pub fn target_before(tree: &Tree, change: &Changed) -> Option<Id> {
+    tree.find(studlink_formats::target_of(change.before.as_ref()?)?)
+}
+
 /// The field that a stored reference shows as, if a plugin can write it.
 pub fn reference_field(tree: &Tree, id: Id, stored: &'static str) -> Option<Field> {
     if let Some(attribute) = stored.strip_prefix(attributes::REFERENCE) {
@@ -34,7 +39,7 @@ impl Edits {
         &mut self,
         tree: &Tree,
         id: Id,
-        Changed { field, before, after }: &Changed,
+        change @ Changed { field, before, after }: &Changed,
         path_of: &mut dyn FnMut(Id) -> Option<String>,
     ) -> Option<()> {
         let text = |name: &[u8]| String::from_utf8(name.to_vec()).ok();
@@ -43,11 +48,10 @@ impl Edits {
             (Field::Tag(name), None) => self.remove_tags.push(text(name)?),
             (Field::Attribute(name), _) if name.starts_with(b"RBX") => return None,
             _ if matches!(before.as_ref().or(after.as_ref()), Some(Variant::Ref(_))) => {
-                let target = before.as_ref().and_then(studlink_formats::target_of).and_then(|it| tree.find(it));
                 if let Field::Property(name) = field {
                     writable(tree, id, name)?;
                 }
-                self.refer(field, target.and_then(path_of));
+                self.refer(field, target_before(tree, change).and_then(path_of));
             }
             (Field::Attribute(name), None) => drop(self.attributes.insert(text(name)?, Json::Null)),
             (Field::Attribute(name), Some(value)) => {

@@ -49,6 +49,8 @@ struct Plan<'a> {
     /// Each with what takes its place.
     remade: BTreeMap<Id, Id>,
     changed: BTreeMap<Id, Vec<&'a Changed>>,
+    /// By handle, what only seems to have come or gone, with its old `Archivable`.
+    archivable: BTreeMap<String, bool>,
     unrestorable: BTreeSet<String>,
 }
 
@@ -76,6 +78,7 @@ pub fn patch(label: &str, comparison: &Comparison, wanted: &Differences, uncreat
         renamed: wanted.renamed.iter().map(|pair| pair.new).collect(),
         remade: BTreeMap::new(),
         changed: BTreeMap::new(),
+        archivable: BTreeMap::new(),
         unrestorable: BTreeSet::new(),
     };
     wanted.removed.iter().for_each(|(top, _)| plan.bring_back(*top));
@@ -83,6 +86,7 @@ pub fn patch(label: &str, comparison: &Comparison, wanted: &Differences, uncreat
     wanted.changed.iter().for_each(|(pair, changes)| plan.change_back(*pair, changes));
     plan.bring_back_homes();
     plan.mend_references();
+    plan.leave_lost_references();
 
     let mut patch = plan.to_patch(label)?;
     let unrestorable = Vec::from_iter(plan.unrestorable);
@@ -119,7 +123,9 @@ impl<'a> Plan<'a> {
     fn bring_back(&mut self, top: Id) {
         let mut pending = vec![top];
         while let Some(id) = pending.pop() {
-            if self.can_make(id) {
+            if let Some(handle) = self.comparison.old.unsaved_in(&self.comparison.new, id) {
+                self.archivable.insert(handle, true);
+            } else if self.can_make(id) {
                 self.made.insert(id);
                 pending.extend(self.old().children(id).filter(|child| self.present_of(*child).is_none()));
             } else {
@@ -133,6 +139,10 @@ impl<'a> Plan<'a> {
         if self.comparison.new.is_fixed(top) {
             self.unrestorable
                 .insert(format!("the absence of {}, which only Studio can remove", self.present().path(top)));
+            return;
+        }
+        if let Some(handle) = self.comparison.new.unsaved_in(&self.comparison.old, top) {
+            self.archivable.insert(handle, false);
             return;
         }
         let mut pending = vec![top];
@@ -175,7 +185,7 @@ impl<'a> Plan<'a> {
     fn mend_references(&mut self) {
         for (pair, changes) in &self.comparison.differences.changed {
             for change in changes {
-                let was = change.before.as_ref().and_then(target_of).and_then(|it| self.old().find(it));
+                let was = edits::target_before(self.old(), change);
                 let is = change.after.as_ref().and_then(target_of).and_then(|it| self.present().find(it));
                 let is_cut = match is {
                     Some(is) => self.doomed.contains(&is),
@@ -187,6 +197,20 @@ impl<'a> Plan<'a> {
                     own.push(change);
                 }
             }
+        }
+    }
+
+    /// A reference stays as it is if what it led to is gone and does not come back.
+    fn leave_lost_references(&mut self) {
+        for (id, mut changes) in std::mem::take(&mut self.changed) {
+            changes.retain(|change| {
+                let lost = edits::target_before(self.old(), change).filter(|it| self.spot_of_old(*it).is_none());
+                let told = |to| format!("the reference from {} to {}", self.present().path(id), self.old().path(to));
+                let told = lost.map(told);
+                self.unrestorable.extend(told);
+                lost.is_none()
+            });
+            self.changed.insert(id, changes);
         }
     }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use studlink_dom::Id;
-use studlink_dom::differences::{Differences, Field, Pair};
+use studlink_dom::differences::{Differences, Field, Guess, Pair};
 
-use super::edits::is_writable;
+use super::edits::{is_writable, reference_field, target_before};
 use crate::Result;
 use crate::place::failure::revert_conflict;
 use crate::place::snapshot::{Comparison, Extent, Snapshot};
@@ -45,9 +45,11 @@ fn aspects(differences: &Differences, side: fn(&Pair) -> Id) -> HashMap<Id, Hash
 /// of those has changed again since.
 pub fn reverting(before: &Snapshot, after: &Snapshot, now: &Snapshot) -> Result<(Comparison, Differences)> {
     // A snapshot's instances get the same ids each time that it is put together whole.
-    let call = Comparison::of(before, after, Extent::Whole)?.differences;
-    let since = Comparison::of(after, now, Extent::Whole)?.differences;
-    let comparison = Comparison::of(before, now, Extent::Whole)?;
+    let compare = |old, new| Comparison::of(old, new, Extent::Whole).map(|it| (it.serials(), it.differences));
+    let ((through_call, call), (through_since, since)) = (compare(before, after)?, compare(after, now)?);
+    // An instance is the same only if it lasted through both, so a later namesake is not taken for it.
+    let known = Vec::from_iter(through_call.iter().filter_map(|(old, then)| Some((*old, *through_since.get(then)?))));
+    let comparison = Comparison::knowing(before, now, Extent::Whole, &known, Guess::Copies)?;
     let (old, present, pairs) = (&comparison.old, &comparison.new, &comparison.differences.counterparts);
     let (by_call, by_others) = (aspects(&call, |pair| pair.old), aspects(&since, |pair| pair.new));
 
@@ -81,8 +83,17 @@ pub fn reverting(before: &Snapshot, after: &Snapshot, now: &Snapshot) -> Result<
     let strangers = doomed().filter(|id| present.tree[*id].parent.is_some_and(was_added) && !was_added(*id));
     conflicts
         .extend(strangers.filter(|id| !is_moved_out.contains(id)).map(|id| (places.new.of(id), "was added".into())));
+    let going: HashSet<Id> = doomed().filter(|id| was_added(*id)).collect();
+    for id in present.tree.instances().filter(|id| !going.is_empty() && !going.contains(id)) {
+        let references = present.tree[id].values.references();
+        let cut = references.filter(|(_, it)| present.tree.find(*it).is_some_and(|target| going.contains(&target)));
+        let is_later = |it: &Aspect| since.counterparts.old_of(id).is_none() || later(id).any(|other| other == it);
+        let cut = cut.filter_map(|(name, _)| reference_field(&present.tree, id, name.as_str())).map(Aspect::Value);
+        conflicts.extend(cut.filter(is_later).map(|_| (places.new.of(id), "refers to what the edit made".into())));
+    }
+    let targets = wanted.changed.iter().flat_map(|(_, it)| it).filter_map(|change| target_before(&old.tree, change));
     let homes = wanted.removed.iter().map(|(top, _)| *top).chain(wanted.moved.iter().map(|pair| pair.old));
-    let needed = homes.filter_map(|id| old.tree[id].parent).chain(by_call.keys().copied());
+    let needed = homes.filter_map(|id| old.tree[id].parent).chain(by_call.keys().copied()).chain(targets);
     let missing = needed.filter(|id| !old.is_fixed(*id) && pairs.new_of(*id).is_none() && !was_removed(*id));
     conflicts.extend(missing.map(|id| (places.old.of(id), "was deleted".to_owned())));
 

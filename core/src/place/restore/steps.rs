@@ -40,13 +40,14 @@ impl Plan<'_> {
             Spot::Present(id) => self.present().is_rigid(id),
         });
         let placing = self.placing(&mut named)?;
+        let unsaved = self.unsaved(&mut named)?;
         let [released, early, late] = [released, early, late].map(|writes| self.sets(writes, &mut named));
         let gone = self.doomed.iter().chain(self.remade.keys());
         let is_top = |id: &&Id| self.present()[**id].parent.is_none_or(|parent| !self.doomed.contains(&parent));
         let delete = |id: &Id| Ok(Step::Delete { target: Path::parse(&self.comparison.new.handle(*id))? });
         let deletions = gone.filter(is_top).map(delete).collect::<Result<_>>()?;
 
-        let steps = [self.unpacking(&named)?, released?, placing, early?, late?, deletions];
+        let steps = [self.unpacking(&named)?, released?, placing, unsaved, early?, late?, deletions];
         let mut patch = Patch::new(title, steps.concat());
         for (id, changes) in &self.changed {
             for change in changes.iter().filter(|change| change.field == Field::Property("Source")) {
@@ -127,6 +128,21 @@ impl Plan<'_> {
         alike.into_iter().map(set).collect()
     }
 
+    /// What is not Archivable is in no snapshot, so it must not go down with a parent that is made anew.
+    fn unsaved(&self, named: &mut Named) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for (handle, parent) in self.comparison.new.unsaved.iter().filter(|(_, it)| self.remade.contains_key(it)) {
+            let to = Path::parse(&self.spell(self.spot_of_present(*parent), named))?;
+            steps.push(Step::Move { target: Path::parse(handle)?, to, name: None, clone: false });
+        }
+        for (handle, value) in &self.archivable {
+            let mut edits = Edits::default();
+            edits.properties.insert("Archivable".to_owned(), json!(value));
+            steps.push(Step::Set { targets: vec![Path::parse(handle)?], edits });
+        }
+        Ok(steps)
+    }
+
     fn is_nested(&self, made: Id) -> bool {
         self.old()[made].parent.is_some_and(|parent| self.parent_of(Spot::Made(made)) == Some(Spot::Made(parent)))
     }
@@ -138,9 +154,13 @@ impl Plan<'_> {
         let moving = moving.filter(|id| self.stays(*id)).map(Spot::Present);
         let tops = self.made.iter().filter(|id| !self.is_nested(**id)).map(|id| Spot::Made(*id));
         let mut spots = Vec::from_iter(BTreeSet::from_iter(moving.chain(tops)));
-        // Taking back only some moves can make a ring, which the plugin then refuses.
-        let max_depth = self.old().instances().len() + self.present().instances().len();
-        spots.sort_by_cached_key(|spot| successors(Some(*spot), |it| self.parent_of(*it)).take(max_depth).count());
+        let endless = self.old().instances().len() + self.present().instances().len();
+        let depth = |spot: &Spot| successors(Some(*spot), |it| self.parent_of(*it)).take(endless).count();
+        if spots.iter().any(|spot| depth(spot) == endless) {
+            return Err(Error::client("NOT_RESTORABLE", "A later move has put an instance's old parent inside it.")
+                .hint("Take that move back first."));
+        }
+        spots.sort_by_cached_key(depth);
 
         let (mut steps, mut orders, mut siblings) = (Vec::new(), Vec::new(), Siblings::new());
         for spot in spots {

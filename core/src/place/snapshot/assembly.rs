@@ -1,9 +1,9 @@
 //! Puts snapshots together as trees, and compares two.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rbx_types::{Ref, Variant};
-use studlink_dom::differences::{Changed, Differences, Field, Pair};
+use studlink_dom::differences::{Changed, Differences, Field, Guess, Pair};
 use studlink_dom::reflection::Class;
 use studlink_dom::{Id, Tree};
 use studlink_formats::{Contents, Item, Properties, attributes, target_of};
@@ -29,6 +29,8 @@ pub struct Side {
     serials: HashMap<Id, u64>,
     ids: HashMap<u64, Id>,
     fixed: HashSet<Id>,
+    /// By handle, with its parent: each instance that is left out because it is not Archivable.
+    pub unsaved: BTreeMap<String, Id>,
 }
 
 pub struct Comparison {
@@ -76,7 +78,10 @@ impl Side {
         let ids: HashMap<u64, Id> = placed().map(|(serial, id, _)| (serial, id)).collect();
         let fixed = placed().filter_map(|(_, id, is_fixed)| is_fixed.then_some(id)).collect();
         let serials = ids.iter().map(|(serial, id)| (*id, *serial)).collect();
-        Ok(Self { tree, handles: snapshot.handles.clone(), serials, ids, fixed })
+        let handles = snapshot.handles.clone();
+        let unsaved = |(serial, parent): &(u64, u64)| Some((format!("{handles}{serial}"), *ids.get(parent)?));
+        let unsaved = snapshot.unsaved.iter().filter_map(unsaved).collect();
+        Ok(Self { tree, handles, serials, ids, fixed, unsaved })
     }
 
     /// Whether only the engine can make, move or remove it.
@@ -91,6 +96,11 @@ impl Side {
     /// How the plugin that read it knows an instance.
     pub fn handle(&self, id: Id) -> String {
         self.serials.get(&id).map_or_else(|| self.paths().of(id), |serial| format!("{}{serial}", self.handles))
+    }
+
+    /// Its handle, if the other place has it too but leaves it out.
+    pub fn unsaved_in(&self, other: &Self, id: Id) -> Option<String> {
+        Some(self.handle(id)).filter(|handle| other.unsaved.contains_key(handle))
     }
 
     /// Every instance that the path can mean.
@@ -128,6 +138,19 @@ fn bare(class: &str, name: &[u8]) -> Item {
 
 impl Comparison {
     pub fn of(old: &Snapshot, new: &Snapshot, extent: Extent) -> Result<Self> {
+        // Within one load, an instance that is moved or renamed keeps its serial.
+        let guess = if old.handles == new.handles { Guess::Replacements } else { Guess::Anything };
+        Self::knowing(old, new, extent, &[], guess)
+    }
+
+    /// The serials of each instance that both places have.
+    pub fn serials(&self) -> HashMap<u64, u64> {
+        let new_of = |old: Id| self.new.serials.get(&self.differences.counterparts.new_of(old)?);
+        self.old.ids.iter().filter_map(|(serial, old)| Some((*serial, *new_of(*old)?))).collect()
+    }
+
+    /// `known` has pairs of serials.
+    pub fn knowing(old: &Snapshot, new: &Snapshot, extent: Extent, known: &[(u64, u64)], guess: Guess) -> Result<Self> {
         let is_one_load = old.handles == new.handles;
         let skipped = if is_one_load && extent == Extent::Differing { untouched(old, new) } else { HashSet::new() };
         let side = |snapshot| Side::of(snapshot, |parent, piece| !skipped.contains(&identity(parent, piece)));
@@ -136,9 +159,10 @@ impl Comparison {
         old.supply_services_of(&new);
         new.supply_services_of(&old);
 
-        let known = old.ids.iter().filter(|_| is_one_load);
-        let known = known.filter_map(|(serial, old)| Some(Pair { old: *old, new: *new.ids.get(serial)? }));
-        let mut differences = Differences::knowing(&old.tree, &new.tree, known);
+        let kept = old.ids.keys().filter(|_| is_one_load).map(|serial| (*serial, *serial));
+        let pair = |(was, is): (u64, u64)| Some(Pair { old: *old.ids.get(&was)?, new: *new.ids.get(&is)? });
+        let known = kept.chain(known.iter().copied()).filter_map(pair);
+        let mut differences = Differences::knowing(&old.tree, &new.tree, known, guess);
         differences.changed.retain_mut(|(pair, changes)| {
             changes.retain(|change| is_an_edit(&new, pair.new, change));
             !changes.is_empty()

@@ -32,6 +32,8 @@ pub struct Snapshot {
     pub handles: String,
     /// Each with the serial of its parent, which comes before it.
     pub pieces: Vec<(u64, Arc<Piece>)>,
+    /// The serials of each instance that is not Archivable, and of its parent.
+    pub unsaved: Vec<(u64, u64)>,
     pub terrain_cells: Option<u64>,
     /// Of a file: a place with what no plugin can read.
     pub fixtures: Option<Arc<Blob>>,
@@ -44,6 +46,7 @@ pub struct Manifest {
     handles: String,
     /// The parent, the model and the legend.
     pieces: Vec<(u64, String, String)>,
+    unsaved: Vec<(u64, u64)>,
     terrain_cells: Option<u64>,
     fixtures: Option<String>,
 }
@@ -64,6 +67,7 @@ impl Snapshot {
         Blob::of_json(&Manifest {
             handles: self.handles.clone(),
             pieces: self.pieces.iter().map(hashes).collect(),
+            unsaved: self.unsaved.clone(),
             terrain_cells: self.terrain_cells,
             fixtures: self.fixtures.as_ref().map(|blob| blob.hash.clone()),
         })
@@ -83,6 +87,7 @@ impl Manifest {
             pieces: self.pieces.iter().map(piece).collect::<crate::Result<_>>()?,
             fixtures: self.fixtures.map(|hash| blob(&hash)).transpose()?.map(Arc::new),
             handles: self.handles,
+            unsaved: self.unsaved,
             terrain_cells: self.terrain_cells,
         })
     }

@@ -38,7 +38,13 @@ pub enum Reason {
     Restore,
 }
 
+const ID_PREFIX: &str = "cp-";
+
 impl Checkpoint {
+    pub fn is_id(text: &str) -> bool {
+        text.trim().strip_prefix(ID_PREFIX).is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
     /// Its name, or why it was taken.
     pub fn title(&self) -> String {
         let client = KnownClient::title_of(&self.client);

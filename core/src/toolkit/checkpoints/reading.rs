@@ -77,8 +77,8 @@ impl Call {
             let place = host.fixtures(services.map(str::to_owned).collect()).await?;
             reader.fixtures = Some(Arc::new(Blob::new(BASE64_STANDARD.decode(place).map_err(Error::internal)?)));
         }
-        let fixtures = reader.fixtures.clone();
-        Ok(Some(Snapshot { handles: content.handles, pieces, terrain_cells: content.terrain_cells, fixtures }))
+        let (fixtures, unsaved) = (reader.fixtures.clone(), self.gather(content.unsaved).await?);
+        Ok(Some(Snapshot { handles: content.handles, pieces, unsaved, terrain_cells: content.terrain_cells, fixtures }))
     }
 
     /// What no model can hold is read property by property.

@@ -74,7 +74,7 @@ impl Call {
         let find = move || restore::reverting(&checkpoints.load(&edit.before)?, &checkpoints.load(&edit.after)?, &now);
         let (comparison, wanted) = off_thread(find).await?;
         if wanted.is_empty() {
-            return Err(Error::client("REVERT_CONFLICT", "Nothing of that edit is left in the place."));
+            return Err(Error::client("REVERT_CONFLICT", "What that edit did has been undone or replaced since."));
         }
         self.take_back("Revert", comparison, wanted, Vec::new()).await
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use chrono::Utc;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Checkpoint, Reason, place_key};
+use super::{Checkpoint, ID_PREFIX, Reason, place_key};
 use crate::bridge::SessionInfo;
 use crate::place::excerpt;
 use crate::place::snapshot::{Blob, Manifest, Snapshot};
@@ -19,7 +19,6 @@ use crate::{Error, Result};
 const VERSION: u32 = 1;
 const NAMED_AGE: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 const PRUNE_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
-const ID_PREFIX: &str = "cp-";
 
 const SETUP: &str = "
     PRAGMA auto_vacuum = FULL;
@@ -138,8 +137,8 @@ impl Checkpoints {
 
     /// By its id or its name. Of several with one name, it is the latest.
     pub fn find(&self, place: &SessionInfo, name: &str) -> Result<Checkpoint> {
-        let by_id = self.newest(place, &format!("'{ID_PREFIX}' || number = ?3"), name)?;
-        by_id.or(self.newest(place, "name = ?3", name)?).ok_or_else(|| {
+        let column = if Checkpoint::is_id(name) { format!("'{ID_PREFIX}' || number") } else { "name".to_owned() };
+        self.newest(place, &format!("{column} = ?3"), name.trim())?.ok_or_else(|| {
             Error::client("UNKNOWN_CHECKPOINT", format!("{} has no checkpoint {:?}.", place.place_name, excerpt(name)))
                 .hint("checkpoint with op \"list\" shows them. Old ones are removed.")
         })

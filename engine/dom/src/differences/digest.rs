@@ -2,9 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rbx_dom_weak::types::Variant;
+use rbx_dom_weak::{Ustr, types::Variant};
 use studlink_formats::{target_of, values};
 
+use super::values::{IDENTITIES, is_blank};
 use crate::{ATTRIBUTES, Id, TAGS, Tree};
 
 /// What copies of one name usually differ in. The first says where a part is.
@@ -50,10 +51,34 @@ pub fn of_position(tree: &Tree, id: Id) -> u64 {
     hasher.finish()
 }
 
+/// Like that of the contents, but of every value. It is slow, and settles what the other leaves open.
+pub fn of_everything(tree: &Tree, top: Id) -> u64 {
+    let of_one = |id: Id| {
+        let (node, mut hasher) = (&tree[id], DefaultHasher::new());
+        (node.class.name, (id != top).then_some(&node.name)).hash(&mut hasher);
+        let is_telling = |(name, value): &(Ustr, &Variant)| {
+            let default = node.class.layout.slot_stored_as(*name).and_then(|slot| slot.default.as_ref());
+            !IDENTITIES.contains(&name.as_str()) && !default.map_or(is_blank(value), |it| values::same(it, value))
+        };
+        let of_value = |(name, value): (Ustr, &Variant)| {
+            let mut hasher = hasher.clone();
+            let target = target_of(value).and_then(|it| tree.find(it));
+            (name, target.map(|target| (&tree[target].name, of_position(tree, target)))).hash(&mut hasher);
+            add_value(value, &mut hasher);
+            hasher.finish()
+        };
+        node.values.iter().filter(is_telling).map(of_value).fold(hasher.finish(), u64::wrapping_add)
+    };
+    tree.subtree(top).map(of_one).fold(0, u64::wrapping_add)
+}
+
 fn add(tree: &Tree, id: Id, name: &str, hasher: &mut DefaultHasher) {
     let stored = tree[id].class.property(name).filter(|property| property.slot.is_some_and(|slot| slot.saved));
-    let Some(value) = stored.and_then(|property| tree.read(id, property)) else { return };
-    match (&*value, values::bytes(&value)) {
+    stored.and_then(|property| tree.read(id, property)).into_iter().for_each(|value| add_value(&value, hasher));
+}
+
+fn add_value(value: &Variant, hasher: &mut DefaultHasher) {
+    match (value, values::bytes(value)) {
         (_, Some(bytes)) => bytes.hash(hasher),
         (Variant::CFrame(it), _) => [it.position.x, it.position.y, it.position.z].map(f32::to_bits).hash(hasher),
         (Variant::Vector3(it), _) => [it.x, it.y, it.z].map(f32::to_bits).hash(hasher),

@@ -4,7 +4,7 @@ mod digest;
 mod pairing;
 mod values;
 
-pub use pairing::Counterparts;
+pub use pairing::{Counterparts, Guess};
 pub use values::{Changed, Field};
 
 use crate::{Id, Tree};
@@ -32,12 +32,13 @@ pub struct Differences {
 
 impl Differences {
     pub fn between(old: &Tree, new: &Tree) -> Self {
-        Self::knowing(old, new, [])
+        Self::knowing(old, new, [], Guess::Anything)
     }
 
-    /// For a caller that knows of some instances which is which.
-    pub fn knowing(old: &Tree, new: &Tree, known: impl IntoIterator<Item = Pair>) -> Self {
-        let pairing = Pairing::of(old, new, known.into_iter().map(|pair| [pair.old, pair.new]).collect()).finish();
+    /// For a caller that knows of some instances which is which. Of two pairs that disagree, the first holds.
+    pub fn knowing(old: &Tree, new: &Tree, known: impl IntoIterator<Item = Pair>, guess: Guess) -> Self {
+        let pairing =
+            Pairing::of(old, new, known.into_iter().map(|pair| [pair.old, pair.new]).collect(), guess).finish();
         let mut found = Self {
             added: unpaired(new, |id| pairing.old_of(id).is_some()),
             removed: unpaired(old, |id| pairing.new_of(id).is_some()),

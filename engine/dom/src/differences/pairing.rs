@@ -1,20 +1,24 @@
 //! Works out which instance of one tree is which of another.
 //!
 //! Studio saves an id with each instance, which settles it. Without one it goes by place, name and content, the surest
-//! signs first. A wrong guess makes the difference longer, and never wrong.
+//! signs first. A wrong guess still gives a true difference, but one that ties unrelated instances together.
 
-use std::{collections::VecDeque, hash::Hash};
+use std::{collections::HashSet, hash::Hash};
 
 use rbx_dom_weak::{
     AHashMap, Ustr,
     types::{UniqueId, Variant},
 };
+use studlink_formats::values;
 
 use super::digest;
 use crate::{Id, Tree};
 
 const OLD: usize = 0;
 const NEW: usize = 1;
+
+/// Some instances of each tree.
+type Group = [Vec<Id>; 2];
 
 /// For each instance of each tree, the one in the other.
 #[derive(Debug, Default, Clone)]
@@ -30,31 +34,51 @@ impl Counterparts {
     }
 }
 
+/// What is taken for one instance, among those that are not known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guess {
+    /// Also what may have been moved or renamed.
+    Anything,
+    /// What has the other's parent, class and name.
+    Replacements,
+    /// A replacement with all of the other's values.
+    Copies,
+}
+
 pub struct Pairing<'a> {
+    guess: Guess,
     trees: [&'a Tree; 2],
     digests: [Vec<u64>; 2],
     counterparts: [Vec<Option<Id>>; 2],
 }
 
 impl<'a> Pairing<'a> {
-    pub fn of(old: &'a Tree, new: &'a Tree, known: Vec<[Id; 2]>) -> Self {
+    pub fn of(old: &'a Tree, new: &'a Tree, mut known: Vec<[Id; 2]>, guess: Guess) -> Self {
         let trees = [old, new];
         let counterparts = trees.map(|tree| vec![None; tree.capacity()]);
-        let mut pairing = Self { trees, digests: trees.map(digest::of_contents), counterparts };
+        let mut pairing = Self { guess, trees, digests: trees.map(digest::of_contents), counterparts };
         pairing.join([Tree::ROOT; 2]);
-        known.iter().for_each(|pair| pairing.join(*pair));
-        let identified =
+        known.retain(|pair| pairing.join(*pair));
+        let mut identified =
             pairing.only_matches(|it, side, id| Some((unique_id(it.trees[side], id)?, it.class(side, id))));
-        identified.iter().for_each(|pair| pairing.join(*pair));
+        identified.retain(|pair| pairing.join(*pair));
         pairing.descend([known, identified, vec![[Tree::ROOT; 2]]].concat());
+        if guess != Guess::Anything {
+            return pairing;
+        }
 
         // Renamed; moved; known by what it holds; both renamed and moved; moved and changed.
         pairing.join_rest(|it, side, id| Some((it.parent_in_new(side, id)?, it.digest(side, id))));
         pairing.join_rest(|it, side, id| Some((it.name(side, id), it.digest(side, id))));
         pairing.join_by_children();
-        pairing.join_unique(|it, side, id| it.is_substantial(side, id).then(|| it.digest(side, id)));
-        pairing
-            .join_unique(|it, side, id| it.is_substantial(side, id).then(|| (it.class(side, id), it.name(side, id))));
+        for pair in pairing.only_matches(|it, side, id| it.is_substantial(side, id).then(|| it.digest(side, id))) {
+            pairing.join_with_contents(pair);
+        }
+        for pair in pairing.only_matches(|it, side, id| Some((it.class(side, id), it.name(side, id)))) {
+            if pairing.have_much_in_common(pair) {
+                pairing.join_with_contents(pair);
+            }
+        }
         pairing
     }
 
@@ -92,41 +116,79 @@ impl<'a> Pairing<'a> {
         self.trees[side].children(id).next().is_some() || self.trees[side].is_a(id, "LuaSourceContainer")
     }
 
-    fn join(&mut self, [old, new]: [Id; 2]) {
-        self.counterparts[OLD][old.0 as usize] = Some(new);
-        self.counterparts[NEW][new.0 as usize] = Some(old);
+    /// Whether half of the lines or the children's names of the old one are in the new.
+    fn have_much_in_common(&self, pair: [Id; 2]) -> bool {
+        let [old, new] = [OLD, NEW].map(|side| {
+            let source = self.trees[side][pair[side]].values.get("Source".into()).and_then(values::bytes);
+            let lines = source.iter().flat_map(|text| text.split(|byte| *byte == b'\n')).map(<[u8]>::trim_ascii);
+            let names = self.trees[side].children(pair[side]).map(|id| self.name(side, id).to_vec());
+            HashSet::<Vec<u8>>::from_iter(lines.filter(|line| !line.is_empty()).map(Vec::from).chain(names))
+        });
+        !old.is_empty() && old.intersection(&new).count() * 2 >= old.len()
+    }
+
+    /// Says whether both were free.
+    fn join(&mut self, [old, new]: [Id; 2]) -> bool {
+        let are_free = self.is_free(OLD, old) && self.is_free(NEW, new);
+        if are_free {
+            self.counterparts[OLD][old.0 as usize] = Some(new);
+            self.counterparts[NEW][new.0 as usize] = Some(old);
+        }
+        are_free
     }
 
     fn is_free(&self, side: usize, id: Id) -> bool {
         self.counterpart(side, id).is_none()
     }
 
-    fn all_free(&self, side: usize) -> Vec<Id> {
-        self.trees[side].subtree(Tree::ROOT).filter(|id| self.is_free(side, *id)).collect()
+    fn all_free(&self) -> Group {
+        [OLD, NEW].map(|side| self.trees[side].subtree(Tree::ROOT).filter(|id| self.is_free(side, *id)).collect())
     }
 
-    /// Joins those with equal keys, in order. `after` is given each pair before the next is made.
-    fn join_alike<K: Hash + Eq>(
-        &mut self,
-        [olds, news]: &[Vec<Id>; 2],
-        key: impl Fn(&Self, usize, Id) -> Option<K>,
-        mut after: impl FnMut(&mut Self, [Id; 2]),
-    ) {
-        let mut waiting = AHashMap::<K, VecDeque<Id>>::default();
-        for (key, id) in
-            news.iter().filter(|id| self.is_free(NEW, **id)).filter_map(|id| Some((key(self, NEW, *id)?, *id)))
-        {
-            waiting.entry(key).or_default().push_back(id);
-        }
-        for &old in olds {
-            let alike = self.is_free(OLD, old).then(|| waiting.get_mut(&key(self, OLD, old)?)).flatten();
-            let free =
-                alike.and_then(|alike| std::iter::from_fn(|| alike.pop_front()).find(|id| self.is_free(NEW, *id)));
-            if let Some(new) = free {
-                self.join([old, new]);
-                after(self, [old, new]);
+    /// The free ones among these, by their keys. Each group has some of both trees, in their order.
+    fn alike<K: Hash + Eq>(&self, among: &Group, key: impl Fn(&Self, usize, Id) -> Option<K>) -> Vec<Group> {
+        let (mut groups, mut positions) = (Vec::<Group>::new(), AHashMap::<K, usize>::default());
+        for side in [OLD, NEW] {
+            let free = among[side].iter().copied().filter(|id| self.is_free(side, *id));
+            for (key, id) in free.filter_map(|id| Some((key(self, side, id)?, id))) {
+                let position = *positions.entry(key).or_insert(groups.len());
+                groups.resize_with(groups.len().max(position + 1), Group::default);
+                groups[position][side].push(id);
             }
         }
+        groups.retain(|group| !group.iter().any(Vec::is_empty));
+        groups
+    }
+
+    fn join_in_order(&mut self, [olds, news]: Group) -> Vec<[Id; 2]> {
+        olds.into_iter().zip(news).map(<[Id; 2]>::from).filter(|pair| self.join(*pair)).collect()
+    }
+
+    /// Where one has come or gone, nothing says which of the others is which, so they are left.
+    fn join_even<K: Hash + Eq>(&mut self, among: &Group, key: impl Fn(&Self, usize, Id) -> Option<K>) -> Vec<[Id; 2]> {
+        let groups = self.alike(among, key).into_iter().filter(|[olds, news]| olds.len() == news.len());
+        groups.flat_map(|group| self.join_in_order(group)).collect()
+    }
+
+    /// For a key with a digest in it. Where several share one, all of their values decide, and then their neighbours.
+    fn join_twins<K: Hash + Eq>(&mut self, among: &Group, key: impl Fn(&Self, usize, Id) -> Option<K>) -> Vec<[Id; 2]> {
+        let (mut joined, may_differ) = (Vec::new(), self.guess != Guess::Copies);
+        for group in self.alike(among, key) {
+            if may_differ && group.iter().all(|ids| ids.len() == 1) {
+                joined.extend(self.join_in_order(group));
+                continue;
+            }
+            for twins in self.alike(&group, |it, side, id| Some(digest::of_everything(it.trees[side], id))) {
+                let previous = |it: &Self, side: usize, id| it.trees[side].previous(id).map(|id| it.name(side, id));
+                let is_uneven = twins[OLD].len() != twins[NEW].len();
+                for neighbours in self.alike(&twins, |it, side, id| is_uneven.then(|| previous(it, side, id))) {
+                    joined.extend(self.join_in_order(neighbours));
+                }
+                joined.extend(self.alike(&twins, |_, _, _| Some(())).into_iter().flat_map(|it| self.join_in_order(it)));
+            }
+            joined.extend(self.join_even(&group, |_, _, _| may_differ.then_some(())));
+        }
+        joined
     }
 
     /// Joins the children of each pair by name, and theirs in turn.
@@ -134,65 +196,55 @@ impl<'a> Pairing<'a> {
         while let Some(pair) = pending.pop() {
             let free =
                 |side: usize| self.trees[side].children(pair[side]).filter(|id| self.is_free(side, *id)).collect();
-            let children: [Vec<Id>; 2] = [OLD, NEW].map(free);
+            let children: Group = [OLD, NEW].map(free);
             if children.iter().any(Vec::is_empty) {
                 continue;
             }
             let named = |it: &Self, side, id| (it.class(side, id), it.name(side, id));
-            let mut note = |_: &mut Self, pair| pending.push(pair);
-            self.join_alike(&children, |it, side, id| Some((named(it, side, id), it.digest(side, id))), &mut note);
-            let placed =
-                |it: &Self, side: usize, id| Some((named(it, side, id), digest::of_position(it.trees[side], id)));
-            self.join_alike(&children, placed, &mut note);
-            self.join_alike(&children, |it, side, id| Some(named(it, side, id)), &mut note);
-            self.join_alike(&children, |it, side, id| it.trees[side].is_service(id).then(|| it.class(side, id)), note);
+            pending.extend(self.join_twins(&children, |it, side, id| Some((named(it, side, id), it.digest(side, id)))));
+            if self.guess != Guess::Copies {
+                let position = |it: &Self, side: usize, id| digest::of_position(it.trees[side], id);
+                let placed = |it: &Self, side, id| Some((named(it, side, id), position(it, side, id)));
+                pending.extend(self.join_even(&children, placed));
+                pending.extend(self.join_even(&children, |it, side, id| Some(named(it, side, id))));
+            }
+            let is_fixture = |tree: &Tree, id| tree.is_service(id) || tree.is_a(id, "StarterPlayerScripts");
+            let fixture = |it: &Self, side: usize, id| is_fixture(it.trees[side], id).then(|| it.class(side, id));
+            pending.extend(self.join_even(&children, fixture));
         }
     }
 
+    /// From the top down, so that what is inside a pair goes with it.
     fn join_rest<K: Hash + Eq>(&mut self, key: impl Fn(&Self, usize, Id) -> Option<K>) {
-        self.join_alike(&[OLD, NEW].map(|side| self.all_free(side)), key, |it, pair| it.descend(vec![pair]));
+        for group in self.alike(&self.all_free(), key) {
+            let joined = self.join_twins(&group, |_, _, _| Some(()));
+            self.descend(joined);
+        }
     }
 
     /// The pairs of free instances whose key no other free one has.
     fn only_matches<K: Hash + Eq>(&self, key: impl Fn(&Self, usize, Id) -> Option<K>) -> Vec<[Id; 2]> {
-        let (mut groups, mut positions) = (Vec::<[(usize, Id); 2]>::new(), AHashMap::<K, usize>::default());
-        for side in [OLD, NEW] {
-            for (key, id) in self.all_free(side).into_iter().filter_map(|id| Some((key(self, side, id)?, id))) {
-                let position = *positions.entry(key).or_insert(groups.len());
-                groups.resize(groups.len().max(position + 1), [(0, Tree::ROOT); 2]);
-                groups[position][side] = (groups[position][side].0 + 1, id);
-            }
-        }
-        groups
-            .into_iter()
-            .filter(|group| group.iter().all(|(count, _)| *count == 1))
-            .map(|it| it.map(|(_, id)| id))
-            .collect()
+        let groups = self.alike(&self.all_free(), key).into_iter();
+        groups.filter(|group| group.iter().all(|ids| ids.len() == 1)).map(|group| group.map(|ids| ids[0])).collect()
     }
 
-    fn join_unique<K: Hash + Eq>(&mut self, key: impl Fn(&Self, usize, Id) -> Option<K>) {
-        for pair in self.only_matches(key) {
-            self.join_if_free(pair);
-        }
-    }
-
-    fn join_if_free(&mut self, pair: [Id; 2]) {
-        if self.is_free(OLD, pair[OLD]) && self.is_free(NEW, pair[NEW]) {
-            self.join(pair);
+    fn join_with_contents(&mut self, pair: [Id; 2]) {
+        if self.join(pair) {
             self.descend(vec![pair]);
         }
     }
 
     /// One that has at least half of another's children, and its class, is taken for it.
     fn join_by_children(&mut self) {
-        for old in self.all_free(OLD).into_iter().rev() {
+        let [olds, _] = self.all_free();
+        for old in olds.into_iter().rev() {
             let children: Vec<Id> = self.trees[OLD].children(old).collect();
             let mut homes: Vec<Id> =
                 children.iter().filter_map(|id| self.trees[NEW][self.new_of(*id)?].parent).collect();
             homes.sort_unstable();
             let home = homes.chunk_by(Id::eq).find(|votes| votes.len() * 2 >= children.len()).map(|votes| votes[0]);
             if let Some(new) = home.filter(|new| self.class(NEW, *new) == self.class(OLD, old)) {
-                self.join_if_free([old, new]);
+                self.join_with_contents([old, new]);
             }
         }
     }

@@ -9,7 +9,7 @@ use super::{Counterparts, Pair};
 use crate::{ATTRIBUTES, Id, TAGS, Tree};
 
 /// They say which instance it is, and not what it is like.
-const IDENTITIES: [&str; 3] = ["HistoryId", "ScriptGuid", "UniqueId"];
+pub const IDENTITIES: [&str; 3] = ["HistoryId", "ScriptGuid", "UniqueId"];
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Field {
@@ -107,7 +107,7 @@ fn value_of(tree: &Tree, id: Id, stored: Ustr) -> Option<Variant> {
 }
 
 /// What a binary file fills a column with, for the instances that lack the property.
-fn is_blank(value: &Variant) -> bool {
+pub fn is_blank(value: &Variant) -> bool {
     match value {
         Variant::Ref(target) => target.is_none(),
         _ => values::zero(value.ty()).is_some_and(|zero| values::same(&zero, value)),

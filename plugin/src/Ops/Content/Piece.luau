@@ -26,6 +26,7 @@ export type Piece = {
 	isShell: boolean,
 	weight: number,
 	watch: Staleness.Watch,
+	unsaved: { Instance },
 	-- Until it is encoded.
 	members: { Instance },
 	-- Until it is sent.
@@ -76,7 +77,15 @@ end
 
 function Piece.new(): Piece
 	lastId += 1
-	return { id = tostring(lastId), roots = {}, isShell = false, weight = 0, watch = Staleness.new(), members = {} }
+	return {
+		id = tostring(lastId),
+		roots = {},
+		isShell = false,
+		weight = 0,
+		watch = Staleness.new(),
+		unsaved = {},
+		members = {},
+	}
 end
 
 function Piece.add(piece: Piece, branch: Branch)
@@ -88,6 +97,7 @@ function Piece.add(piece: Piece, branch: Branch)
 		Staleness.follow(piece.watch, member)
 	end
 	for _, instance in branch.unsaved do
+		table.insert(piece.unsaved, instance)
 		Staleness.listen(piece.watch, instance:GetPropertyChangedSignal("Archivable"))
 	end
 end

@@ -26,6 +26,7 @@ type Pass = {
 	pieces: { Piece.Piece },
 	parents: { number },
 	containers: { Instance },
+	unsaved: { Instance },
 	hasRead: boolean,
 }
 
@@ -82,6 +83,7 @@ local function divide(pass: Pass, container: Instance)
 	local function list(piece: Piece.Piece)
 		table.insert(pass.pieces, piece)
 		table.insert(pass.parents, parent)
+		table.move(piece.unsaved, 1, #piece.unsaved, #pass.unsaved + 1, pass.unsaved)
 		if piece.isShell then
 			table.insert(pass.containers, piece.roots[1])
 		end
@@ -112,6 +114,7 @@ local function divide(pass: Pass, container: Instance)
 			step = #known.roots
 		elseif not child.Archivable and container ~= game then
 			endRun()
+			table.insert(pass.unsaved, child)
 		else
 			local branch = if not (known and known.isShell) and Piece.canBeRoot(child) then Piece.branch(child) else nil
 			if not branch then
@@ -133,7 +136,8 @@ local function divide(pass: Pass, container: Instance)
 end
 
 local function makePass(command: Pace.Command): Pass
-	local pass: Pass = { command = command, pieces = {}, parents = {}, containers = { game }, hasRead = false }
+	local pass: Pass =
+		{ command = command, pieces = {}, parents = {}, containers = { game }, unsaved = {}, hasRead = false }
 	local index = 1
 	while pass.containers[index] do
 		divide(pass, pass.containers[index])
@@ -170,6 +174,17 @@ return function(params: Protocol.ReadContent, command: Pace.Command): Protocol.C
 		Slices.add(pieces, { id = piece.id, parent = pass.parents[index], body = body }, bytes)
 		piece.body = nil
 	end
+	local unsaved = Slices.new()
+	for _, instance in pass.unsaved do
+		if instance.Parent then
+			Slices.add(unsaved, { Handles.serial(instance), Handles.serial(instance.Parent) }, ROW_BYTES)
+		end
+	end
 	local isCounted, cells = pcall(Terrain.cells)
-	return { handles = Handles.prefix, pieces = pieces.first, terrainCells = if isCounted then cells else nil }
+	return {
+		handles = Handles.prefix,
+		pieces = pieces.first,
+		unsaved = unsaved.first,
+		terrainCells = if isCounted then cells else nil,
+	}
 end
