@@ -88,7 +88,7 @@ pub fn patch(label: &str, comparison: &Comparison, wanted: &Differences, uncreat
     plan.mend_references();
     plan.leave_lost_references();
 
-    let mut patch = plan.to_patch(label)?;
+    let mut patch = plan.make_patch(label)?;
     let unrestorable = Vec::from_iter(plan.unrestorable);
     patch.warnings.extend((!unrestorable.is_empty()).then(|| format!("Cannot be restored: {}", some_of(unrestorable))));
     Ok(patch)

@@ -29,7 +29,7 @@ type Named = BTreeSet<Id>;
 type Siblings = HashMap<Id, Option<(usize, Option<Spot>)>>;
 
 impl Plan<'_> {
-    pub(super) fn to_patch(&mut self, title: &str) -> Result<Patch> {
+    pub(super) fn make_patch(&mut self, title: &str) -> Result<Patch> {
         let mut named = Named::new();
         let mut writes = self.writes(&mut named);
         self.relink(&mut writes, &mut named);
