@@ -157,7 +157,9 @@ impl<'a, T: PartialEq> Choice<'a, T> {
                     let is_clicked = ui.selectable_label(value == *current, text).clicked();
                     if let Some(meaning) = self.meaning {
                         let margin = egui::Margin { left: 10, right: 10, top: 0, bottom: 6 };
-                        egui::Frame::new().inner_margin(margin).show(ui, |ui| Text::note(meaning(&value)).show(ui));
+                        // A list justifies its text, which `vertical` undoes.
+                        let note = |ui: &mut Ui| ui.vertical(|ui| Text::note(meaning(&value)).show(ui));
+                        egui::Frame::new().inner_margin(margin).show(ui, note);
                     }
                     if is_clicked {
                         picked = Some(value);
