@@ -158,6 +158,7 @@ export type Found = {
 	hidden: number,
 	propertySeen: boolean,
 }
+export type Framework = "testez" | "jest"
 export type FromPlugin =
 	| { type: "hello", nonce: string }
 	| { type: "proof", proof: string, plugin: PluginInfo, place: PlaceInfo }
@@ -433,6 +434,13 @@ export type RunCode = {
 	alone: boolean,
 	destroyIsFinal: boolean,
 }
+export type RunTests = {
+	tests: Tests,
+	seconds: number,
+	caller: string,
+	holdSeconds: number,
+	alone: boolean,
+}
 export type Scan = { scripts: ScriptTextSlice, closed: number }
 export type ScanScripts = {
 	root: Path,
@@ -522,6 +530,13 @@ export type Step =
 export type StepOwner = "you" | "user" | "another client"
 export type StopCode = {}
 export type Stuck = { stuck: { string }, undoable: boolean }
+export type Suite = {
+	kind: Framework,
+	framework: string,
+	scripts: { string },
+	namePattern: string?,
+	pathPatterns: { string },
+}
 export type Synced = { name: string, className: string }
 export type TagEdit = { name: Bytes, present: boolean }
 export type TakeCapture = {}
@@ -541,9 +556,11 @@ export type TerrainEdited = {
 	cellsBefore: number,
 	cells: number,
 }
+export type TestFailure = { script: string, name: string, message: string }
 export type TestMode = "play" | "run" | "multiplayer"
 export type TestOwner = { key: string, client: string }
 export type TestPlayer = { name: string, ready: boolean }
+export type TestReport = { passed: number, skipped: number, failures: { TestFailure } }
 export type TestState = {
 	isEdit: boolean,
 	isRunning: boolean,
@@ -558,6 +575,8 @@ export type TestState = {
 	lastError: string?,
 	players: { TestPlayer },
 }
+export type Tested = { ran: Ran, report: TestReport }
+export type Tests = { suites: { Suite }, texts: { WovenText } }
 export type Touched = {
 	action: Action,
 	step: number,
@@ -613,6 +632,7 @@ export type Walked = {
 	pathStatus: string,
 	serverControlled: boolean,
 }
+export type WovenText = { handles: { string }, woven: string }
 export type WrongClass = { className: string }
 
 export type Job = { id: string, cancelled: boolean }
@@ -662,6 +682,7 @@ export type Handlers = {
 	read removeBreakpoint: (params: RemoveBreakpoint, job: Job) -> (),
 	read revertible: (params: ListRevertible, job: Job) -> { HeldPatch },
 	read run: (params: RunCode, job: Job) -> Ran,
+	read runTests: (params: RunTests, job: Job) -> Tested,
 	read scanScripts: (params: ScanScripts, job: Job) -> Scan,
 	read select: (params: Select, job: Job) -> Selected,
 	read setBreakpoints: (params: SetBreakpoints, job: Job) -> { PlacedBreakpoint },
@@ -757,6 +778,7 @@ local GATES: { [string]: "read" | "write" | "code" } = {
 	read = "read",
 	readScripts = "read",
 	run = "code",
+	runTests = "code",
 	scanScripts = "read",
 	select = "read",
 	sizes = "read",

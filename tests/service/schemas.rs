@@ -3,8 +3,8 @@
 use studlink_testkit::{App, Json};
 
 const MAX_SCHEMA_BYTES: usize = 4000;
-/// What rbx-studio-mcp's list takes, less room for one more tool.
-const MAX_LIST_BYTES: usize = 67_058 - 1_700;
+/// What rbx-studio-mcp's list takes.
+const MAX_LIST_BYTES: usize = 67_058;
 const TYPES: [&str; 6] = ["object", "array", "string", "number", "integer", "boolean"];
 
 fn tools() -> Vec<Json> {
@@ -79,7 +79,7 @@ fn the_schema_check_sees_what_breaks_clients() {
 #[test]
 fn the_list_is_annotated_and_free_of_nulls() {
     let tools = tools();
-    assert_eq!(tools.len(), 39);
+    assert_eq!(tools.len(), 40);
     let text = Json::from(tools.clone()).to_string();
     assert!(!text.contains(":null"));
     for tool in &tools {
@@ -105,7 +105,7 @@ fn an_optional_op_states_its_default() {
 }
 
 #[test]
-fn the_list_leaves_room_for_one_more_tool() {
+fn the_list_is_no_longer_than_another_servers() {
     let bytes = Json::from(tools()).to_string().len();
     assert!(bytes <= MAX_LIST_BYTES, "{bytes}");
 }

@@ -22,6 +22,7 @@ mod scenes;
 mod scripts;
 mod selectors;
 mod studio_variants;
+mod suites;
 mod synced;
 mod syntax;
 mod taking_back;

@@ -15,6 +15,7 @@ pub mod start;
 mod token;
 mod trust;
 mod uninstall;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -52,6 +53,10 @@ enum Command {
     Recover(running::Recover),
     /// Stop the running service
     Quit,
+    /// Find faults in a place file's scripts; the exit status is 1 if there is an error
+    Check(verify::Check),
+    /// Run a place file's TestEZ and Jest suites; the exit status is 1 if a test fails
+    Test(verify::Test),
     /// Say what differs between two place or model files
     Diff(diff::Args),
     /// Print a client's token, making the client if it is new
@@ -144,6 +149,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Open(args)) => running::open(&home, &args)?,
         Some(Command::Recover(args)) => running::recover(&home, &args)?,
         Some(Command::Quit) => running::quit(&home)?,
+        Some(Command::Check(args)) => return verify::check(args),
+        Some(Command::Test(args)) => return verify::test(args),
         Some(Command::Diff(args)) => diff::run(&args)?,
         Some(Command::Token(args)) => token::run(&home, &args)?,
         Some(Command::Call(args)) => return call::run(&home, &args),

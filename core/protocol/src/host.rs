@@ -79,6 +79,9 @@ messages! {
     /// children that the engine supplies, terrain among them, and all other services whole.
     Fixtures { services: Vec<String> } -> String;
 
+    /// What scripts have used that the engine does not simulate, since it was last asked.
+    TakeGaps {} -> Vec<Gap>;
+
     /// To `file` as a copy, or else to the file that is open.
     Save { file: Option<String>, #[serde(default)] overwrite: bool } -> Saved;
 
@@ -131,6 +134,15 @@ pub struct FileStatus {
     pub fingerprint: String,
     /// Why the unsaved changes would not survive the host.
     pub log_error: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Gap {
+    pub subject: String,
+    /// A full name.
+    pub script: String,
+    pub line: usize,
+    pub times: u64,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -2,6 +2,7 @@
 //!
 //! The API has its own port and token, both in an owner-only file. No client's token opens it.
 
+mod alone;
 mod command;
 mod explorer;
 mod instance;
@@ -11,6 +12,7 @@ mod routes;
 mod service;
 mod status;
 
+pub use alone::call_alone;
 pub use command::Command;
 pub use explorer::Child;
 pub use instance::is_running;

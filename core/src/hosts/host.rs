@@ -14,7 +14,9 @@ use super::process::{self, Process};
 use crate::Result;
 use crate::bridge::Session;
 use crate::changes::Changes;
-use crate::protocol::host::{Begin, Commit, Committed, FileStatus, Fixtures, Loaded, Message, Status, Unstored};
+use crate::protocol::host::{
+    Begin, Commit, Committed, FileStatus, Fixtures, Gap, Loaded, Message, Status, TakeGaps, Unstored,
+};
 use crate::sync::lock;
 
 /// A file's time and size, which say whether its fingerprint must be taken again.
@@ -107,6 +109,11 @@ impl Host {
     /// A place file, in base64, with what no plugin can read of these services, and with all others.
     pub async fn fixtures(&self, services: Vec<String>) -> Result<String> {
         self.ask(Fixtures { services }).await
+    }
+
+    /// What scripts have used that the engine does not simulate, since it was last asked.
+    pub async fn take_gaps(&self) -> Result<Vec<Gap>> {
+        self.ask(TakeGaps {}).await
     }
 
     /// Whether something else has written the file. One that is gone has no version to conflict with.

@@ -152,7 +152,6 @@ fn meta(context: &Context) -> Result<Meta> {
         Some(_) => Err(bad(name, &format!("a string of at most {MAX_META_TEXT_LENGTH} bytes"))),
     };
     Ok(Meta {
-        entries: None,
         structured: flag("structured")?,
         dry_run: flag("dryRun")?,
         force: flag("force")?,
@@ -160,6 +159,7 @@ fn meta(context: &Context) -> Result<Meta> {
         correlation_id: text("correlationId")?,
         idempotency_key: text("idempotencyKey")?,
         actor: text("actor")?,
+        ..Meta::default()
     })
 }
 

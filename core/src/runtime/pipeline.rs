@@ -43,7 +43,7 @@ impl Runtime {
     }
 
     pub(super) async fn call_now(self: &Arc<Self>, request: Request, cancel: CancellationToken) -> Finished {
-        let mut recorder = self.recorder_for(&request);
+        let (mut recorder, is_unpaged) = (self.recorder_for(&request), request.meta.is_unpaged);
         let (label, patched) = (format!("{}: {}", request.caller.client, recorder.run.name), recorder.patched.clone());
         let cancelled_before_writing = async {
             cancel.cancelled().await;
@@ -52,10 +52,13 @@ impl Runtime {
             }
         };
         let steps = AssertUnwindSafe(bridge::labelled(label, self.steps(request, &cancel, &mut recorder)));
-        let result = tokio::select! {
+        let mut result = tokio::select! {
             result = steps.catch_unwind() => result.unwrap_or_else(|_| Err(Error::internal("The tool crashed."))),
             () = cancelled_before_writing => Err(bridge::cancelled()),
         };
+        if let Some(answer) = result.as_mut().ok().filter(|_| !is_unpaged) {
+            cap_text(&mut answer.text);
+        }
         finish(recorder, result)
     }
 
@@ -211,7 +214,6 @@ impl Runtime {
 fn finish(mut recorder: Recorder, mut result: Result<Answer>) -> Finished {
     match &mut result {
         Ok(answer) => {
-            cap_text(&mut answer.text);
             recorder.run.summary.clone_from(&answer.summary);
             recorder.end(RunStatus::Succeeded);
         }

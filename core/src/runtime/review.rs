@@ -200,7 +200,12 @@ impl Runtime {
         call.request(&Select { paths, mode: SelectMode::Set, max_listed: 0 }).await.map(drop)
     }
 
-    async fn as_user(self: &Arc<Self>, tool: &str, arguments: serde_json::Value, meta: Meta) -> Result<Answer> {
+    pub(crate) async fn as_user(
+        self: &Arc<Self>,
+        tool: &str,
+        arguments: serde_json::Value,
+        meta: Meta,
+    ) -> Result<Answer> {
         self.call(Request { meta, authority: Authority::User, ..Request::new(Caller::user(), tool, arguments) })
             .await
             .result

@@ -66,6 +66,9 @@ pub struct Meta {
     /// For a restore from the window: the keys of the entries to take back.
     #[serde(skip)]
     pub entries: Option<Vec<String>>,
+    /// For a terminal, which has room for all rows.
+    #[serde(skip)]
+    pub is_unpaged: bool,
 }
 
 /// What a long call is doing now, for its client to be told.

@@ -151,7 +151,10 @@ impl Pages {
     fn page(&self, call: &Call, id: &str, start: Position, limit: usize) -> (Answer, bool) {
         let [before, between, after] = &self.frame;
         let (notes, total) = (self.note_lines(), self.rows.len());
-        let mut room = MAX_TEXT_CHARACTERS - SPARE_ROOM - notes.len() - before.len();
+        let (limit, mut room) = match call.meta.is_unpaged {
+            true => (NO_LIMIT, NO_LIMIT),
+            false => (limit, MAX_TEXT_CHARACTERS - SPARE_ROOM - notes.len() - before.len()),
+        };
         let (mut texts, mut typed) = (Vec::new(), Vec::new());
         let mut next = start;
         let mut paging_note = None;

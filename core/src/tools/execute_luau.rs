@@ -123,8 +123,11 @@ pub async fn run(call: &Call, vm: Vm, source: &str, arguments: &[Value], seconds
         alone: context.is_unattended(),
         destroy_is_final: context != Context::File,
     };
-    let ran = call.request(&run).await?;
+    ended_well(call.request(&run).await?, seconds, |frame| frame.contains(CHUNK))
+}
 
+/// `is_shown` picks the frames of a stack trace that are the caller's own code.
+pub fn ended_well(ran: Ran, seconds: f64, is_shown: impl Fn(&str) -> bool) -> Result<Ran> {
     let (code, mut lines) = match &ran.ending.thrown {
         _ if ran.ending.stopped && ran.cancelled => {
             ("CANCELLED", vec![format!("The code was stopped before it ended. {}", what_is_left(&ran))])
@@ -136,11 +139,11 @@ pub async fn run(call: &Call, vm: Vm, source: &str, arguments: &[Value], seconds
         Some(thrown) => {
             let said = thrown.to_output(None);
             let said = said.as_str().map_or_else(|| said.to_string(), str::to_owned);
-            let frames = ran.ending.trace.lines().filter(|frame| frame.contains(CHUNK)).take(MAX_LINES_WITH_ERROR);
-            let frames = frames.map(|frame| format!("    at {}", frame.trim()));
-            ("RUNTIME_ERROR", std::iter::once(said.chars().take(MAX_ERROR_LENGTH).collect()).chain(frames).collect())
+            ("RUNTIME_ERROR", vec![said.chars().take(MAX_ERROR_LENGTH).collect()])
         }
     };
+    let frames = ran.ending.trace.lines().filter(|frame| is_shown(frame)).take(MAX_LINES_WITH_ERROR);
+    lines.extend(frames.map(|frame| format!("    at {}", frame.trim())));
     let output = output_lines(&ran);
     if !output.is_empty() {
         let last = &output[output.len().saturating_sub(MAX_LINES_WITH_ERROR)..];

@@ -20,6 +20,7 @@ pub mod scripts;
 mod set_active_studio;
 mod studio_status;
 mod terrain;
+mod test;
 mod viewport;
 
 use crate::toolkit::Entry;
@@ -62,6 +63,7 @@ pub fn all() -> Vec<Entry> {
         Entry::new(device::Device),
         // Running and debugging
         Entry::new(play::playtest::Playtest::default()),
+        Entry::new(test::Test),
         Entry::new(execute_luau::ExecuteLuau),
         Entry::new(play::character::Character),
         Entry::new(play::input::Input),

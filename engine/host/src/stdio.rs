@@ -116,6 +116,12 @@ fn answer(message: &Value, loaded: &mut Option<Loaded>, open: &mut Option<PlaceF
         (Request::Fixtures(host::Fixtures { services }), Some(file)) => {
             reply::<host::Fixtures>(BASE64_STANDARD.encode(file.fixtures(&services)?))
         }
+        (Request::TakeGaps(_), Some(file)) => {
+            let gaps = file.place.call(|model| model.take_gaps())?.into_iter();
+            let told =
+                gaps.map(|(it, times)| host::Gap { subject: it.subject, script: it.script, line: it.line, times });
+            reply::<host::TakeGaps>(told.collect())
+        }
         (Request::Save(host::Save { file: target, overwrite }), Some(file)) => {
             reply::<host::Save>(convert(file.save(target.map(PathBuf::from), overwrite)?)?)
         }

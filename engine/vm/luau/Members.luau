@@ -58,7 +58,18 @@ function Members.needsStudio(class: string, names: string)
 	for name in string.gmatch(names, "%w+") do
 		Native.declare("Unavailable", `{class}.{name}`, {
 			body = function()
-				error(`{class}:{name} needs Roblox Studio: a place file has no physics, rendering or network`, 0)
+				Native.notSimulated(`{class}:{name}`)
+			end,
+		})
+	end
+end
+
+-- Real methods that change only how things look or sound. They do nothing, and are counted.
+function Members.unseen(class: string, names: string)
+	for name in string.gmatch(names, "%w+") do
+		Native.declare("Unavailable", `{class}.{name}`, {
+			body = function()
+				Native.noteGap(`{class}:{name}`)
 			end,
 		})
 	end

@@ -53,6 +53,9 @@ type Native = {
 	replace: (name: string, replacement: ((...any) -> ...any)?) -> (),
 	hide: (name: string, hidden: boolean) -> (),
 	members: () -> { Member },
+	-- Both count a use of something that the engine lacks, and the first also throws.
+	notSimulated: (subject: string) -> never,
+	noteGap: (subject: string) -> (),
 
 	-- Reflection
 	engineVersion: () -> string,
@@ -106,6 +109,9 @@ type Native = {
 	decompressedSize: (buffer) -> number?,
 	jsonEncode: (any) -> string,
 	jsonDecode: (string) -> any,
+	nfc: (string) -> string,
+	nfd: (string) -> string,
+	graphemeLengths: (string) -> { number },
 
 	-- The network. A request or a stream goes by its ticket.
 	startRequest: (url: string, method: string, headers: { [string]: string }, body: string) -> number,

@@ -59,6 +59,18 @@ for _, name in { "profilebegin", "profileend", "setmemorycategory", "resetmemory
 	globals.debug[name] = function() end
 end
 
+function globals.utf8.graphemes(text: string, from: number?, to: number?): () -> (number?, number?)
+	local lengths, index = Native.graphemeLengths(string.sub(text, from or 1, to)), 0
+	local last = #text - #string.sub(text, from or 1)
+	return function(): (number?, number?)
+		index += 1
+		local first = last + 1
+		last += lengths[index] or 0
+		return if lengths[index] then first else nil, last
+	end
+end
+globals.utf8.nfcnormalize, globals.utf8.nfdnormalize = Native.nfc, Native.nfd
+
 globals.version = Native.engineVersion
 globals._G = nil
 

@@ -98,7 +98,7 @@ end
 
 function globals.require(target: any): any
 	if type(target) == "number" then
-		error("Requiring an asset by its id needs Roblox Studio", 0)
+		Native.notSimulated("Requiring an asset by its id")
 	end
 	local source: Instance = if type(target) == "string" then resolve(target) else target
 	if typeof(source) ~= "Instance" or not source:IsA("ModuleScript") then

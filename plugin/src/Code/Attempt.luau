@@ -17,6 +17,8 @@ export type Options = {
 	holdSeconds: number,
 	recorded: boolean?,
 	avoidsDestroy: boolean?,
+	-- Nothing that the code started goes on after it, and its changes are not kept.
+	isTrial: boolean?,
 }
 
 local KILLED = "Script timeout: the engine stopped the code, which ran too long without yielding"
@@ -42,12 +44,12 @@ local function await(code: any, deadline: Deadline.Deadline, options: Options, c
 		task.wait()
 	end
 	if deadline.state ~= "running" or (not outcome and (isAlive() or command.cancelled)) then
-		outcome = nil
+		outcome, deadline.trace = nil, deadline.trace or debug.traceback(thread)
 	elseif not outcome then
 		outcome = { false, KILLED }
 	end
 	deadline.thread = nil
-	if outcome and outcome[1] then
+	if outcome and outcome[1] and not options.isTrial then
 		deadline.state = "finished"
 	else
 		-- What failed code left running would write again after its rollback.
@@ -76,6 +78,8 @@ return function(chunk: any, options: Options, command: Walk.Command): Protocol.E
 		local caught = if type(outcome[2]) == "table" then outcome[2] else { message = outcome[2], trace = "" }
 		reply.thrown = Results.encode(table.pack(caught.message))[1]
 		reply.trace = Text.visible(caught.trace)
+	else
+		reply.trace = Text.visible(deadline.trace or "")
 	end
 	return reply
 end

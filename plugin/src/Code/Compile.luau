@@ -12,7 +12,9 @@ local HIDDEN: { [string]: boolean } = { script = true, plugin = true }
 
 local engineGlobals: any = getfenv()
 
-local function newGlobals(): any
+local Compile = {}
+
+function Compile.globals(): any
 	local globals: any = setmetatable({}, {
 		__index = function(_, name: string): any
 			return if HIDDEN[name] then nil else engineGlobals[name]
@@ -20,9 +22,18 @@ local function newGlobals(): any
 		__metatable = "The metatable is locked",
 	})
 	globals.task = Threads.task
-	-- The real ones hand out the globals of the calling thread, which are the plugin's.
-	function globals.getfenv(): any
-		return globals
+	-- The real ones would hand out the plugin's globals, so the code gets only those that it has set itself.
+	local own: { [any]: boolean } = setmetatable({}, { __mode = "k" }) :: any
+	local function outside(target: any): any
+		return if type(target) == "number" and target > 0 then target + 1 else target
+	end
+	function globals.setfenv(target: any, environment: any): any
+		own[environment] = true
+		return (setfenv :: any)(outside(target), environment)
+	end
+	function globals.getfenv(target: any): any
+		local environment = getfenv(outside(target or 1))
+		return if own[environment] then environment else globals
 	end
 	function globals.loadstring(source: string, name: string?): (any, string?)
 		local chunk: any, problem = loadstring(source, name)
@@ -30,8 +41,6 @@ local function newGlobals(): any
 	end
 	return globals
 end
-
-local Compile = {}
 
 -- A module that returns the code as a function. It opens on line one, so line numbers hold.
 function Compile.module(source: string): ModuleScript
@@ -54,7 +63,7 @@ function Compile.chunk(source: string): ((...any) -> ...any, boolean)
 	if not chunk then
 		Failure.raise.COMPILE_ERROR(Text.visible(tostring(problem)))
 	end
-	return setfenv(chunk, newGlobals()) :: any, enabled
+	return setfenv(chunk, Compile.globals()) :: any, enabled
 end
 
 return Compile

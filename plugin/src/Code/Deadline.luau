@@ -16,6 +16,8 @@ export type Deadline = {
 	-- The thread that runs the code, which `check` may pause to let Studio draw and answer reads.
 	thread: thread?,
 	generation: number,
+	-- Where the code was when its time ran out.
+	trace: string?,
 }
 
 -- Code from before the last `stopAll` may not run, whatever calls it.
@@ -75,7 +77,7 @@ function Deadline.checker(own: Deadline): () -> ()
 			end
 			return
 		end
-		deadline.state = "stopped"
+		deadline.state, deadline.trace = "stopped", deadline.trace or debug.traceback("", 2)
 		error(`stopped by Studlink at its limit of {deadline.seconds} s`, 2)
 	end
 end

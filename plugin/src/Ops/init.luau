@@ -95,6 +95,7 @@ local HANDLERS: Protocol.Handlers = {
 	removeBreakpoint = Debugger.remove,
 	revertible = Revert.list,
 	run = Run.run,
+	runTests = Run.tests,
 	scanScripts = Sources.scan,
 	select = Viewport.select,
 	setBreakpoints = Debugger.set,

@@ -1,16 +1,16 @@
-//! Reads the tables in `../../api`.
+//! Reads the tables in `engine/dom/api`.
 //!
 //! A heading is `sort, name, superclass`. Each member under it starts with a tab, and is
 //! `kind, name, parameters, result, replacement`, where a replacement of `-` means deprecated with none known.
 //! The kind `old` lists deprecated spellings: `old=New`, or just `old` if only the case differs.
 
-use super::{Kind, Member, Owners, Sort};
+use studlink_dom::API_TABLES;
 
-const TABLES: [&str; 2] = [include_str!("../../api/generated.tsv"), include_str!("../../api/corrections.tsv")];
+use super::{Kind, Member, Owners, Sort};
 
 pub(super) fn read() -> Owners {
     let (mut owners, mut old_spellings) = (Owners::new(), Vec::new());
-    for table in TABLES {
+    for table in API_TABLES {
         let (mut key, mut added) = ((Sort::Class, ""), Vec::new());
         for line in table.lines().filter(|line| !line.starts_with('#')) {
             let mut fields = line.split('\t');

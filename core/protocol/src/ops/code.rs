@@ -32,6 +32,15 @@ ops! {
         fails: [CompileError],
     }
 
+    /// As `RunCode`, but what the tests leave running is stopped, and their changes are rolled back if they can be.
+    RunTests { tests: Tests, seconds: f64, caller: String, hold_seconds: f64, alone: bool } -> Tested {
+        name: "runTests",
+        seconds: 15,
+        extra_seconds: |run| run.seconds,
+        gate: Code,
+        writes: |_| true,
+    }
+
     /// Stops the code that runs, and all that earlier code left running. It works while paused too.
     StopCode {} -> () {
         name: "stopCode",
@@ -78,4 +87,61 @@ pub struct Ending {
     pub thrown: Option<Value>,
     #[serde(default)]
     pub trace: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Tests {
+    pub suites: Vec<Suite>,
+    pub texts: Vec<WovenText>,
+}
+
+/// What one copy of a framework runs at a time.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Suite {
+    pub kind: Framework,
+    /// The handle of its main module.
+    pub framework: String,
+    /// Handles: of TestEZ's specs, or of Jest's config.
+    pub scripts: Vec<String>,
+    /// In the framework's own kind of pattern.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name_pattern: Option<String>,
+    pub path_patterns: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Framework {
+    TestEz,
+    Jest,
+}
+
+/// The text of some modules, as a chunk like `RunCode`'s.
+#[derive(Serialize, JsonSchema)]
+pub struct WovenText {
+    pub handles: Vec<String>,
+    pub woven: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Tested {
+    pub ran: Ran,
+    pub report: TestReport,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TestReport {
+    pub passed: usize,
+    pub skipped: usize,
+    pub failures: Vec<TestFailure>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TestFailure {
+    /// A handle, or a path as Jest spells it.
+    pub script: String,
+    /// Empty if the script as a whole failed.
+    pub name: String,
+    pub message: String,
 }

@@ -32,14 +32,21 @@ local UNAVAILABLE: { [string]: string } = {
 	WorldRoot = "Blockcast GetPartBoundsInBox GetPartBoundsInRadius GetPartsInPart Raycast Shapecast Spherecast",
 }
 
+local UNSEEN: { [string]: string } = {
+	Beam = "SetTextureOffset",
+	ParticleEmitter = "Clear Emit",
+	Trail = "Clear",
+}
+
+for class, names in UNSEEN do
+	Members.unseen(class, names)
+end
+
 for class, names in UNAVAILABLE do
 	Members.needsStudio(class, names)
 end
 
-for _, name in { "graphemes", "nfcnormalize", "nfdnormalize" } do
-	Native.globals.utf8[name] = function()
-		error(`utf8.{name} needs Roblox Studio`, 0)
-	end
-end
+-- The bundled database has it, and Roblox's API dump does not. Jest relies on it wherever it can get it.
+Native.hide("CoreScriptSyncService", true)
 
 return nil

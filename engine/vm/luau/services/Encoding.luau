@@ -14,7 +14,7 @@ end
 local function hash(text: string, algorithm: EnumItem): string
 	return if algorithm.Name == "Sha256"
 		then Native.sha256(text)
-		else error(`Hashing with {algorithm.Name} needs Roblox Studio`, 0)
+		else Native.notSimulated(`Hashing with {algorithm.Name}`)
 end
 
 method("EncodingService:ComputeStringHash(input: string, algorithm: HashAlgorithm) -> string", withoutService(hash))

@@ -86,7 +86,7 @@ method(
 	function(_, kind: EnumItem, options: Options): Instance
 		checkOptions(options)
 		if kind.Name ~= "WebSocket" then
-			error(`A stream of type {kind.Name} needs Roblox Studio`, 0)
+			Native.notSimulated(`A stream of type {kind.Name}`)
 		end
 		local ticket, client = Native.openStream(options.Url, options.Headers or {}), Native.create("WebStreamClient")
 		streams[client] = { ticket = ticket, owner = Native.identity(), state = "Connecting" }

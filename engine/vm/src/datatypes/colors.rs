@@ -6,7 +6,7 @@ use rbx_dom_weak::types::{BrickColor, Color3};
 use studlink_dom::brick_colors;
 
 use super::{Call, Datatype, Functions, ToLuau, format, no_member, number_in};
-use crate::vm::errors::fail;
+use crate::vm::gaps::not_simulated;
 
 pub fn install(lua: &Lua) -> Result<()> {
     super::install::<Color3>(lua)?;
@@ -104,7 +104,7 @@ impl Datatype for BrickColor {
     const CONSTRUCTORS: Functions = &[
         ("new", |call| call.give(new_brick(call)?)),
         ("random Random", |call| call.give(fastrand::choice(brick_colors::ALL.iter().copied()))),
-        ("palette", |_| fail("BrickColor.palette needs Roblox Studio")),
+        ("palette", |call| not_simulated(call.lua, "BrickColor.palette")),
         ("White", |call| call.give(Self::White)),
         ("Gray", |call| call.give(Self::MediumStoneGrey)),
         ("DarkGray", |call| call.give(Self::DarkStoneGrey)),

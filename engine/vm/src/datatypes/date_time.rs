@@ -4,7 +4,7 @@ use chrono::{Datelike, Local, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc
 use mlua::{Lua, MultiValue, Result, Value};
 
 use super::{Call, Datatype, Functions, ToLuau, no_member};
-use crate::vm::errors::fail;
+use crate::vm::gaps::not_simulated;
 
 #[derive(Clone, PartialEq)]
 pub struct DateTime(chrono::DateTime<Utc>);
@@ -44,8 +44,9 @@ impl Datatype for DateTime {
     const NAME: &'static str = "DateTime";
     const CONSTRUCTORS: Functions = &[
         ("now", |call| from_millis(call, Utc::now().timestamp_millis() as f64)),
-        ("fromUnixTimestamp", |call| from_millis(call, call.get::<f64>(0)? * 1000.0)),
-        ("fromUnixTimestampMillis", |call| from_millis(call, call.get(0)?)),
+        // Jest's own tests call these two with no argument.
+        ("fromUnixTimestamp", |call| from_millis(call, call.get_or(0, 0.0)? * 1000.0)),
+        ("fromUnixTimestampMillis", |call| from_millis(call, call.get_or(0, 0.0)?)),
         ("fromUniversalTime", |call| give(call, calendar_in(call)?.map(|at| at.and_utc()))),
         ("fromLocalTime", |call| {
             give(call, calendar_in(call)?.and_then(|at| at.and_local_timezone(Local).earliest()).map(|at| at.to_utc()))
@@ -56,7 +57,7 @@ impl Datatype for DateTime {
         ("ToUniversalTime", |call| give_calendar(call, call.get::<Self>(0)?.0.naive_utc())),
         ("ToLocalTime", |call| give_calendar(call, call.get::<Self>(0)?.0.with_timezone(&Local).naive_local())),
         ("ToIsoDate", |call| call.give(call.get::<Self>(0)?.0.format("%Y-%m-%dT%H:%M:%SZ").to_string().as_str())),
-        ("FormatUniversalTime FormatLocalTime", |call| fail(format!("DateTime:{} needs Roblox Studio", call.name))),
+        ("FormatUniversalTime FormatLocalTime", |call| not_simulated(call.lua, &format!("DateTime:{}", call.name))),
     ];
 
     fn field(&self, name: &str, lua: &Lua) -> Result<Value> {

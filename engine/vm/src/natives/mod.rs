@@ -4,6 +4,7 @@ mod encoding;
 mod files;
 pub mod json;
 mod reflection;
+mod unicode;
 
 use crate::{DataModel, datatypes, net};
 
@@ -12,6 +13,7 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
     files::install(model)?;
     json::install(model)?;
     reflection::install(model)?;
+    unicode::install(model)?;
     net::install(model)?;
     model.native("raycastResult", |model, fields| datatypes::raycast_result(&model.lua, fields))
 }

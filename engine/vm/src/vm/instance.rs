@@ -5,21 +5,20 @@ use std::rc::Rc;
 use mlua::{FromLua, Lua, LuaString, Table, UserDataFields, UserDataRef, Value};
 use rbx_dom_weak::types::Variant;
 use studlink_dom::{
-    Id,
+    Id, MemberKind,
     reflection::{Access, Class, Property},
 };
 
 use super::{
     DataModel,
     errors::{fail, refused},
+    gaps::{self, not_simulated},
     members::{Kind, Member},
     scheduler::GAME,
 };
 use crate::datatypes::{FromLuau, type_name};
 
 const MAX_NAME_CHARACTERS: usize = 100;
-/// The database lists no methods or events, so one that the host lacks cannot be told from a mistake.
-const MAY_NEED_STUDIO: &str = "If it is a method or event of the engine, it needs Roblox Studio";
 
 #[derive(Clone, Copy)]
 pub struct Instance(pub Id);
@@ -144,15 +143,25 @@ impl DataModel {
         let tree = self.tree.borrow();
         match class.properties.get(key) {
             Some(property) if property.is_readable() => {
-                self.property_to_luau(property, &*tree.get(id, property).map_err(refused)?)
+                let note = |_: &_| gaps::note(&self.lua, &format!("{}.{}", property.owner, property.descriptor.name));
+                self.property_to_luau(property, &*tree.get(id, property).inspect_err(note).map_err(refused)?)
             }
+            None if let Some((owner, kind)) = class.real_member(key) => self.unsimulated(owner.as_str(), key, kind),
             unreadable => match (tree.child_named(id, key), unreadable.map(|property| property.access)) {
                 (Some(child), _) => self.wrap(child),
                 (None, Some(Access::Restricted)) => lacking("read", key, "RobloxScript"),
-                (None, Some(_)) => fail(tree.not_a_member(id, key)),
-                (None, None) => fail(format!("{}. {MAY_NEED_STUDIO}", tree.not_a_member(id, key))),
+                (None, _) => fail(tree.not_a_member(id, key)),
             },
         }
+    }
+
+    /// A method fails only once it is called, since scripts keep methods in variables that they may never use.
+    fn unsimulated(&self, owner: &str, key: &[u8], kind: MemberKind) -> mlua::Result<Value> {
+        if kind != MemberKind::Method {
+            return not_simulated(&self.lua, &format!("{owner}.{}", key.escape_ascii()));
+        }
+        let subject = format!("{owner}:{}", key.escape_ascii());
+        self.lua.create_function(move |lua, ()| not_simulated::<()>(lua, &subject)).map(Value::Function)
     }
 
     pub(crate) fn assign(&self, id: Id, key: &[u8], value: Value) -> mlua::Result<()> {
@@ -169,6 +178,9 @@ impl DataModel {
             }
             (Some((_, Access::Restricted)), _) => lacking("write", key, "RobloxScript"),
             (None, Some(set)) => set.call((self.wrap(id)?, value)),
+            (None, None) if let Some((owner, MemberKind::Callback)) = class.real_member(key) => {
+                self.unsimulated(owner.as_str(), key, MemberKind::Callback).map(drop)
+            }
             _ => fail(self.tree.borrow().not_a_member(id, key)),
         }
     }

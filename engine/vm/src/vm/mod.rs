@@ -4,6 +4,7 @@ mod edits;
 pub mod errors;
 mod events;
 mod frames;
+pub mod gaps;
 mod history;
 pub mod instance;
 mod limits;
@@ -94,6 +95,7 @@ impl DataModel {
         });
         datatypes::install_all(&model.lua)?;
         model.install_instances()?;
+        model.install_gaps()?;
         model.install_members()?;
         model.install_scheduler()?;
         model.install_signals()?;

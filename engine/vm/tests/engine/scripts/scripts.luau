@@ -33,8 +33,7 @@ end)
 local function misread()
 	return workspace.Nope
 end
-local message = 'Nope is not a valid member of Workspace "Workspace".'
-	.. " If it is a method or event of the engine, it needs Roblox Studio"
+local message = 'Nope is not a valid member of Workspace "Workspace"'
 equal(select(2, pcall(misread)), message)
 equal(select(2, xpcall(misread, type)), "string")
 equal(select(2, coroutine.resume(coroutine.create(misread))), message)
@@ -79,3 +78,15 @@ task.spawn(sleeper)
 task.wait()
 task.wait()
 equal(order, "abc")
+
+local clusters = {}
+for first, last in utf8.graphemes("ae\u{301}\u{1F1EB}\u{1F1F7}", 2) do
+	table.insert(clusters, `{first}-{last}`)
+end
+equal(table.concat(clusters, " "), "2-4 5-12")
+equal(utf8.nfcnormalize("e\u{301}") .. utf8.nfdnormalize("\u{E9}"), "\u{E9}e\u{301}")
+
+failure("Workspace:PGSIsEnabled is not simulated", workspace.PGSIsEnabled, workspace)
+failure("Workspace.PersistentLoaded is not simulated", function()
+	return workspace.PersistentLoaded
+end)

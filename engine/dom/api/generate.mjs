@@ -1,5 +1,5 @@
 // Prints the engine's members as a table, from the names and signatures in @rbxts/types (MIT, roblox-ts).
-// `../src/api/table.rs` describes the columns. Usage: npm install && npm run generate
+// `core/analysis/src/api/table.rs` describes the columns. Usage: npm install && npm run generate
 
 import { readFileSync } from "node:fs";
 import ts from "typescript";

@@ -1,0 +1,51 @@
+//! Counts each use of something that the real engine has and this one lacks, since a script may catch the error.
+
+use std::collections::BTreeMap;
+
+use mlua::Lua;
+
+use super::{DataModel, errors::fail};
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    /// Such as `TextService:GetTextSize`.
+    pub subject: String,
+    /// The full name of the script that used it.
+    pub script: String,
+    pub line: usize,
+}
+
+pub type Gaps = BTreeMap<Gap, u64>;
+
+pub fn note(lua: &Lua, subject: &str) {
+    let frame = |level| {
+        lua.inspect_stack(level, |frame| {
+            let script = frame.source().source?.strip_prefix('=')?.to_owned();
+            Some((script, frame.current_line()?)).filter(|(script, _)| !script.starts_with("[host]"))
+        })
+    };
+    if let Some(((script, line), mut gaps)) = (0..).map_while(frame).flatten().next().zip(lua.app_data_mut::<Gaps>()) {
+        *gaps.entry(Gap { subject: subject.to_owned(), script, line }).or_default() += 1;
+    }
+}
+
+pub fn not_simulated<T>(lua: &Lua, subject: &str) -> mlua::Result<T> {
+    note(lua, subject);
+    fail(format!("{subject} is not simulated, so it needs Roblox Studio"))
+}
+
+impl DataModel {
+    pub(super) fn install_gaps(&self) -> mlua::Result<()> {
+        self.lua.set_app_data(Gaps::new());
+        self.native("notSimulated", |model, subject: String| not_simulated::<()>(&model.lua, &subject))?;
+        self.native("noteGap", |model, subject: String| {
+            note(&model.lua, &subject);
+            Ok(())
+        })
+    }
+
+    /// Those since it was last asked.
+    pub fn take_gaps(&self) -> Gaps {
+        self.lua.set_app_data(Gaps::new()).unwrap_or_default()
+    }
+}
