@@ -182,7 +182,7 @@ fn a_run_leaves_no_change_thread_connection_or_global_behind() {
     }
     let source = "task.wait(0.1) return workspace:FindFirstChild('Part'), game.ReplicatedStorage.Code.Shop.Name";
     assert_eq!(app.call("execute_luau", json!({ "source": source })).output["values"], json!([null, "Shop"]));
-    assert_eq!(app.call("place", json!({ "op": "save" })).output["unchanged"], true);
+    assert_eq!(app.call("place", json!({ "op": "save", "overwrite": true })).output["unchanged"], true);
 }
 
 #[test]

@@ -106,3 +106,9 @@ fn workspaces_methods_are_preferred_where_studio_has_them() {
     );
     assert_eq!(app.call("collision", json!({})).output["groups"][0]["name"], "Newer");
 }
+
+#[test]
+fn a_studio_whose_workspace_lacks_the_methods_has_groups_too() {
+    let (app, _studio) = studio_with("host.hide('WorldRoot.GetRegisteredCollisionGroups', true)");
+    assert_eq!(app.call("collision", json!({})).output["groups"][0]["name"], "Default");
+}

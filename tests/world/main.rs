@@ -48,10 +48,29 @@ fn refuse(studio: &Studio, member: &str, words: &str) {
 }
 
 #[test]
+fn a_ray_on_a_file_says_when_a_box_stands_in_for_a_mesh() {
+    let app = App::demo();
+    let make = |class: &str, y: u32| json!({ "className": class, "parent": "Workspace", "properties": { "Position": [900, y, 0] } });
+    app.call("create", json!({ "instances": [make("WedgePart", 100), make("MeshPart", 50)] }));
+    let ray = |y: u32| {
+        app.call("viewport", json!({ "op": "raycast", "origin": format!("900, {y}, 0"), "direction": "0, -1, 0" }))
+    };
+    let (wedge, mesh) = (ray(110), ray(60));
+    assert_eq!(
+        (&wedge.output["path"], &wedge.output["position"]),
+        (&json!("Workspace.WedgePart"), &json!("900, 100, 0"))
+    );
+    assert_eq!([wedge, mesh].map(|reply| reply.text.contains("Not simulated: The shape of a mesh")), [false, true]);
+
+    let source = "return #workspace:GetPartsInPart(workspace.MeshPart)\n, pcall(workspace.PGSIsEnabled, workspace)";
+    let told = app.call("execute_luau", json!({ "source": source })).text;
+    assert!(told.ends_with("[Not simulated: Workspace:PGSIsEnabled, 1 time, as at execute_luau:2]"), "{told}");
+}
+
+#[test]
 fn what_needs_the_engine_says_so_on_a_file() {
     let app = App::demo();
     for (tool, arguments) in [
-        ("viewport", json!({ "op": "raycast", "origin": "0, 9, 0", "direction": "0, -1, 0" })),
         ("geometry", json!({ "op": "fragment", "path": "Workspace.Map.Tower" })),
         ("assets", json!({ "op": "insert", "assetId": 1 })),
         ("terrain", json!({ "op": "stats" })),

@@ -139,12 +139,12 @@ async fn long_script(bench: &Bench) -> Finding {
 async fn twins(bench: &Bench) -> Finding {
     let twin = json!({ "parent": format!("ServerStorage.{}", bench.scratch), "className": "Part", "name": "Twin" });
     bench.tool("create", json!({ "instances": [twin, twin] })).await?;
-    let twins = format!("local twins = game.ServerStorage[{}]:QueryDescendants('#Twin')", json!(bench.scratch));
+    let twins = format!("local twins = game.ServerStorage[{}]:GetChildren()", json!(bench.scratch));
     let run = async |code: &str| bench.tool("execute_luau", json!({ "source": format!("{twins} {code}") })).await;
-    run("twins[2]:SetAttribute('Marked', true)").await?;
+    run("twins[#twins]:SetAttribute('Marked', true)").await?;
     let runs = bench.tool("history", json!({ "client": super::CLIENT, "writesOnly": true, "limit": 1 })).await?;
     bench.tool("history", json!({ "op": "revert", "runId": runs["runs"][0]["runId"] })).await?;
-    expect("the mark is gone", &run("return twins[2]:GetAttribute('Marked') == nil").await?["values"][0], true)
+    expect("the mark is gone", &run("return twins[#twins]:GetAttribute('Marked') == nil").await?["values"][0], true)
 }
 
 async fn returns(bench: &Bench) -> Finding {

@@ -24,7 +24,6 @@ async fn collision(bench: &Bench) -> Finding {
 }
 
 async fn raycast(bench: &Bench) -> Finding {
-    bench.needs_studio()?;
     let properties = json!({ "Position": REMOTE_SPOT, "Anchored": true });
     let part = json!({ "parent": "Workspace", "className": "Part", "name": bench.scratch, "properties": properties });
     bench.tool("create", json!({ "instances": [part] })).await?;

@@ -9,6 +9,7 @@ pub mod classes;
 pub(crate) mod commit;
 pub mod findings;
 mod foresight;
+mod gaps;
 mod ledger;
 pub(crate) mod made;
 mod omissions;

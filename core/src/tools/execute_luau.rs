@@ -20,6 +20,8 @@ const MAX_LINES_WITH_ERROR: usize = 50;
 const MAX_ERROR_LENGTH: usize = 4000;
 /// The chunk name that the plugin compiles code under.
 const CHUNK: &str = "execute_luau";
+/// How the full names of the plugin's own scripts start.
+const PLUGIN_SCRIPTS: &str = "user_Studlink.rbxmx";
 
 pub struct ExecuteLuau;
 
@@ -68,7 +70,8 @@ impl Tool for ExecuteLuau {
             .filter(|source| !source.trim().is_empty())
             .ok_or_else(|| Error::missing("source", Self::NAME))?;
         args.side.aim(call).await?;
-        let ran = run(call, args.vm, &source, &[], args.timeout_seconds.unwrap_or(USUAL_SECONDS)).await?;
+        let seconds = args.timeout_seconds.unwrap_or(USUAL_SECONDS);
+        let (ran, gaps) = call.counting_gaps(run(call, args.vm, &source, &[], seconds)).await?;
 
         let values: Vec<Json> = ran.ending.values.iter().map(|value| value.to_output(None)).collect();
         let mut lines = output_lines(&ran);
@@ -79,6 +82,7 @@ impl Tool for ExecuteLuau {
         );
         let milliseconds = (ran.ending.milliseconds * 10.0).round() / 10.0;
         let mut notes = vec![format!("Ran in {milliseconds} ms. {}", undo_note(&ran))];
+        notes.extend(gaps.notes(|script| (!script.starts_with(PLUGIN_SCRIPTS)).then(|| script.to_owned())));
         if ran.omitted_lines > 0 {
             notes.push(format!("{} of output were dropped", count(ran.omitted_lines, "further line")));
         }

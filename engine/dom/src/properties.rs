@@ -149,7 +149,7 @@ impl Tree {
         id.map_or(Ref::none(), |id| self[id].referent)
     }
 
-    pub(crate) fn item_name(&self, id: Id, name: &str) -> Option<&'static str> {
+    pub fn item_name(&self, id: Id, name: &str) -> Option<&'static str> {
         let DataType::Enum(kind) = self[id].class.property(name)?.descriptor.data_type else {
             return None;
         };
@@ -158,6 +158,11 @@ impl Tree {
 
     pub fn frame(&self, id: Id, name: &str) -> Frame {
         self.stored(id, name).unwrap_or(Frame::IDENTITY)
+    }
+
+    /// A name of `Enum.PartType`, or what else the class calls itself.
+    pub fn shape_of(&self, part: Id) -> &'static str {
+        self.item_name(part, "Shape").unwrap_or(self[part].class.name.as_str().trim_end_matches("Part"))
     }
 
     pub fn size(&self, part: Id) -> Vec3 {

@@ -8,6 +8,7 @@ local Http = require("./services/Http")
 local Log = require("./services/Log")
 local Members = require("./Members")
 local Native = require("./Native")
+local Physics = require("./services/Physics")
 local Plugin = require("./services/Plugin")
 local Scripts = require("./Scripts")
 local Threads = require("./Threads")
@@ -41,6 +42,7 @@ return {
 	log = Log.write,
 	reportError = Log.reportError,
 	onNetwork = Http.onNetwork,
+	collisionsOf = Physics.collisionsOf,
 
 	-- For declaring members, and changing or hiding them as another Studio would have them
 	method = Members.method,
@@ -67,7 +69,6 @@ return {
 	invoke = Bindables.invoke,
 	onServerInvoke = Gameplay.onServerInvoke,
 	onClientInvoke = Gameplay.onClientInvoke,
-	raycastResult = Native.raycastResult,
 	serialize = Native.serialize,
 	deserialize = Native.deserialize,
 	jsonEncode = Native.jsonEncode,

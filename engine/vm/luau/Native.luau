@@ -44,7 +44,6 @@ type Native = {
 	setDraft: (Instance, text: string?) -> (),
 	serialize: ({ Instance }) -> buffer,
 	deserialize: (buffer) -> ({ Instance }, string?),
-	raycastResult: (BasePart, position: Vector3, normal: Vector3, distance: number, Enum.Material) -> RaycastResult,
 
 	-- Members
 	declare: (kind: string, signature: string, Parts) -> (),

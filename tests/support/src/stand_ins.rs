@@ -28,7 +28,6 @@ pub fn add_to(options: &mut Options) {
             "Devices",
             "Geometry",
             "Json",
-            "Raycast",
             "Terrain",
             "Process",
             "Editing",

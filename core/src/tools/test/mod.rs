@@ -3,8 +3,6 @@
 mod failures;
 mod suites;
 
-use std::collections::BTreeMap;
-
 use failures::Scripts;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,8 +10,7 @@ use serde_json::json;
 
 use super::execute_luau::{self, USUAL_SECONDS};
 use crate::place::failure::list_unrestored;
-use crate::place::{Path, count, excerpt};
-use crate::protocol::host::Gap;
+use crate::place::{Path, excerpt};
 use crate::protocol::ops::{Ran, RunTests, Tested};
 use crate::toolkit::paging::{self, Pages};
 use crate::toolkit::survey::analyse;
@@ -64,9 +61,8 @@ impl Tool for Test {
         let (hold_seconds, alone) = (context.hold_seconds(), context.is_unattended());
         let request = RunTests { tests: tests?, seconds, caller: call.caller.key(), hold_seconds, alone };
 
-        take_gaps(call).await?;
-        let Tested { ran, report } = call.request(&request).await?;
-        let (gaps, scripts) = (take_gaps(call).await?, Scripts::of(&survey));
+        let (Tested { ran, report }, gaps) = call.counting_gaps(call.request(&request)).await?;
+        let scripts = Scripts::of(&survey);
         let ran = execute_luau::ended_well(ran, seconds, |frame| scripts.positions(frame).next().is_some())?;
         let (passed, failed, skipped) = (report.passed, report.failures.len(), report.skipped);
         if passed + failed == 0 && (skipped == 0 || args.pattern.is_some()) {
@@ -76,7 +72,10 @@ impl Tool for Test {
             }));
         }
 
-        let (tally, gaps) = (format!("{passed} passed, {failed} failed, {skipped} skipped"), tell_gaps(gaps, &scripts));
+        let (tally, gaps) = (
+            format!("{passed} passed, {failed} failed, {skipped} skipped"),
+            gaps.notes(|name| Some(scripts.path(scripts.named(name)?))),
+        );
         let rows = Vec::from_iter(report.failures.iter().map(|failure| scripts.row(failure)));
         let mut output = if failed > 0 { Vec::from_iter(&ran.output) } else { Vec::new() };
         output.dedup();
@@ -84,31 +83,12 @@ impl Tool for Test {
         let pages = Pages::table(format!("Ran tests: {tally}"), "path | line | test | message", rows)
             .with(json!({ "passed": passed, "failed": failed, "skipped": skipped, "notSimulated": gaps }))
             .notes(what_is_left(&ran))
-            .notes(gaps.iter().map(|gap| format!("Not simulated: {gap}")))
+            .notes(gaps)
             .notes(output.iter().map(|(level, message)| format!("{level}: {}", excerpt(message))));
         let mut answer = pages.answer(call, paging::USUAL_LIMIT);
         answer.text = format!("{tally}\n{}", answer.text).trim_end().to_owned();
         Ok(answer)
     }
-}
-
-async fn take_gaps(call: &Call) -> Result<Vec<Gap>> {
-    match call.host() {
-        Some(host) => host.take_gaps().await,
-        None => Ok(Vec::new()),
-    }
-}
-
-/// One line for each member that the place's own scripts used.
-fn tell_gaps(gaps: Vec<Gap>, scripts: &Scripts) -> Vec<String> {
-    let mut uses = BTreeMap::<String, (u64, String)>::new();
-    for Gap { subject, script, line, times } in gaps {
-        if let Some(script) = scripts.named(&script) {
-            uses.entry(subject).or_insert_with(|| (0, format!("{}:{line}", scripts.path(script)))).0 += times;
-        }
-    }
-    let told = |(subject, (times, spot))| format!("{subject}, {}, as at {spot}", count(times as usize, "time"));
-    uses.into_iter().map(told).collect()
 }
 
 fn what_is_left(ran: &Ran) -> Option<String> {

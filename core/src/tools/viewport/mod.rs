@@ -65,7 +65,7 @@ impl Tool for Viewport {
 
     fn plan(args: &Args) -> Plan {
         match args {
-            Args::Raycast(_) => Plan::READ.in_studio(),
+            Args::Raycast(_) => Plan::READ,
             Args::Camera(placement) if !placement.moves_camera() => Plan::READ,
             Args::Select { .. } | Args::Focus(_) | Args::Camera(_) => Plan::WRITE.sparing_instances(),
         }
@@ -74,7 +74,10 @@ impl Tool for Viewport {
     async fn run(&self, call: &Call, args: Args) -> Result<Answer> {
         match args {
             Args::Select { paths, mode } => select(call, &paths, mode).await,
-            Args::Raycast(ray) => raycast(call, &ray).await,
+            Args::Raycast(ray) => {
+                let (answer, gaps) = call.counting_gaps(raycast(call, &ray)).await?;
+                Ok(gaps.bare_notes().fold(answer, Answer::note))
+            }
             Args::Focus(focus) => camera::focus(call, &focus).await,
             Args::Camera(placement) => camera::place(call, &placement).await,
         }

@@ -24,7 +24,7 @@ fn solid(tree: &Tree, part: Id, asked: &str) -> Result<Solid> {
     }
     let size = tree.size(part).max(Vec3::splat(MIN_EXTENT));
     let diameter = size.y.min(size.z);
-    let shape = tree.item_name(part, "Shape").unwrap_or(tree[part].class.name.as_str().trim_end_matches("Part"));
+    let shape = tree.shape_of(part);
     // With the share of its box that each fills, and where in that box its mass is centred.
     let (extents, share, center) = match shape {
         "Ball" => (Vec3::splat(size.min_element()), PI / 6.0, Vec3::ZERO),

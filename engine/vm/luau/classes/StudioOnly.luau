@@ -19,7 +19,6 @@ local UNAVAILABLE: { [string]: string } = {
 	MarketplaceService = "GetProductInfo GetProductInfoAsync",
 	MemoryStoreService = "GetHashMap GetQueue GetSortedMap",
 	MessagingService = "PublishAsync SubscribeAsync",
-	Model = "MoveTo",
 	PathfindingService = "CreatePath",
 	Players = "CreateHumanoidModelFromDescription CreateHumanoidModelFromUserId GetNameFromUserIdAsync GetUserIdFromNameAsync",
 	RemoteEvent = "FireAllClients FireClient FireServer",
@@ -29,7 +28,6 @@ local UNAVAILABLE: { [string]: string } = {
 	Terrain = "Clear CountCells FillBall FillBlock FillCylinder FillRegion FillWedge GetMaterialColor ReadVoxels ReplaceMaterial SetMaterialColor WriteVoxels",
 	TextService = "GetTextBoundsAsync GetTextSize",
 	TweenService = "Create",
-	WorldRoot = "Blockcast GetPartBoundsInBox GetPartBoundsInRadius GetPartsInPart Raycast Shapecast Spherecast",
 }
 
 local UNSEEN: { [string]: string } = {

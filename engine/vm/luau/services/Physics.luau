@@ -5,7 +5,16 @@ local Native = require("../Native")
 
 type Group = { id: number, mask: number, name: string }
 
-local method = Members.method
+-- Each world has these methods too, and those of Workspace are the same.
+local function method(signature: string, implementation: (...any) -> ...any)
+	Members.method(`PhysicsService:{signature}`, implementation)
+	Members.method(`WorldRoot:{signature}`, function(self: Instance, ...: any): ...any
+		if self ~= workspace then
+			Native.notSimulated("A WorldModel's own collision groups")
+		end
+		return implementation(self, ...)
+	end)
+end
 
 local DEFAULT = "Default"
 local MAX_GROUPS, MAX_NAME_BYTES = 32, 100
@@ -84,11 +93,11 @@ local function checkNewName(name: string)
 	end
 end
 
-method("PhysicsService:GetMaxCollisionGroups() -> int", function()
+method("GetMaxCollisionGroups() -> int", function()
 	return MAX_GROUPS
 end)
 
-method("PhysicsService:GetRegisteredCollisionGroups() -> Array", function()
+method("GetRegisteredCollisionGroups() -> Array", function()
 	local listed = {}
 	for index, group in load() do
 		listed[index] = { name = group.name, mask = group.mask }
@@ -96,11 +105,11 @@ method("PhysicsService:GetRegisteredCollisionGroups() -> Array", function()
 	return listed
 end)
 
-method("PhysicsService:IsCollisionGroupRegistered(name: string) -> bool", function(_, name: string)
+method("IsCollisionGroupRegistered(name: string) -> bool", function(_, name: string)
 	return find(load(), "name", name) ~= nil
 end)
 
-method("PhysicsService:RegisterCollisionGroup(name: string)", function(_, name: string)
+method("RegisterCollisionGroup(name: string)", function(_, name: string)
 	checkNewName(name)
 	local groups = load()
 	if find(groups, "name", name) then
@@ -119,7 +128,7 @@ method("PhysicsService:RegisterCollisionGroup(name: string)", function(_, name: 
 	store(groups)
 end)
 
-method("PhysicsService:UnregisterCollisionGroup(name: string)", function(_, name: string)
+method("UnregisterCollisionGroup(name: string)", function(_, name: string)
 	refuseDefault(name)
 	local groups = load()
 	local _, index = find(groups, "name", name)
@@ -130,7 +139,7 @@ method("PhysicsService:UnregisterCollisionGroup(name: string)", function(_, name
 end)
 
 method(
-	"PhysicsService:CollisionGroupSetCollidable(name1: string, name2: string, collidable: bool)",
+	"CollisionGroupSetCollidable(name1: string, name2: string, collidable: bool)",
 	function(_, name1: string, name2: string, collidable: boolean)
 		local groups = load()
 		local first, second = find(groups, "name", name1), find(groups, "name", name2)
@@ -143,17 +152,14 @@ method(
 	end
 )
 
-method(
-	"PhysicsService:CollisionGroupsAreCollidable(name1: string, name2: string) -> bool",
-	function(_, name1: string, name2: string)
-		local groups = load()
-		local first, second = find(groups, "name", name1), find(groups, "name", name2)
-		return if first and second then bit32.extract(first.mask, second.id) == 1 else true
-	end
-)
+method("CollisionGroupsAreCollidable(name1: string, name2: string) -> bool", function(_, name1: string, name2: string)
+	local groups = load()
+	local first, second = find(groups, "name", name1), find(groups, "name", name2)
+	return if first and second then bit32.extract(first.mask, second.id) == 1 else true
+end)
 
 -- Parts keep the old name.
-method("PhysicsService:RenameCollisionGroup(from: string, to: string)", function(_, from: string, to: string)
+method("RenameCollisionGroup(from: string, to: string)", function(_, from: string, to: string)
 	refuseDefault(from)
 	checkNewName(to)
 	local groups = load()
@@ -164,4 +170,16 @@ method("PhysicsService:RenameCollisionGroup(from: string, to: string)", function
 	end
 end)
 
-return nil
+local Physics = {}
+
+-- For each group, whether this one collides with it. One that is not registered counts as the default.
+function Physics.collisionsOf(name: string?): { [string]: boolean }
+	local groups, collisions = load(), {}
+	local own = find(groups, "name", name) or find(groups, "name", DEFAULT)
+	for _, group in groups do
+		collisions[group.name] = not own or bit32.extract(own.mask, group.id) == 1
+	end
+	return collisions
+end
+
+return Physics

@@ -5,6 +5,7 @@ mod easing;
 mod hierarchy;
 mod lifecycle;
 mod parts;
+mod queries;
 mod tags;
 
 use crate::DataModel;
@@ -15,6 +16,7 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
     hierarchy::install(model)?;
     lifecycle::install(model)?;
     parts::install(model)?;
+    queries::install(model)?;
     tags::install(model)?;
     for (method, alias) in [
         ("BasePart.GetMass", "getMass"),

@@ -21,6 +21,7 @@ use rbx_dom_weak::AHashMap;
 pub use assets::{ContentValue, InstanceHandle, UnknownAttribute};
 pub use call::{Call, FromLuau, ToLuau, number_in, raise, type_name};
 pub use enums::item_in;
+pub use records::{OverlapParams, RaycastParams};
 
 use crate::vm::errors::fail;
 

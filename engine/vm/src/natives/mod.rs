@@ -6,7 +6,7 @@ pub mod json;
 mod reflection;
 mod unicode;
 
-use crate::{DataModel, datatypes, net};
+use crate::{DataModel, net};
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
     encoding::install(model)?;
@@ -14,6 +14,5 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
     json::install(model)?;
     reflection::install(model)?;
     unicode::install(model)?;
-    net::install(model)?;
-    model.native("raycastResult", |model, fields| datatypes::raycast_result(&model.lua, fields))
+    net::install(model)
 }

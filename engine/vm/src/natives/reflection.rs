@@ -11,7 +11,10 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
     let database = database();
     model.native("permission", |model, ()| datatypes::permission(&model.lua))?;
     model.native("engineVersion", |_, ()| Ok(database.version.map(|part| part.to_string()).join(".")))?;
-    model.native("classNames", |_, ()| Ok(database.classes.keys().copied().collect::<Vec<_>>()))?;
+    model.native("classNames", |model, ()| {
+        let hidden = model.members.hidden_services.borrow();
+        Ok(Vec::from_iter(database.classes.keys().copied().filter(|name| !hidden.contains(&(*name).into()))))
+    })?;
     model.native("describeClass", |model, name: String| {
         let class = database.classes.get(name.as_str());
         if class.is_none() && !is_imported(model, &name) {

@@ -43,6 +43,7 @@ impl DataModel {
         let mut tree = self.tree.borrow_mut();
         for edit in tree.take_edits() {
             self.signals.add_events_of(&tree, &edit, detail, &mut events);
+            self.space.borrow_mut().note(&tree, &edit);
             keep(&tree, edit);
         }
         drop(tree);

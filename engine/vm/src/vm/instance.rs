@@ -146,7 +146,9 @@ impl DataModel {
                 let note = |_: &_| gaps::note(&self.lua, &format!("{}.{}", property.owner, property.descriptor.name));
                 self.property_to_luau(property, &*tree.get(id, property).inspect_err(note).map_err(refused)?)
             }
-            None if let Some((owner, kind)) = class.real_member(key) => self.unsimulated(owner.as_str(), key, kind),
+            None if let Some((owner, kind)) = self.members.missing(class, key) => {
+                self.unsimulated(owner.as_str(), key, kind)
+            }
             unreadable => match (tree.child_named(id, key), unreadable.map(|property| property.access)) {
                 (Some(child), _) => self.wrap(child),
                 (None, Some(Access::Restricted)) => lacking("read", key, "RobloxScript"),
@@ -178,7 +180,7 @@ impl DataModel {
             }
             (Some((_, Access::Restricted)), _) => lacking("write", key, "RobloxScript"),
             (None, Some(set)) => set.call((self.wrap(id)?, value)),
-            (None, None) if let Some((owner, MemberKind::Callback)) = class.real_member(key) => {
+            (None, None) if let Some((owner, MemberKind::Callback)) = self.members.missing(class, key) => {
                 self.unsimulated(owner.as_str(), key, MemberKind::Callback).map(drop)
             }
             _ => fail(self.tree.borrow().not_a_member(id, key)),

@@ -3,9 +3,9 @@
 use std::{cell::RefCell, rc::Rc};
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
-use rbx_dom_weak::{AHashMap, UstrSet};
+use rbx_dom_weak::{AHashMap, Ustr, UstrSet};
 use studlink_dom::{
-    Id,
+    Id, MemberKind,
     reflection::{self, Class},
 };
 
@@ -62,6 +62,12 @@ impl Members {
         let by_name = self.by_name.borrow();
         let shown = by_name.get(name)?.iter().filter(|member| !member.is_hidden);
         class.lineage.iter().find_map(|class| shown.clone().find(|member| member.signature.class == *class)).cloned()
+    }
+
+    /// A real member that is neither declared nor hidden, with the class that has it.
+    pub fn missing(&self, class: &Class, name: &[u8]) -> Option<(Ustr, MemberKind)> {
+        let is_hidden = |member: &Rc<Member>| member.is_hidden && class.is_a(&member.signature.class);
+        class.real_member(name).filter(|_| !self.by_name.borrow().get(name).into_iter().flatten().any(is_hidden))
     }
 
     fn insert(&self, member: Member) {

@@ -44,6 +44,7 @@ pub struct DataModel {
     engine: Weak<Engine>,
     metadata: Metadata,
     pub tree: RefCell<Tree>,
+    pub(crate) space: RefCell<studlink_space::Space>,
     history: RefCell<History>,
     /// How many calls are under way that run Luau while they hold bare ids. Nothing is freed meanwhile.
     pins: Cell<u32>,
@@ -82,6 +83,7 @@ impl DataModel {
             metadata,
             signals: signals::Signals::new(&tree),
             tree: RefCell::new(tree),
+            space: RefCell::default(),
             history: RefCell::new(History::new(engine.options.complete_undo)),
             pins: Cell::new(0),
             scheduler,

@@ -41,6 +41,7 @@ luau_tests! {
     instances_are_found_copied_and_refused_as_documented: "instances", true;
     derived_properties_follow_what_is_stored: "properties", true;
     scripts_require_fail_and_log_as_in_studio: "scripts", true;
+    rays_casts_and_overlaps_meet_true_shapes_and_terrain: "queries", true;
     editor_services_behave_as_in_studio: "services", true;
     edits_fire_their_events: "signals", true;
     immediate_events_come_in_the_recorded_order: "event_order", false;

@@ -1,0 +1,105 @@
+//! The skin of one chunk of terrain, as surface nets make it: a corner amid each eight cells that differ.
+
+use glam::IVec3;
+use parry3d_f64::math::{Pose, Vector};
+use parry3d_f64::shape::SharedShape;
+
+use super::voxels::{AIR, CELL_STUDS, Cell, MATERIALS, SIDE, Voxels, WATER};
+use crate::Solid;
+
+/// A chunk with one more cell on each side.
+const PADDED: i32 = SIDE + 2;
+
+pub struct Surface {
+    pub solid: Solid,
+    /// For each triangle.
+    materials: Vec<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    Land,
+    Water,
+}
+
+struct Cells {
+    first: IVec3,
+    cells: Vec<Cell>,
+}
+
+fn positions(from: i32, to: i32) -> impl Iterator<Item = IVec3> {
+    (from..to).flat_map(move |y| (from..to).flat_map(move |z| (from..to).map(move |x| IVec3::new(x, y, z))))
+}
+
+impl Cells {
+    fn around(voxels: &Voxels, chunk: IVec3) -> Self {
+        let mut own = Self { first: chunk * SIDE - 1, cells: vec![Cell::default(); PADDED.pow(3) as usize] };
+        for step in positions(-1, 2) {
+            voxels.visit(chunk + step, |at, cell| own.index(at).into_iter().for_each(|index| own.cells[index] = cell));
+        }
+        own
+    }
+
+    fn index(&self, at: IVec3) -> Option<usize> {
+        let IVec3 { x, y, z } = at - self.first;
+        [x, y, z].iter().all(|it| (0..PADDED).contains(it)).then(|| ((y * PADDED + z) * PADDED + x) as usize)
+    }
+
+    fn at(&self, at: IVec3) -> Cell {
+        self.index(at).map_or_else(Cell::default, |index| self.cells[index])
+    }
+
+    /// Where the skin passes between two neighbours, if it does, with the one that is inside.
+    fn crossing(&self, first: IVec3, second: IVec3, layer: Layer) -> Option<(Vector, IVec3)> {
+        let is_inside = |at| self.at(at).material > if layer == Layer::Land { WATER } else { AIR };
+        let (inner, outer) = match (is_inside(first), is_inside(second)) {
+            (true, false) => (first, second),
+            (false, true) => (second, first),
+            _ => return None,
+        };
+        // As recorded, a full cell of land reaches to the middle of the next, and one of water to its own edge.
+        let share = f64::from(self.at(inner).occupancy) / 255.0 - if layer == Layer::Land { 0.0 } else { 0.5 };
+        let middle = |at: IVec3| (Vector::from(at.as_dvec3().to_array()) + 0.5) * CELL_STUDS;
+        Some((middle(inner).lerp(middle(outer), share), inner))
+    }
+
+    /// Amid the eight cells from `low` on.
+    fn corner(&self, low: IVec3, layer: Layer) -> Vector {
+        let edges = positions(0, 2).flat_map(|from| IVec3::AXES.map(|axis| (from, from + axis)));
+        let crossings = edges.filter(|(_, to)| to.max_element() < 2);
+        let crossings = crossings.filter_map(|(from, to)| self.crossing(low + from, low + to, layer));
+        let (sum, count) = crossings.fold((Vector::ZERO, 0.0), |(sum, count), (point, _)| (sum + point, count + 1.0));
+        sum / count
+    }
+
+    fn surface(&self, layer: Layer) -> Option<Surface> {
+        let (mut corners, mut triangles, mut materials) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, axis) in positions(1, SIDE + 1).flat_map(|at| [0, 1, 2].map(|axis| (self.first + at, axis))) {
+            let [along, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]);
+            let Some((_, inner)) = self.crossing(at, at + along, layer) else { continue };
+            let material = self.at(inner).material;
+            if (material == WATER) == (layer == Layer::Water) {
+                let (start, mut quad) = (corners.len() as u32, [at - u - v, at - v, at, at - u]);
+                if inner != at {
+                    quad.reverse();
+                }
+                corners.extend(quad.map(|low| self.corner(low, layer)));
+                triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner| start + corner)));
+                materials.extend([material; 2]);
+            }
+        }
+        let shape = SharedShape::trimesh(corners, triangles).ok()?;
+        Some(Surface { solid: Solid { pose: Pose::IDENTITY, shape, is_stand_in: false }, materials })
+    }
+}
+
+impl Surface {
+    pub fn of_chunk(voxels: &Voxels, chunk: IVec3) -> Vec<(Layer, Self)> {
+        let cells = Cells::around(voxels, chunk);
+        [Layer::Land, Layer::Water].into_iter().filter_map(|layer| Some((layer, cells.surface(layer)?))).collect()
+    }
+
+    pub fn material_of(&self, triangle: u32) -> &'static str {
+        MATERIALS[usize::from(self.materials[triangle as usize % self.materials.len()])]
+    }
+}
