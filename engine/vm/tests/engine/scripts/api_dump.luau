@@ -43,7 +43,9 @@ end
 local faults, count = {}, 0
 for _, member in host.members() do
 	local name = `{member.class}.{member.name}`
-	local fault = faultIn(member, real[name])
+	-- The methods of collision groups have moved to WorldRoot since the dump was made.
+	local moved = member.class == "WorldRoot" and real[`PhysicsService.{member.name}`]
+	local fault = faultIn(member, real[name] or moved)
 	count += 1
 	if fault then
 		table.insert(faults, `{name} {fault}`)
