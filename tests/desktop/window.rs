@@ -43,7 +43,7 @@ fn from_the_first_start_to_the_first_call() {
     studio.place.load_plugin(read(&app.root().join(PLUGIN))).unwrap();
     user.sees("Studio connected").sees("no client works here yet");
     add_part(&client_from(&read_json(&app.root().join(CURSOR))), "Door");
-    user.sees("First call made").sees("Studio · Cursor");
+    user.sees("First call made").sees("Studio · Cursor").sees("Added Door");
     assert!(user.copies("Copy the MCP URL").starts_with(&app.url()));
     user.clicks("Test in Place1").sees("Studio passed the self-test").sees_no("Run the self-test");
     assert!(app.status().calls.iter().all(|call| call.name != "playtest" || call.summary.starts_with("Read")));

@@ -174,13 +174,14 @@ fn a_run_leaves_no_change_thread_connection_or_global_behind() {
         local function drop() Instance.new("Part", workspace) end
         game:GetService("RunService").Heartbeat:Connect(drop)
         task.spawn(function() while task.wait() do drop() end end)
+        game:GetService("Debris"):AddItem(script, 0.3)
         script.Parent.Shop:Destroy() task.wait(0.05)"#,
     );
     let app = Builder::with(&[("Code/Litter.spec", &litter), ("Code/Shop", SHOP)]).and_frameworks().open();
     for _ in 0..2 {
         assert_eq!(app.call("test", json!({})).text, "1 passed, 0 failed, 0 skipped");
     }
-    let source = "task.wait(0.1) return workspace:FindFirstChild('Part'), game.ReplicatedStorage.Code.Shop.Name";
+    let source = "task.wait(0.4) return workspace:FindFirstChild('Part'), game.ReplicatedStorage.Code.Shop.Name";
     assert_eq!(app.call("execute_luau", json!({ "source": source })).output["values"], json!([null, "Shop"]));
     assert_eq!(app.call("place", json!({ "op": "save", "overwrite": true })).output["unchanged"], true);
 }
@@ -225,6 +226,32 @@ fn a_folders_hooks_run_with_each_of_its_specs_and_a_packages_specs_only_when_nam
     assert_eq!(under(""), "2 passed, 0 failed, 0 skipped");
     assert_eq!(under(r#".Code["Gold.spec"]"#), "1 passed, 0 failed, 0 skipped");
     assert_eq!(under(".Wally._Index"), "0 passed, 1 failed, 0 skipped");
+}
+
+#[test]
+#[ignore = "needs npm ci in tests/frameworks"]
+fn each_test_counts_once_whichever_config_or_framework_it_is_under() {
+    let jest = |body: &str| {
+        format!("require(game.ReplicatedStorage.Packages.JestGlobals).it('works', function()\n{body}\nend)")
+    };
+    let matching = |glob: &str| format!("return {{ testMatch = {{ {glob:?} }} }}");
+    let modules = [
+        ("Game/jest.config", matching("**/*.test")),
+        ("Game/Outer.test", jest("task.spawn(error, 'in a thread')")),
+        ("Game/Old.spec", spec("error('old')")),
+        ("Game/Client/Tests/jest.config", matching("**/*.(spec|test)")),
+        ("Game/Client/Tests/Both.test", jest("")),
+        ("Game/Client/Tests/Same.spec", jest("error('client')")),
+        ("Game/Server/Tests/jest.config", matching("**/*.spec")),
+        ("Game/Server/Tests/Same.spec", jest("")),
+    ];
+    let app = Builder::with(&modules.each_ref().map(|(path, source)| (*path, source.as_str()))).and_frameworks().open();
+    let reply = app.call("test", json!({}));
+    assert!(reply.text.starts_with("3 passed, 2 failed, 0 skipped"), "{}", reply.text);
+    let failed = [r#"ReplicatedStorage.Game.Client.Tests["Same.spec"]"#, r#"ReplicatedStorage.Game["Old.spec"]"#];
+    assert_eq!(crate::bench::paths(&reply), failed);
+    let passing = app.call("test", json!({ "paths": [r#"ReplicatedStorage.Game["Outer.test"]"#] })).text;
+    assert_mentions(passing, &["1 passed, 0 failed", "in a thread"]);
 }
 
 #[test]

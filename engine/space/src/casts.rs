@@ -6,9 +6,13 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::query::{self, Ray, ShapeCastHit, ShapeCastOptions};
 use studlink_dom::{Id, Tree};
 
-use crate::solid::{narrow, wide};
+use crate::solid::{TOUCHING_STUDS, narrow, wide};
 use crate::terrain::Terrain;
 use crate::{Filter, Solid, Space};
+
+const MAX_RAY_STUDS: f64 = 15_000.0;
+/// A shape that starts against a part has hit it only if it would be inside this much further on.
+const GRAZE_STUDS: f64 = 0.1;
 
 pub struct Hit {
     pub instance: Id,
@@ -56,7 +60,8 @@ impl Space {
     }
 
     pub fn cast_ray(&self, tree: &Tree, world: Id, origin: Vec3, direction: Vec3, filter: &Filter) -> Option<Hit> {
-        let (ray, reach) = (Ray::new(wide(origin), wide(direction).try_normalize()?), wide(direction).length());
+        let (ray, reach) =
+            (Ray::new(wide(origin), wide(direction).try_normalize()?), wide(direction).length().min(MAX_RAY_STUDS));
         let entry = |solid: &Solid| {
             let found = solid.shape.cast_ray_and_get_normal(&solid.pose, &ray, reach, true)?;
             let (distance, normal) = (found.time_of_impact, found.normal);
@@ -85,7 +90,10 @@ impl Space {
         };
         let on_parts = self.near(tree, world, &swept, filter).into_iter().filter_map(|part| {
             let solid = self.solid(tree, part);
-            Some(touch(&solid).filter(|_| !moving.overlaps(&solid, 0.0))?.0.on_part(tree, part, &solid))
+            let (touch, _) = touch(&solid).filter(|_| !moving.overlaps(&solid))?;
+            let further = moving.moved(heading * (touch.distance + GRAZE_STUDS));
+            let is_sliding = moving.is_within(TOUCHING_STUDS, &solid) && !further.overlaps(&solid);
+            (!is_sliding).then(|| touch.on_part(tree, part, &solid))
         });
         let terrain = self.terrain_for(tree, world, filter);
         let surfaces = terrain.map(|terrain| terrain.surfaces_in(&swept, filter)).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! Which parts share space with a shape. Terrain is never among them.
 
+use std::collections::HashSet;
+
 use parry3d_f64::bounding_volume::BoundingVolume;
 use parry3d_f64::math::Vector;
 use studlink_dom::{Id, Tree};
@@ -27,21 +29,29 @@ impl Space {
         let Some(bounds) = probe.bounds() else { return Vec::new() };
         let overlap = |part: Id| {
             let solid = if fit == Fit::Exact { self.solid(tree, part) } else { Solid::around(tree, part) };
-            probe.overlaps(&solid, margin.into()).then_some((part, solid.is_stand_in || probe.is_stand_in))
+            let is_met = if margin > 0.0 { probe.is_within(margin.into(), &solid) } else { probe.overlaps(&solid) };
+            is_met.then_some((part, solid.is_stand_in || probe.is_stand_in))
         };
-        self.near(tree, world, &bounds.loosened(margin.into()), filter).into_iter().filter_map(overlap).collect()
+        self.near(tree, world, &bounds.loosened(margin.max(0.0).into()), filter)
+            .into_iter()
+            .filter_map(overlap)
+            .collect()
     }
 
     /// How far the parts must rise together to be clear of all others.
     pub fn clearance(&self, tree: &Tree, world: Id, parts: &[Id], filter: &Filter) -> f32 {
         let (solids, mut rise) = (Vec::from_iter(parts.iter().map(|part| self.solid(tree, *part))), 0.0);
+        // Each pair counts once, so that it ends even where numbers are too large to add to.
+        let mut cleared = HashSet::new();
         loop {
-            let needed = solids.iter().flat_map(|solid| {
-                let own = solid.moved(Vector::Y * rise);
-                let others = self.overlapping(tree, world, (&own, 0.0), Fit::Exact, filter);
-                others.into_iter().filter_map(move |(other, _)| height_above(&own, &self.solid(tree, other)))
-            });
-            match needed.filter(|height| *height > 0.0).reduce(f64::max) {
+            let mut needed = Vec::new();
+            for (own, solid) in parts.iter().zip(&solids) {
+                let solid = solid.moved(Vector::Y * rise);
+                let others = self.overlapping(tree, world, (&solid, 0.0), Fit::Exact, filter).into_iter();
+                let others = others.filter(|(other, _)| cleared.insert((*own, *other)));
+                needed.extend(others.filter_map(|(other, _)| height_above(&solid, &self.solid(tree, other))));
+            }
+            match needed.into_iter().filter(|height| *height > 0.0).reduce(f64::max) {
                 Some(height) => rise += height,
                 None => return rise as f32,
             }

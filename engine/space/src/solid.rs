@@ -10,7 +10,9 @@ use studlink_dom::{Frame, Id, Tree};
 use crate::hulls;
 
 /// Solids that only touch, give or take the engine's precision, do not overlap.
-const TOUCHING_STUDS: f64 = 0.002;
+pub(crate) const TOUCHING_STUDS: f64 = 0.002;
+/// It stands for an endless size.
+const MAX_STUDS: f64 = 1e12;
 
 /// In halves of the size. The slope of a wedge faces forwards.
 const BASE: [[f64; 3]; 4] = [[-1.0, -1.0, -1.0], [1.0, -1.0, -1.0], [1.0, -1.0, 1.0], [-1.0, -1.0, 1.0]];
@@ -40,12 +42,16 @@ fn pose_of(frame: Frame) -> Pose {
 
 impl Solid {
     pub fn block(frame: Frame, size: Vec3) -> Self {
-        let half = wide(size).abs() / 2.0;
+        let half = wide(size).abs().map(|studs| studs.clamp(0.0, MAX_STUDS)) / 2.0;
         Self { pose: pose_of(frame), shape: SharedShape::cuboid(half.x, half.y, half.z), is_stand_in: false }
     }
 
     pub fn ball(centre: Vec3, radius: f32) -> Self {
-        Self { pose: pose_of(Frame::at(centre)), shape: SharedShape::ball(radius.into()), is_stand_in: false }
+        Self {
+            pose: pose_of(Frame::at(centre)),
+            shape: SharedShape::ball(f64::from(radius).clamp(0.0, MAX_STUDS)),
+            is_stand_in: false,
+        }
     }
 
     /// The part's own box, turned as it is.
@@ -88,9 +94,15 @@ impl Solid {
         Self { pose: self.pose.append_translation(by), ..self.clone() }
     }
 
-    /// Whether it would share space with the other if it were `margin` larger.
-    pub(crate) fn overlaps(&self, other: &Self, margin: f64) -> bool {
-        let contact = query::contact(&self.pose, &*self.shape, &other.pose, &*other.shape, margin);
-        contact.ok().flatten().is_some_and(|contact| contact.dist < margin - TOUCHING_STUDS)
+    pub(crate) fn is_within(&self, studs: f64, other: &Self) -> bool {
+        query::distance(&self.pose, &*self.shape, &other.pose, &*other.shape).is_ok_and(|it| it.distance < studs)
+    }
+
+    /// It does if no nudge parts them. parry's depth of a contact is not to be had for shapes that line up.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        Vector::AXES.into_iter().flat_map(|axis| [axis, -axis]).all(|axis| {
+            let pose = self.pose.append_translation(axis * TOUCHING_STUDS);
+            query::intersection_test(&pose, &*self.shape, &other.pose, &*other.shape).is_ok_and(|it| it.intersecting)
+        })
     }
 }

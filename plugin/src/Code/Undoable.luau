@@ -11,6 +11,8 @@ export type Options = {
 	isRecording: () -> boolean,
 }
 
+local DEBRIS_SECONDS = 10
+
 local function ignore() end
 
 local ALREADY_RECORDING: { [string]: any } = {
@@ -21,6 +23,11 @@ local ALREADY_RECORDING: { [string]: any } = {
 	end,
 }
 local CONNECTS: { [string]: boolean } = { Connect = true, connect = true, ConnectParallel = true, Once = true }
+
+-- The engine's own timer could not be stopped with the code.
+local function destroyLater(_: Instance, item: Instance, seconds: number?)
+	Threads.task.delay(seconds or DEBRIS_SECONDS, item.Destroy, item)
+end
 
 return function(options: Options): (object: any, name: string) -> any
 	local destroyed: { [Instance]: boolean } = {}
@@ -53,6 +60,8 @@ return function(options: Options): (object: any, name: string) -> any
 			end
 		elseif typeof(object) ~= "Instance" then
 			return nil
+		elseif object:IsA("Debris") and name == "AddItem" then
+			return destroyLater
 		elseif object:IsA("ChangeHistoryService") and options.isRecording() then
 			return ALREADY_RECORDING[name]
 		end

@@ -16,10 +16,13 @@ local function pathOf(spec: Instance): ({ string }, string)
 	return path, sortKey
 end
 
-return function(suite: Protocol.Suite, load: (any) -> any, report: Report.Report)
+return function(suite: Protocol.Suite, load: (any) -> any, report: Report.Report, counted: { [string]: boolean })
 	local framework: any = Report.find(suite.framework)
 	local modules, specs: { [any]: string } = {}, {}
 	for _, handle in suite.scripts do
+		if counted[handle] then
+			continue
+		end
 		local spec = Report.find(handle)
 		local ok, method = pcall(load, spec)
 		if ok and type(method) == "function" then

@@ -13,8 +13,10 @@ return function(tests: Protocol.Tests, report: Report.Report): (...any) -> () ->
 	return function(...: any): () -> ()
 		local load = Modules(tests, { ... })
 		return function()
+			-- Several suites can match one script, which counts for the first.
+			local counted = {}
 			for _, suite in tests.suites do
-				RUNNERS[suite.kind](suite, load, report)
+				RUNNERS[suite.kind](suite, load, report, counted)
 			end
 		end
 	end

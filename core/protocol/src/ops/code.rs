@@ -139,7 +139,7 @@ pub struct TestReport {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TestFailure {
-    /// A handle, or a path as Jest spells it.
+    /// A handle, or else a path as Jest spells it.
     pub script: String,
     /// Empty if the script as a whole failed.
     pub name: String,

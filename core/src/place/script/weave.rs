@@ -6,7 +6,7 @@ use studlink_syntax::{Access, Outline};
 use super::syntax::{SyntaxError, parse};
 
 /// Those that would keep one undo from taking all of the code back, and those that leave it running.
-const WRAPPED_METHODS: [&str; 10] = [
+const WRAPPED_METHODS: [&str; 11] = [
     "Destroy",
     "destroy",
     "ClearAllChildren",
@@ -17,6 +17,7 @@ const WRAPPED_METHODS: [&str; 10] = [
     "connect",
     "ConnectParallel",
     "Once",
+    "AddItem",
 ];
 
 /// In the order in which those at one offset go.

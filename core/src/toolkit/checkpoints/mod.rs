@@ -1,6 +1,7 @@
 //! Checkpoints, and the place before and after each call that changed it. `docs/checkpoints.md` is the manual.
 
 mod authorship;
+mod blobs;
 mod reading;
 mod restoring;
 mod store;

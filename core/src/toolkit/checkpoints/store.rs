@@ -1,4 +1,4 @@
-//! The checkpoints' SQLite file. Snapshots are lists of blobs, and each blob is stored once.
+//! The checkpoints' SQLite file.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use chrono::Utc;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::blobs::{get, manifest, put, sweep, undecodable};
 use super::{Checkpoint, ID_PREFIX, Reason, place_key};
 use crate::bridge::SessionInfo;
 use crate::place::excerpt;
-use crate::place::snapshot::{Blob, Manifest, Snapshot};
+use crate::place::snapshot::Snapshot;
 use crate::setup::{Home, Limits, storage};
 use crate::sync::lock;
 use crate::{Error, Result};
@@ -70,7 +71,7 @@ pub struct Edit {
 }
 
 /// Why the store could not do its work.
-enum Fault {
+pub(super) enum Fault {
     Database(rusqlite::Error),
     Other(Error),
 }
@@ -264,10 +265,6 @@ impl Checkpoints {
     }
 }
 
-fn undecodable(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
-    rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Blob, cause.into())
-}
-
 fn checkpoint(row: &Row) -> rusqlite::Result<Checkpoint> {
     let record = serde_json::from_str(row.get_ref(1)?.as_str()?).map_err(undecodable)?;
     Ok(Checkpoint { id: format!("{ID_PREFIX}{}", row.get::<_, i64>(0)?), ..record })
@@ -275,46 +272,4 @@ fn checkpoint(row: &Row) -> rusqlite::Result<Checkpoint> {
 
 fn edit(row: &Row) -> rusqlite::Result<Edit> {
     Ok(Edit { place: row.get(0)?, before: row.get(1)?, after: row.get(2)? })
-}
-
-fn put(database: &Connection, snapshot: &Snapshot, manifest: &Blob) -> rusqlite::Result<()> {
-    let mut find = database.prepare_cached("SELECT 1 FROM blobs WHERE hash = ?1")?;
-    if find.exists([&manifest.hash])? {
-        return Ok(());
-    }
-    for blob in snapshot.blobs().chain([manifest]) {
-        if !find.exists([&blob.hash])? {
-            let packed = zstd::bulk::compress(&blob.bytes, 1).map_err(undecodable)?;
-            database.prepare_cached("INSERT INTO blobs VALUES (?1, ?2)")?.execute(params![blob.hash, packed])?;
-        }
-    }
-    Ok(())
-}
-
-fn get(database: &Connection, hash: &str) -> Result<Blob, Fault> {
-    let unpack = |row: &Row| zstd::decode_all(row.get_ref(0)?.as_blob()?).map_err(undecodable);
-    let bytes = database.prepare_cached("SELECT zstd FROM blobs WHERE hash = ?1")?.query_row([hash], unpack)?;
-    Ok(Blob { hash: hash.to_owned(), bytes })
-}
-
-fn manifest(database: &Connection, snapshot: &str) -> Result<Manifest, Fault> {
-    Ok(serde_json::from_slice(&get(database, snapshot)?.bytes).map_err(undecodable)?)
-}
-
-/// Removes the blobs that nothing lists any more.
-fn sweep(database: &Connection) -> Result<(), Fault> {
-    let texts = |sql| database.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<Vec<String>, _>>();
-    let mut unused = HashSet::<String>::from_iter(texts("SELECT hash FROM blobs")?);
-    for snapshot in
-        texts("SELECT snapshot FROM checkpoints UNION SELECT before FROM edits UNION SELECT after FROM edits")?
-    {
-        for hash in manifest(database, &snapshot)?.hashes().chain([&snapshot]) {
-            unused.remove(hash);
-        }
-    }
-    let transaction = database.unchecked_transaction()?;
-    for hash in unused {
-        database.prepare_cached("DELETE FROM blobs WHERE hash = ?1")?.execute([hash])?;
-    }
-    Ok(transaction.commit()?)
 }

@@ -32,8 +32,7 @@ impl Row for FailureRow {
 pub struct Scripts<'a> {
     survey: &'a Survey,
     by_full_name: HashMap<String, Id>,
-    /// By handle, and by each ending of its path as Jest spells that.
-    by_report: HashMap<String, Id>,
+    by_handle: HashMap<String, Id>,
 }
 
 /// A script and a line, as `Full.Name:12`, and where that is in a line of text.
@@ -46,16 +45,15 @@ pub struct Position {
 
 impl<'a> Scripts<'a> {
     pub fn of(survey: &'a Survey) -> Self {
-        let (tree, mut by_full_name, mut by_report) = (&survey.game.tree, HashMap::new(), HashMap::new());
+        let (tree, mut by_full_name, mut by_handle) = (&survey.game.tree, HashMap::new(), HashMap::new());
         for &id in survey.game.scripts.keys() {
             let mut names = Vec::from_iter(tree.lineage(id).filter(|id| tree.parent(*id).is_some()));
             names.reverse();
             let names = Vec::from_iter(names.into_iter().map(|id| tree.name(id)));
             by_full_name.entry(names.join(".")).or_insert(id);
-            by_report.extend((0..names.len()).map(|from| (names[from..].join("/"), id)));
-            by_report.insert(survey.scripts[&id].0.handle.clone(), id);
+            by_handle.insert(survey.scripts[&id].0.handle.clone(), id);
         }
-        Self { survey, by_full_name, by_report }
+        Self { survey, by_full_name, by_handle }
     }
 
     pub fn path(&self, script: Id) -> String {
@@ -79,9 +77,12 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn row(&self, TestFailure { script, name, message }: &TestFailure) -> FailureRow {
-        let spec = self.by_report.get(script).copied();
-        let mut positions = message.lines().flat_map(|line| self.positions(line));
-        let line = positions.find(|position| Some(position.script) == spec).map(|position| position.line);
+        let (tree, reported) = (&self.survey.game.tree, self.by_handle.get(script).copied());
+        let positions = Vec::from_iter(message.lines().flat_map(|line| self.positions(line)));
+        // TestEZ merges a spec with a folder of its name, and then reports either.
+        let own = positions.iter().find(|it| Some(it.script) == reported);
+        let position = own.or_else(|| positions.iter().find(|it| tree.name(it.script).ends_with(".spec")));
+        let (spec, line) = (position.map(|it| it.script).or(reported), position.map(|it| it.line));
         let path = spec.map_or_else(|| script.clone(), |spec| self.path(spec));
         let told = Vec::from_iter(message.lines().filter_map(|text| self.without_frame(text, spec.zip(line))));
         let message = shortened(told.join("\n").trim(), MAX_MESSAGE_LENGTH);

@@ -77,7 +77,8 @@ impl Tool for Test {
             gaps.notes(|name| Some(scripts.path(scripts.named(name)?))),
         );
         let rows = Vec::from_iter(report.failures.iter().map(|failure| scripts.row(failure)));
-        let mut output = if failed > 0 { Vec::from_iter(&ran.output) } else { Vec::new() };
+        // An error in a thread that a test has started fails no test.
+        let mut output = Vec::from_iter(ran.output.iter().filter(|(level, _)| failed > 0 || level == "error"));
         output.dedup();
         let output = &output[output.len().saturating_sub(MAX_OUTPUT_LINES)..];
         let pages = Pages::table(format!("Ran tests: {tally}"), "path | line | test | message", rows)

@@ -1,5 +1,6 @@
 //! Finds a place's tests, and the copy of the framework that each was written for.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use studlink_analysis::{Id, Tree};
@@ -25,7 +26,7 @@ pub fn find(survey: &Survey, pattern: Option<&str>) -> Result<Tests> {
     let tree = &survey.game.tree;
     let configs = modules(survey).filter(|id| tree.name(*id) == JEST_CONFIG);
     let finder = Finder { survey, tree, configs: configs.filter_map(|id| Some((tree.parent(id)?, id))).collect() };
-    let suites = [finder.testez(pattern)?, finder.jest(pattern)?].into_iter().flatten().collect::<Vec<_>>();
+    let suites = [finder.jest(pattern)?, finder.testez(pattern)?].into_iter().flatten().collect::<Vec<_>>();
     if suites.is_empty() {
         return Err(no_tests());
     }
@@ -62,6 +63,10 @@ impl Finder<'_> {
         String::from_utf8_lossy(&self.survey.scripts[&id].1).contains(word)
     }
 
+    fn is_for_jest(&self, id: Id) -> bool {
+        ["JestGlobals", "jest-globals"].iter().any(|name| self.mentions(id, name))
+    }
+
     fn is_wanted(&self, id: Id) -> bool {
         let outside_packages = self.tree.lineage(id).take_while(|id| !PACKAGE_FOLDERS.contains(&self.tree.name(*id)));
         let reach = outside_packages.count();
@@ -93,7 +98,9 @@ impl Finder<'_> {
         let copies = &homes("TestPlanner") & &homes("TestRunner");
         let copies = Vec::from_iter(copies.into_iter().filter(|id| self.survey.scripts.contains_key(id)));
         let specs = modules(self.survey).filter(|id| self.tree.name(*id).ends_with(".spec"));
-        let specs = Vec::from_iter(specs.filter(|id| self.configs_above(*id).next().is_none()));
+        // A game that is moving to Jest has both kinds side by side.
+        let may_be_ours = |id: &Id| !copies.is_empty() && !self.is_for_jest(*id);
+        let specs = Vec::from_iter(specs.filter(|id| self.configs_above(*id).next().is_none() || may_be_ours(id)));
 
         // An `init.spec` has the hooks for all that is in its folder.
         let wanted = specs.iter().filter(|id| self.is_wanted(**id));
@@ -102,7 +109,7 @@ impl Finder<'_> {
             |id: Id| self.tree.name(id) == "init.spec" && self.tree.parent(id).is_some_and(|it| folders.contains(&it));
         let mut by_copy = BTreeMap::<Id, Vec<String>>::new();
         for spec in specs.into_iter().filter(|id| self.is_wanted(*id) || has_hooks(*id)) {
-            if self.mentions(spec, "JestGlobals") {
+            if self.is_for_jest(spec) {
                 let message = format!("{} is for Jest, but has no {JEST_CONFIG} above it.", self.tree.path(spec));
                 let remedy = r#"Add a ModuleScript named jest.config that returns { testMatch = { "**/*.spec" } }."#;
                 return Err(Error::client("NO_FRAMEWORK", message).hint(remedy));
@@ -125,9 +132,7 @@ impl Finder<'_> {
         for &mark in &self.survey.marks {
             self.configs_above(mark).take(1).for_each(|config| projects.entry(config).or_default().push(mark));
         }
-        // A config covers those below it, so only the outermost run.
-        let is_outermost = |config: &Id| self.configs_above(*config).count() == 1;
-        for config in self.configs.values().copied().filter(|config| is_outermost(config) && self.is_wanted(*config)) {
+        for config in self.configs.values().copied().filter(|config| self.is_wanted(*config)) {
             projects.insert(config, Vec::new());
         }
 
@@ -142,6 +147,9 @@ impl Finder<'_> {
                 path_patterns: marks.into_iter().map(|mark| self.path_pattern(config, mark)).collect(),
             })
         };
+        // The innermost first, so that a script counts as its own project ran it.
+        let mut projects = Vec::from_iter(projects);
+        projects.sort_by_key(|(config, _)| Reverse(self.configs_above(*config).count()));
         projects.into_iter().map(suite).collect()
     }
 

@@ -14,7 +14,6 @@ use crate::DataModel;
 use crate::datatypes::{self, Datatype, FromLuau, OverlapParams, RaycastParams, ToLuau, number_in};
 use crate::vm::{errors::fail, gaps, instance::Instance};
 
-const MAX_RAY_STUDS: f32 = 15_000.0;
 const MAX_CAST_STUDS: f32 = 1024.0;
 const MAX_CAST_SIZE: f32 = 512.0;
 const MAX_TOLERANCE: f64 = 0.05;
@@ -129,7 +128,7 @@ fn install_casts(model: &DataModel) -> mlua::Result<()> {
     model.method(
         "WorldRoot:Raycast(origin: Vector3, direction: Vector3, raycastParams: RaycastParams?) -> RaycastResult?",
         |model, world, (Given(origin), Given::<Vec3>(direction), params)| {
-            let (direction, filter) = (direction.clamp_length_max(MAX_RAY_STUDS), filter(model, params)?);
+            let filter = filter(model, params)?;
             model.cast(world, &filter, |space, tree| space.cast_ray(tree, world, origin, direction, &filter))
         },
     )?;

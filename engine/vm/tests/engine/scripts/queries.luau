@@ -148,6 +148,38 @@ do
 	crate:Destroy()
 end
 
+-- Shapes that line up exactly overlap, and those that only touch do not.
+local SHAPES = { "Block", "Ball", "Cylinder", "Wedge", "CornerWedge" }
+for _, first in SHAPES do
+	for _, second in SHAPES do
+		local one, other = part("One", FAR, CUBE, { Shape = first }), part("Other", FAR, CUBE * 2, { Shape = second })
+		equal(`{first} {second} {names(workspace:GetPartsInPart(one))}`, `{first} {second} Other`)
+		other.Size = CUBE
+		equal(`{first} {second} {names(workspace:GetPartsInPart(other))}`, `{first} {second} One`)
+		one.Position += Vector3.yAxis * 2
+		equal(`{first} {second} {names(workspace:GetPartsInPart(other))}`, `{first} {second} `)
+		one:Destroy()
+		other:Destroy()
+	end
+end
+
+local floor = part("Floor", at(0, -108, 0), at(2048, 16, 2048))
+equal(workspace:Spherecast(at(0, -99, 0), 1, at(10, 0, 0)), nil)
+equal(told(workspace:Spherecast(at(0, -99, 0), 1, DOWN)), "Floor 0 0,1,0")
+equal(ray(at(0, -95, 0), at(0, -1e20, 0)), "Floor 5 0,1,0")
+local function floors(radius, tolerance)
+	local params = filled(OverlapParams.new(), { IncludeInstances = { floor }, Tolerance = tolerance })
+	return #workspace:GetPartBoundsInRadius(at(0, -99, 0), radius, params)
+end
+equal(`{floors(math.huge, 0)} {floors(0.97, 0)} {floors(0.97, 0.05)} {floors(2, 0 / 0)}`, "1 0 1 1")
+floor.Position = at(0, 1e30, 0)
+local lost = Instance.new("Model", workspace)
+part("Lost", FAR, CUBE).Parent = lost
+lost:MoveTo(floor.Position)
+equal(lost.Lost.Position, floor.Position)
+floor:Destroy()
+lost:Destroy()
+
 -- A mesh of two hulls with a gap between them, at twice its first size, in two versions of the format.
 local function hull(left)
 	local corners = {}
