@@ -157,6 +157,7 @@ fn a_client_is_offered_only_the_tools_that_its_level_can_use() {
         "move",
         "geometry",
         "generate",
+        "test",
         "execute_luau",
         "input",
     ];
