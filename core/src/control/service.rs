@@ -48,13 +48,16 @@ struct Held {
     instance: Option<Instance>,
 }
 
+pub(super) fn new_runtime(services: Services, policy: Option<PathBuf>) -> Arc<Runtime> {
+    Runtime::new(services, policy, gox::ADAPTER)
+}
+
 impl Service {
     /// Fails with `ALREADY_RUNNING` if this user has a service. It succeeds when the MCP port
     /// cannot be bound, so that the user can choose another: see [`Endpoint::error`].
     pub async fn start(options: Options) -> Result<Arc<Self>> {
         let instance = Instance::claim(&options.home).await?;
-        let runtime =
-            Runtime::new(Services::new(options.home, options.program, options.limits)?, options.policy, gox::ADAPTER);
+        let runtime = new_runtime(Services::new(options.home, options.program, options.limits)?, options.policy);
         let recalling = runtime.clone();
         tokio::task::spawn_blocking(move || recalling.recall());
 
