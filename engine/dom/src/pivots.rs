@@ -25,7 +25,12 @@ const LENGTHS: [(&str, &[&str]); 10] = [
 impl Tree {
     /// The parts among the descendants, without terrain.
     pub fn parts_in(&self, id: Id) -> impl Iterator<Item = Id> + '_ {
-        self.subtree(id).skip(1).filter(|part| self.is_a(*part, "BasePart") && !self.is_a(*part, "Terrain"))
+        self.subtree(id).skip(1).filter(|part| self.is_part(*part))
+    }
+
+    /// Terrain is one only in name.
+    pub fn is_part(&self, id: Id) -> bool {
+        self.is_a(id, "BasePart") && !self.is_a(id, "Terrain")
     }
 
     pub fn pivot(&self, id: Id) -> Frame {

@@ -28,12 +28,8 @@ pub struct Space {
     pub(crate) terrain: Option<Terrain>,
 }
 
-fn is_part(tree: &Tree, id: Id) -> bool {
-    tree.is_a(id, "BasePart") && !tree.is_a(id, "Terrain")
-}
-
 fn bounds_of(tree: &Tree, id: Id) -> Option<Aabb> {
-    (is_part(tree, id) && tree.world_of(id).is_some()).then(|| Solid::around(tree, id).bounds())?
+    (tree.is_part(id) && tree.world_of(id).is_some()).then(|| Solid::around(tree, id).bounds())?
 }
 
 impl Space {
@@ -41,14 +37,14 @@ impl Space {
         let Some(stale) = &mut self.stale else { return };
         match edit.inverse {
             Change::Parent { id, .. } => {
-                for part in tree.subtree(id).filter(|id| is_part(tree, *id)) {
+                for part in tree.subtree(id).filter(|id| tree.is_part(*id)) {
                     // Its id may since have been another's.
                     self.hulls.get_mut().remove(&part);
                     stale.insert(part);
                 }
             }
             Change::Value { name, .. } if name == terrain::PROPERTY => self.terrain = None,
-            Change::Value { id, name, .. } if is_part(tree, id) => {
+            Change::Value { id, name, .. } if tree.is_part(id) => {
                 if name != "CFrame" {
                     self.hulls.get_mut().remove(&id);
                 }

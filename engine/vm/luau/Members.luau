@@ -53,26 +53,24 @@ function Members.callback(signature: string): Callbacks
 	return assigned
 end
 
--- Real methods that the engine cannot carry out, as names separated by spaces.
-function Members.needsStudio(class: string, names: string)
+local function declareUnavailable(class: string, names: string, onCall: (subject: string) -> ...any)
 	for name in string.gmatch(names, "%w+") do
 		Native.declare("Unavailable", `{class}.{name}`, {
 			body = function()
-				Native.notSimulated(`{class}:{name}`)
+				onCall(`{class}:{name}`)
 			end,
 		})
 	end
 end
 
+-- Real methods that the engine cannot carry out, as names separated by spaces.
+function Members.needsStudio(class: string, names: string)
+	declareUnavailable(class, names, Native.notSimulated)
+end
+
 -- Real methods that change only how things look or sound. They do nothing, and are counted.
 function Members.unseen(class: string, names: string)
-	for name in string.gmatch(names, "%w+") do
-		Native.declare("Unavailable", `{class}.{name}`, {
-			body = function()
-				Native.noteGap(`{class}:{name}`)
-			end,
-		})
-	end
+	declareUnavailable(class, names, Native.noteGap)
 end
 
 -- Wraps a method, or the writing of a property, in `wrapper(original, self, ...)`. Nil unwraps it.
