@@ -12,7 +12,7 @@ return (os.clock() - started) * 1000";
 
 pub fn measure() {
     let app = App::start();
-    places::write(LARGE, &app.files().join("Game.rbxl"));
+    places::write(*LARGE, &app.files().join("Game.rbxl"));
     app.call("place", json!({ "op": "open", "file": "Game.rbxl" }));
     let time = |tool: &str, arguments: Json| median_time(RUNS, || app.call(tool, arguments.clone()));
 

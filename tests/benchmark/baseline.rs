@@ -51,7 +51,7 @@ pub fn measure() {
     let file = app.files().join("Game.rbxl");
     match std::env::var_os("BENCHMARK_PLACE") {
         Some(given) => drop(std::fs::copy(given, &file).unwrap()),
-        None => places::write(LARGE, &file),
+        None => places::write(*LARGE, &file),
     }
     let runs: Vec<[Costs; 2]> = (0..RUNS).map(|run| [ours(&app, run), theirs(&file)]).collect();
     let compare = |at: usize, unit: &str| {

@@ -9,8 +9,7 @@ const RUNS: usize = 5;
 
 pub fn measure() {
     let app = App::start();
-    let instances = std::env::var("BENCHMARK_INSTANCES").map_or(LARGE, |number| number.parse().unwrap());
-    places::write(instances, &app.files().join("Game.rbxl"));
+    places::write(*LARGE, &app.files().join("Game.rbxl"));
     let once = |tool: &str, arguments: Json| milliseconds(|| app.call(tool, arguments)).0;
     let checkpoint = |op: &str| once("checkpoint", json!({ "op": op, "name": "First" }));
     let reopen = || {

@@ -32,7 +32,7 @@ fn compare(apps: &[App; 2], name: &str, tool: &str, arguments: &Json, prepare: i
 
 pub fn measure() {
     let open = json!({ "op": "open", "file": "Game.rbxl" });
-    let apps = [SMALL, LARGE].map(|instances| {
+    let apps = [SMALL, *LARGE].map(|instances| {
         let app = App::start();
         places::write(instances, &app.files().join("Game.rbxl"));
         app.call("place", open.clone());

@@ -14,8 +14,11 @@ mod service;
 mod sight;
 mod studio;
 
+use std::sync::LazyLock;
+
 const SMALL: usize = 10_000;
-const LARGE: usize = 100_000;
+static LARGE: LazyLock<usize> =
+    LazyLock::new(|| std::env::var("BENCHMARK_INSTANCES").map_or(100_000, |number| number.parse().unwrap()));
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -25,7 +28,7 @@ fn main() {
         return baseline::read_and_write(file.as_ref());
     }
     let wanted: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    println!("On {}. Pairs are for {SMALL} and {LARGE} instances.\n", meter::hardware());
+    println!("On {}. Pairs are for {SMALL} and {} instances.\n", meter::hardware(), *LARGE);
     println!("| Measure | Result |\n|---|---|");
     let parts: [(&str, fn()); _] = [
         ("service", service::measure),

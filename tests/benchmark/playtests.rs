@@ -55,7 +55,7 @@ pub fn measure() {
     row("20,000 anchored parts and 200 running scripts, with one player", speed(&app));
 
     let app = App::start();
-    places::write(LARGE, &app.files().join("Game.rbxl"));
+    places::write(*LARGE, &app.files().join("Game.rbxl"));
     let (mut opens, mut starts) = (Vec::new(), Vec::new());
     for _ in 0..RUNS {
         opens.push(milliseconds(|| app.call("place", json!({ "op": "open", "file": "Game.rbxl" }))).0);

@@ -36,7 +36,7 @@ pub fn measure() {
     row("1280 by 720 of the demo", format!("{:.0} ms", median((0..RUNS).map(|_| shot(&app, "camera")).collect())));
 
     let app = App::start();
-    places::write(LARGE, &app.files().join("Game.rbxl"));
+    places::write(*LARGE, &app.files().join("Game.rbxl"));
     let runs = Vec::from_iter((0..RUNS).map(|_| {
         let _ = app.client.call("place", json!({ "op": "close", "discard": true }));
         let open = milliseconds(|| app.call("place", json!({ "op": "open", "file": "Game.rbxl" }))).0;

@@ -23,7 +23,7 @@ fn counted(app: &App, studio: &Studio, tool: &str, arguments: Json) -> (f64, u64
 pub fn measure() {
     let app = App::start();
     let options = Options { port: app.port, limits: Limits::OFF, ..Options::default() };
-    let mut studio = Studio::with(options, places::generate(LARGE));
+    let mut studio = Studio::with(options, places::generate(*LARGE));
     studio.eval(COUNT_COMMANDS);
     studio.connect(&app);
 

@@ -144,3 +144,18 @@ fn a_click_names_what_takes_it_from_its_button() {
     assert_mentions(&performed[1], &["High.Cover2 is in the way"]);
     assert!(!performed[2].to_string().contains("in the way"), "{performed}");
 }
+
+#[test]
+fn a_gui_with_a_style_sheet_is_said_to_be_unchecked_and_drawn_without_it() {
+    let app = place(
+        "local gui = make('ScreenGui', game.StarterGui, 'Menu')
+        make('TextButton', gui, 'Tiny', { Position = px(200, 50), Size = px(10, 10), Text = '' })",
+    );
+    assert_eq!(warnings(&app, json!({ "op": "ui" })), ["small-button Tiny"]);
+    build(
+        &app,
+        "make('StyleLink', game.StarterGui.Menu, 'Link', { StyleSheet = make('StyleSheet', game.ReplicatedStorage, 'Look') })",
+    );
+    assert_eq!(warnings(&app, json!({ "op": "ui", "severity": "info" })), ["not-checked Menu"]);
+    assert!(app.call("screenshot", json!({ "width": 320 })).text.contains("without their style sheets: 1"));
+}

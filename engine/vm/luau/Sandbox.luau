@@ -18,6 +18,7 @@ end
 
 local builtinPcall, builtinXpcall, builtinGetmetatable = globals.pcall, globals.xpcall, globals.getmetatable
 local builtinResume, builtinTraceback = globals.coroutine.resume, globals.debug.traceback
+local builtinInfo = globals.debug.info
 
 function globals.pcall(...: any): (boolean, ...any)
 	return outcome(builtinPcall(...))
@@ -49,6 +50,27 @@ function globals.debug.traceback(first: any, message: any, level: number?): stri
 	return (string.gsub(trace, "%[host%][^\n]*\n", ""))
 end
 
+-- Roblox's own code takes up no levels of the stack, so neither does ours.
+function globals.debug.info(...: any): ...any
+	local thread, wanted, options = ...
+	if type(thread) == "number" then
+		thread, wanted, options = coroutine.running(), thread, wanted
+	end
+	if type(thread) ~= "thread" or type(wanted) ~= "number" then
+		return builtinInfo(...)
+	end
+	local level = 0
+	while level <= wanted do
+		local source = builtinInfo(thread, level, "s")
+		if not source then
+			break
+		end
+		wanted += if string.sub(source, 1, 6) == "[host]" then 1 else 0
+		level += 1
+	end
+	return builtinInfo(thread, wanted, options)
+end
+
 function globals.collectgarbage(option: string?): number
 	return if option == "count"
 		then gcinfo()
@@ -74,4 +96,5 @@ globals.utf8.nfcnormalize, globals.utf8.nfdnormalize = Native.nfc, Native.nfd
 globals.version = Native.engineVersion
 globals._G = nil
 
-return nil
+-- `frame` is `debug.info` with the engine's own levels counted.
+return { frame = builtinInfo }

@@ -3,6 +3,7 @@
 local Clocks = require("./Clocks")
 local Log = require("./services/Log")
 local Native = require("./Native")
+local Sandbox = require("./Sandbox")
 local Threads = require("./Threads")
 
 type Environment = { [string]: any }
@@ -96,7 +97,7 @@ end
 local function callersEnvironment(): Environment?
 	local level = 2
 	while true do
-		local source, body = debug.info(level, "sf")
+		local source, body = Sandbox.frame(level, "sf")
 		if not source or Log.isScriptSource(source) then
 			return if source then Native.environmentOf(body) else nil
 		end

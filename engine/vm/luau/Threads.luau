@@ -1,6 +1,7 @@
 --!strict
 -- The task library, and the ways in which the engine's own methods wait.
 local Native = require("./Native")
+local Sandbox = require("./Sandbox")
 
 local LEGACY_WAIT = 0.03
 
@@ -153,7 +154,7 @@ globals.task, globals.wait, globals.delay = task, wait, delay
 globals.Wait, globals.Delay, globals.Spawn = wait, delay, globals.spawn
 
 Native.setWait(function(signal: RBXScriptSignal): ...any
-	if Threads.isPlugin() and Threads.pluginEnvironments[Native.environmentOf(debug.info(2, "f")) or {}] then
+	if Threads.isPlugin() and Threads.pluginEnvironments[Native.environmentOf(Sandbox.frame(2, "f")) or {}] then
 		Native.wantFrame()
 	end
 	Native.connectOnce(signal, coroutine.running())

@@ -39,6 +39,8 @@ struct Page<'a> {
     /// The lowest first.
     items: Vec<Item<'a>>,
     places: AHashMap<Id, usize>,
+    /// What is under these is left out, since its looks are not known.
+    styled: Vec<Id>,
 }
 
 impl Item<'_> {
@@ -69,10 +71,12 @@ impl Item<'_> {
 
 impl<'a> Page<'a> {
     fn new(tree: &'a Tree, tops: &[Id], revealed: &[Id], screen: Screen) -> Self {
-        let mut items = Vec::new();
+        let (mut items, mut styled) = (Vec::new(), Vec::new());
         for (layer, top) in tops.iter().copied().enumerate() {
             let layout = Layout::of(tree, top, layout::area_of(tree, top, &screen, 0.0));
-            for shown in layout.shown(tree, top, revealed).into_iter().filter(|it| it.opacity > 0.05) {
+            styled.extend(&layout.styled);
+            let is_judged = |it: &Shown| it.opacity > 0.05 && !layout.is_styled(tree, it.id);
+            for shown in layout.shown(tree, top, revealed).into_iter().filter(is_judged) {
                 let object = Object { tree, id: shown.id };
                 let is_open = shown.seen().size.min_element() >= CLOSED_PIXELS && shown.placed.scale > 0.2;
                 let text = layout.text_of(tree, shown.id).filter(|_| object.shows_text());
@@ -81,7 +85,7 @@ impl<'a> Page<'a> {
                 items.extend(is_open.then_some(Item { object, shown, layer, text, content }));
             }
         }
-        Self { tree, screen, places: items.iter().map(Item::id).zip(0..).collect(), items }
+        Self { tree, screen, places: items.iter().map(Item::id).zip(0..).collect(), items, styled }
     }
 
     fn item(&self, id: Id) -> Option<&Item<'a>> {
@@ -157,7 +161,10 @@ impl Audit<'_> {
         let is_wanted = |id: Id| roots.is_empty() || tree.lineage(id).any(|outer| roots.contains(&outer));
         let mut judged = HashSet::new();
         let on = |screen: &Screen| {
-            let (page, mut found) = (Page::new(tree, &tops, &revealed, *screen), Vec::new());
+            let page = Page::new(tree, &tops, &revealed, *screen);
+            let unknown = "A style sheet decides its looks, and those are not simulated, so it was not checked.";
+            let unchecked = |id: &Id| Finding::warning(*id, "not-checked", unknown).info_if(true);
+            let mut found = Vec::from_iter(page.styled.iter().map(unchecked));
             for item in page.items.iter().filter(|item| !is_parked(item.id()) || page.is_on_screen(item.shown.seen())) {
                 judged.extend(is_wanted(item.id()).then_some(item.id()));
                 // Scripts often size a canvas to its items.
@@ -186,7 +193,7 @@ impl Audit<'_> {
             }
             found.retain(|finding| {
                 is_wanted(finding.id)
-                    || finding.code == "off-screen"
+                    || matches!(finding.code, "off-screen" | "not-checked")
                         && roots.iter().any(|root| tree.lineage(*root).any(|it| it == finding.id))
             });
             found

@@ -16,6 +16,8 @@ pub use order::{Shown, objects_at, screens_in};
 
 /// Deeper objects are not laid out.
 const MAX_DEPTH: usize = 64;
+/// The size of a ScreenGui that is not in the game, as the snapshots in Roblox's Jest record it.
+const OFF_SCREEN: Vec2 = Vec2::new(800.0, 600.0);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Placed {
@@ -45,6 +47,8 @@ pub struct Arrangement {
 pub struct Layout {
     pub objects: AHashMap<Id, Placed>,
     pub arrangements: AHashMap<Id, Arrangement>,
+    /// The objects that a StyleLink gives a sheet. Sheets are not simulated, which whoever uses this has to say.
+    pub styled: Vec<Id>,
 }
 
 /// An object, and where it lies in the room that its parent has for it.
@@ -91,6 +95,7 @@ pub fn area_of(tree: &Tree, top: Id, screen: &Screen, pixels_per_stud: f32) -> R
             face_size(part, object.item("Face")) * object.number("PixelsPerStud")
         }
         "SurfaceGui" => object.vector("CanvasSize"),
+        "ScreenGui" if tree.top_of(top) != Tree::ROOT => OFF_SCREEN,
         _ if object.is_a("ScreenGui") => {
             let ignores_bar =
                 tree.value(top, "IgnoreGuiInset").unwrap_or(false) && object.item("ScreenInsets") == "CoreUISafeInsets";
@@ -169,10 +174,16 @@ impl Layout {
         for child in holder.children().filter(|_| depth < MAX_DEPTH) {
             if child.is_a("Folder") {
                 self.place_children(child, parent, depth + 1);
+            } else if child.is_a("StyleLink") && child.tree.target(child.id, "StyleSheet").is_some() {
+                self.styled.push(holder.id);
             } else if child.is_a("GuiObject") && !self.objects.contains_key(&child.id) {
                 self.place(child, at(free_slot(child, room, depth + 1).1), parent, depth + 1);
             }
         }
+    }
+
+    pub fn is_styled(&self, tree: &Tree, id: Id) -> bool {
+        tree.lineage(id).any(|outer| self.styled.contains(&outer))
     }
 
     pub fn text_of(&self, tree: &Tree, id: Id) -> Option<Block> {

@@ -91,6 +91,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn paint(&mut self, tree: &Tree, layout: &Layout, shown: &[Shown]) {
+        layout.styled.iter().for_each(|_| self.stand_ins.add("GUIs drawn without their style sheets"));
         let to_gui = self.to_sheet.inverse();
         let size = Vec2::new(self.sheet.width() as f32, self.sheet.height() as f32);
         let sheet = Rect { min: to_gui.translation, size: to_gui.transform_vector2(size) };

@@ -19,7 +19,6 @@ const MAX_LAMPS: usize = 48;
 const FAR_STUDS: f32 = 1e6;
 /// Neighbours that differ by more than this in a channel are on an edge.
 const EDGE: u8 = 14;
-const AROUND: [[f32; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], [0.125, 0.625]];
 const BAND_ROWS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -55,7 +54,7 @@ pub struct Tracer<'a> {
 }
 
 /// Fills the rows of an image on all cores. `each` is given a pixel's position.
-fn fill(pixels: &mut [Pixel], width: usize, each: impl Fn(usize, usize, &mut Pixel) + Sync) {
+fn fill<T: Send>(pixels: &mut [T], width: usize, each: impl Fn(usize, usize, &mut T) + Sync) {
     let bands = Mutex::new(pixels.chunks_mut(width * BAND_ROWS).enumerate());
     let work = || {
         while let Some((band, pixels)) = bands.lock().ok().and_then(|mut bands| bands.next()) {
@@ -219,20 +218,41 @@ impl<'a> Tracer<'a> {
             let (colour, owner) = self.sample(Vec2::new(x as f32, y as f32) + 0.5);
             *pixel = Pixel { colour: bytes(colour), owner };
         });
-        let mut smooth = rough.clone();
-        fill(&mut smooth, width, |x, y, pixel| {
-            let at = y * width + x;
-            let differs =
-                |other: &Pixel| (0..3).any(|channel| other.colour[channel].abs_diff(pixel.colour[channel]) > EDGE);
-            if [at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width]
-                .iter()
-                .any(|it| rough.get(*it).is_some_and(differs))
-            {
-                let more: Vec3A =
-                    AROUND.iter().map(|it| self.sample(Vec2::new(x as f32, y as f32) + Vec2::from(*it)).0).sum();
-                pixel.colour = bytes((more + Vec3A::from(pixel.colour.map(f32::from)) / 255.0) / 5.0);
+        self.smooth(&mut rough);
+        rough
+    }
+
+    /// A pixel on an edge gets a ray on each of its four sides, which it shares with its neighbour there.
+    fn smooth(&self, pixels: &mut [Pixel]) {
+        let width = self.camera.size.x as usize;
+        let (mut on_edge, rough) = (vec![false; pixels.len()], &*pixels);
+        fill(&mut on_edge, width, |x, y, is_on_edge| {
+            let (at, own) = (y * width + x, rough[y * width + x].colour);
+            let differs = |other: &Pixel| (0..3).any(|channel| other.colour[channel].abs_diff(own[channel]) > EDGE);
+            let around = [at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
+            *is_on_edge = around.iter().any(|it| rough.get(*it).is_some_and(differs));
+        });
+        let is_on_edge =
+            |x: usize, y: usize| x < width && on_edge.get(y.saturating_mul(width).saturating_add(x)) == Some(&true);
+        // The top and the left side of each pixel, with a row and a column more for the last ones.
+        let mut sides = vec![[[0; 3]; 2]; (width + 1) * (pixels.len() / width + 1)];
+        fill(&mut sides, width + 1, |x, y, [top, left]| {
+            // They alternate, so that the four of a pixel lie at four heights and four widths.
+            let (corner, along) = (Vec2::new(x as f32, y as f32), if (x + y) % 2 == 0 { 0.3 } else { 0.7 });
+            if is_on_edge(x, y) || is_on_edge(x, y.wrapping_sub(1)) {
+                *top = bytes(self.sample(corner + Vec2::X * along).0);
+            }
+            if is_on_edge(x, y) || is_on_edge(x.wrapping_sub(1), y) {
+                *left = bytes(self.sample(corner + Vec2::Y * (1.0 - along)).0);
             }
         });
-        smooth
+        fill(pixels, width, |x, y, pixel| {
+            if on_edge[y * width + x] {
+                let at = y * (width + 1) + x;
+                let all = [pixel.colour, sides[at][0], sides[at][1], sides[at + 1][1], sides[at + width + 1][0]];
+                pixel.colour =
+                    [0, 1, 2].map(|channel| ((all.iter().map(|it| u16::from(it[channel])).sum::<u16>() + 2) / 5) as u8);
+            }
+        });
     }
 }

@@ -35,16 +35,6 @@ reads("BasePart.AssemblyCenterOfMass", function(self: BasePart)
 	return (select(3, Native.respond(root, Vector3.zero, root.Anchored)))
 end)
 
-local function fieldOfViewAlong(camera: Camera, pixels: number): number
-	return math.deg(2 * math.atan(math.tan(math.rad(camera.FieldOfView) / 2) * pixels / camera.ViewportSize.Y))
-end
-reads("Camera.DiagonalFieldOfView", function(self: Camera)
-	return fieldOfViewAlong(self, self.ViewportSize.Magnitude)
-end)
-reads("Camera.MaxAxisFieldOfView", function(self: Camera)
-	return fieldOfViewAlong(self, math.max(self.ViewportSize.X, self.ViewportSize.Y))
-end)
-
 for _, class in { "TextButton", "TextLabel" } do
 	reads(`{class}.LocalizedText`, function(self: TextLabel)
 		return self.Text

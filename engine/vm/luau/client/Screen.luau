@@ -10,6 +10,20 @@ Members.property("Camera.ViewportSize", {
 		return if Native.role == "Server" then Vector2.one else Native.screen()
 	end,
 })
+local function fieldOfViewAlong(camera: Camera, pixels: number): number
+	return math.deg(2 * math.atan(math.tan(math.rad(camera.FieldOfView) / 2) * pixels / camera.ViewportSize.Y))
+end
+Members.property("Camera.DiagonalFieldOfView", {
+	get = function(self: Camera)
+		return fieldOfViewAlong(self, self.ViewportSize.Magnitude)
+	end,
+})
+Members.property("Camera.MaxAxisFieldOfView", {
+	get = function(self: Camera)
+		return fieldOfViewAlong(self, math.max(self.ViewportSize.X, self.ViewportSize.Y))
+	end,
+})
+
 method("GuiService:GetGuiInset() -> Tuple", function(): ...any
 	return select(2, Native.screen())
 end)

@@ -2,6 +2,7 @@
 -- `print`, `warn`, LogService and ScriptContext.
 local Members = require("../Members")
 local Native = require("../Native")
+local Sandbox = require("../Sandbox")
 
 type Entry = { message: string, messageType: Enum.MessageType, timestamp: number }
 
@@ -50,7 +51,7 @@ function Log.reportError(thread: thread, thrown: any)
 	Log.write("MessageInfo", "Stack Begin")
 	local trace, failed = "", nil :: Instance?
 	for level = 0, MAX_FRAMES do
-		local source, line, name, body = debug.info(thread, level, "slnf")
+		local source, line, name, body = Sandbox.frame(thread, level, "slnf")
 		if source and Log.isScriptSource(source) then
 			local suffix = if name ~= "" then ` - function {name}` else ""
 			Log.write("MessageInfo", `Script '{source}', Line {line}{suffix}`)

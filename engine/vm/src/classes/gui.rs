@@ -6,11 +6,11 @@ use std::{
 };
 
 use glam::Vec2;
-use mlua::{Function, Table, Value};
+use mlua::{Function, LuaString, Table, Value};
 use rbx_dom_weak::{AHashMap, types::Font};
 use studlink_dom::{Change, Edit, Id, Tree, fonts, reflection::EnumItem};
 use studlink_render::layout::{self, Layout};
-use studlink_render::{Screen, text::Text};
+use studlink_render::{Rect, Screen, text::Text};
 
 use super::parts::Given;
 use crate::datatypes::{Datatype, ToLuau};
@@ -36,8 +36,8 @@ const TEXT_PROPERTIES: &[&str] = &["ContentText", "TextBounds", "TextFits"];
 pub struct Guis {
     window: Cell<Screen>,
     device: Cell<Option<Screen>>,
-    /// By the top of each.
-    layouts: RefCell<AHashMap<Id, Rc<Layout>>>,
+    /// By the top of each, with the area that it had, which what lies outside the GUI can change.
+    layouts: RefCell<AHashMap<Id, (Rect, Rc<Layout>)>>,
     /// The properties that scripts listen to, each with the value that they last heard of.
     followed: RefCell<Vec<(Id, &'static str, Value)>>,
     has_news: Cell<bool>,
@@ -73,7 +73,7 @@ impl Guis {
             Change::Parent { id, parent, .. } => (id, parent),
             _ => (edit.inverse.id(), None),
         };
-        if ["GuiBase2d", "UIBase", "Folder"].iter().any(|class| tree.is_a(id, class)) {
+        if ["GuiBase2d", "UIBase", "Folder", "StyleLink"].iter().any(|class| tree.is_a(id, class)) {
             let tops = [Some(id), left].into_iter().flatten().filter_map(|id| layout::top_of(tree, id));
             tops.chain([id]).for_each(|top| self.has_news.update(|has| layouts.remove(&top).is_some() || has));
         }
@@ -94,9 +94,12 @@ impl DataModel {
     }
 
     fn layout_from(&self, top: Id) -> Rc<Layout> {
-        let tree = self.tree.borrow();
-        let lay_out = || Rc::new(Layout::of(&tree, top, layout::area_of(&tree, top, &self.screen(), PIXELS_PER_STUD)));
-        self.guis.layouts.borrow_mut().entry(top).or_insert_with(lay_out).clone()
+        let (tree, mut layouts) = (self.tree.borrow(), self.guis.layouts.borrow_mut());
+        let area = layout::area_of(&tree, top, &self.screen(), PIXELS_PER_STUD);
+        if layouts.get(&top).is_none_or(|(last, _)| *last != area) {
+            layouts.insert(top, (area, Rc::new(Layout::of(&tree, top, area))));
+        }
+        layouts[&top].1.clone()
     }
 
     fn laid_out(&self, id: Id, name: &str) -> mlua::Result<Value> {
@@ -104,8 +107,12 @@ impl DataModel {
         let (layout, tree) = (top.map(|top| self.layout_from(top)).unwrap_or_default(), self.tree.borrow());
         let placed = layout.objects.get(&id).copied().unwrap_or_default();
         let arranged = layout.arrangements.get(&id).copied().unwrap_or_default();
-        let origin =
-            if top.is_some_and(|top| tree.is_a(top, "ScreenGui")) { self.screen().origin() } else { Vec2::ZERO };
+        let is_in_game = tree.top_of(id) == Tree::ROOT;
+        let is_on_screen = is_in_game && top.is_some_and(|top| tree.is_a(top, "ScreenGui"));
+        let origin = if is_on_screen { self.screen().origin() } else { Vec2::ZERO };
+        if layout.is_styled(&tree, id) {
+            gaps::note(&self.lua, "Style sheets, without which GUIs are laid out");
+        }
         let text = || layout.text_of(&tree, id);
         let vector = match name {
             "AbsoluteRotation" => return placed.degrees.to_luau(&self.lua),
@@ -116,7 +123,7 @@ impl DataModel {
             "TextFits" => {
                 return Ok(Value::Boolean(text().is_none_or(|it| it.needed.cmple(placed.inner.size + 0.01).all())));
             }
-            "TextBounds" => text().map(|text| text.bounds()).unwrap_or_default(),
+            "TextBounds" => text().filter(|_| is_in_game).map(|text| text.bounds()).unwrap_or_default(),
             "AbsolutePosition" if placed.degrees == 0.0 => placed.rect.min - origin,
             "AbsolutePosition" => placed.turn.transform_point2(placed.rect.centre()) - placed.rect.size / 2.0 - origin,
             "AbsoluteSize" => placed.rect.size,
@@ -173,21 +180,27 @@ impl DataModel {
     }
 }
 
+/// Where no sheet applies, it is the property itself.
+fn get_styled(model: &DataModel, id: Id, (name, selector): (LuaString, Value)) -> mlua::Result<Value> {
+    let top = layout::top_of(&model.tree.borrow(), id);
+    match !selector.is_nil() || top.is_some_and(|top| model.layout_from(top).is_styled(&model.tree.borrow(), id)) {
+        true => gaps::not_simulated(&model.lua, "A style sheet"),
+        false => model.index(id, &name.as_bytes()),
+    }
+}
+
 fn install_text(model: &DataModel) -> mlua::Result<()> {
     model.method(
         "TextService:GetTextSize(string: string, fontSize: int, font: Font!, frameSize: Vector2) -> Vector2",
-        |model, _, (text, size, font, Given(room)): (mlua::LuaString, f32, Value, _)| {
+        |model, _, (text, size, font, Given(room)): (LuaString, f32, Value, _)| {
             let font =
                 crate::datatypes::item_in("Font", &font).or(EnumItem::named("Font", "Legacy")).and_then(fonts::of_item);
             model.measure_text(&Text::new(&text.to_string_lossy(), font.unwrap_or_default(), size, false), room)
         },
     )?;
-    model.native(
-        "textBounds",
-        |model, (text, Given::<Font>(font), size, is_rich, width): (mlua::LuaString, _, _, _, f32)| {
-            model.measure_text(&Text::new(&text.to_string_lossy(), font, size, is_rich), Vec2::splat(width))
-        },
-    )
+    model.native("textBounds", |model, (text, Given::<Font>(font), size, is_rich, width): (LuaString, _, _, _, f32)| {
+        model.measure_text(&Text::new(&text.to_string_lossy(), font, size, is_rich), Vec2::splat(width))
+    })
 }
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
@@ -211,5 +224,6 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
             model.wrap_all(found)
         },
     )?;
+    model.method("Instance:GetStyled(name: string, selector: string?) -> Variant", get_styled)?;
     install_text(model)
 }

@@ -184,11 +184,12 @@ impl DataModel {
         Ok(Value::Function(known[&subject].clone()))
     }
 
-    /// Older games rely on the engine taking `parent` for `Parent`.
+    /// Older games rely on the engine taking `parent` for `Parent`, and `kick` for `Kick`.
     fn capitalised(&self, class: &Class, key: &[u8]) -> Option<Vec<u8>> {
         let (first, rest) =
             key.split_first().filter(|(first, _)| first.is_ascii_lowercase() && self.role != Role::Edit)?;
-        Some([&[first.to_ascii_uppercase()], rest].concat()).filter(|name| class.properties.contains_key(&name[..]))
+        let name = [&[first.to_ascii_uppercase()], rest].concat();
+        (class.properties.contains_key(&name[..]) || class.real_member(&name).is_some()).then_some(name)
     }
 
     pub(crate) fn assign(&self, id: Id, key: &[u8], value: Value) -> mlua::Result<()> {

@@ -41,6 +41,13 @@ equal(select(2, pcall(coroutine.wrap(misread))), message)
 equal(select(2, pcall(error, { code = 1 })).code, 1)
 equal(string.find(select(2, xpcall(misread, debug.traceback)), "host", 1, true), nil)
 
+-- A handler finds what failed right above it, and then the function that it failed in.
+local _, above = xpcall(misread, function()
+	return { source = debug.info(2, "s"), caller = debug.info(coroutine.running(), 3, "f") }
+end)
+equal(above.source, "[C]")
+equal(above.caller, misread)
+
 task.wait()
 local lines, reported = {}, nil
 game:GetService("LogService").MessageOut:Connect(function(line)

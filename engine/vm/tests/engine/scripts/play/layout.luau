@@ -148,3 +148,15 @@ for size, width in { [8] = 72, [10] = 88, [12] = 106, [14] = 120, [16] = 138 } d
 	local label = make("TextLabel", screen, { Text = "Quick brown fox 123", TextSize = size, Font = "Gotham" })
 	play.within(label.TextBounds.X, width, 2 + width * 0.04)
 end
+
+-- As the snapshots in Roblox's Jest have them.
+local holder = Instance.new("Folder")
+local loose = make("ScreenGui", holder)
+local label = make("TextLabel", loose, { Position = scale(0.5, 0), Text = "Label" })
+play.same(`{loose.AbsoluteSize} {label.AbsolutePosition} {label.TextBounds}`, "800, 600 400, 0 0, 0")
+holder.Parent = game.StarterGui
+play.same(loose.AbsoluteSize, screen.AbsoluteSize)
+assert(label.TextBounds.X > 0, "text is measured once it is in the game")
+play.same(label:GetStyled("Text"), "Label")
+make("StyleLink", loose, { StyleSheet = make("StyleSheet", holder) })
+play.same(select(2, pcall(label.GetStyled, label, "Text")), "A style sheet is not simulated, so it needs Roblox Studio")
