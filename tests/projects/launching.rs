@@ -14,7 +14,7 @@ fn a_saved_file_is_handed_to_studio_once_the_user_approves() {
     write(&program, format!("#!/bin/sh\nprintf '%s|' \"$@\" > {}", arguments.display()));
     std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
     let app = sandbox.env("STUDLINK_STUDIO", program).serve(&[]);
-    let (launch, file) = (json!({ "op": "launch" }), app.files().join("Place1.rbxl"));
+    let (launch, file) = (json!({ "op": "launch" }), app.files().join("Castle.rbxl"));
     app.call("place", json!({ "op": "new", "file": file }));
     app.call("create", json!({ "instances": [{ "parent": "Workspace", "className": "Part" }] }));
     app.fail("place", launch.clone(), "UNSAVED_CHANGES");
@@ -29,8 +29,12 @@ fn a_saved_file_is_handed_to_studio_once_the_user_approves() {
     assert_eq!(given, format!("--task|EditFile|--localPlaceFile|{}|", file.display()));
     wait_for("the file to close", || app.status().places.is_empty().then_some(()));
     app.fail("place", json!({ "op": "open", "file": file }), "FILE_LOCKED");
-    let _studio = app.studio();
-    assert_eq!(call.join().unwrap().unwrap().output["studioId"], app.status().places[0].info.studio_id);
+    let add_part = "Instance.new('Part', workspace)";
+    let _another_place = app.studio();
+    let _published_copy = app.studio_after(&format!("{add_part} host.set(game, 'PlaceId', 1818)"));
+    let _saved_copy = app.studio_after(&format!("{add_part} game.Name = 'Castle 2.rbxl'"));
+    let launched = app.studio_after(&format!("{add_part} Instance.new('Folder', game.ServerStorage)"));
+    assert_eq!(call.join().unwrap().unwrap().output["studioId"], launched.id);
 }
 
 #[test]

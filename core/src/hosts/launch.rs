@@ -1,12 +1,16 @@
 //! Hands an open file over to Roblox Studio.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use studlink_formats::Encoding;
+
 use super::Hosts;
-use crate::bridge::{Context, Session};
+use crate::bridge::{Context, Session, SessionInfo};
+use crate::protocol::{self, ops::ReadSizes};
 use crate::setup::storage;
 use crate::setup::system::{Os, System, join, subfolders};
 use crate::sync::lock;
@@ -14,6 +18,29 @@ use crate::{Error, Result};
 
 /// Studio may first update itself, or ask the user to sign in.
 const START_TIME: Duration = Duration::from_secs(120);
+/// Studio fills some of the other services by itself as it opens a place.
+const FILLED_BY_CREATORS: [&str; 5] =
+    ["Workspace", "ReplicatedStorage", "ServerScriptService", "ServerStorage", "StarterGui"];
+/// Fewer than a plugin lists, which leaves room for what other plugins add on opening.
+const LANDMARKS_PER_SERVICE: usize = 20;
+
+/// A service, the name of some of its children, and how many have that name.
+type Landmark = (String, String, usize);
+
+/// The largest things at the top of a place. A plugin is told no path, and the place may be called "Place1".
+async fn landmarks(session: &Session, most: usize) -> Result<HashSet<Landmark>> {
+    let sizes = session.request(&ReadSizes { root: protocol::Path::root() }).await?;
+    let services = sizes.branches.iter().filter(|service| FILLED_BY_CREATORS.contains(&service.path.as_str()));
+    let groups = services.flat_map(|service| service.groups.iter().take(most).map(move |group| (service, group)));
+    Ok(groups.map(|(service, group)| (service.path.clone(), group.name.clone(), group.count)).collect())
+}
+
+/// Whether Studio has a local file open there, and does not call it by another file's name.
+fn may_hold(info: &SessionInfo, file: &Path) -> bool {
+    let name = Path::new(&info.place_name);
+    let is_other_file = Encoding::of_path(name).is_some() && name.file_name() != file.file_name();
+    info.context == Context::Edit && info.place_id == 0 && !is_other_file
+}
 
 fn find_studio(system: &System) -> Option<PathBuf> {
     let versions = subfolders(&join(&system.local_app_data(), "Roblox/Versions"));
@@ -30,7 +57,7 @@ impl Hosts {
     /// The caller holds the file's write turn. `None` if Studio has started and its plugin has not connected yet.
     pub async fn launch(self: &Arc<Self>, file: &Path) -> Result<Option<Arc<Session>>> {
         let host = self.host(file)?;
-        if studlink_formats::Encoding::of_path(file).is_none() {
+        if Encoding::of_path(file).is_none() {
             return Err(Error::client(
                 "BAD_FILE",
                 format!("Studio opens place files, and {} is none.", file.display()),
@@ -47,7 +74,8 @@ impl Hosts {
             Error::platform("NO_STUDIO", "Roblox Studio was not found.")
                 .hint("Install it, or name its program in STUDLINK_STUDIO.")
         })?;
-        let known = Vec::from_iter(self.bridge.sessions().iter().map(|session| session.id().to_owned()));
+        let wanted = landmarks(&*self.session(file)?, LANDMARKS_PER_SERVICE).await?;
+        let known = self.bridge.sessions().iter().map(|session| session.id().to_owned()).collect();
         let mut command = tokio::process::Command::new(&studio);
         command.args(["--task", "EditFile", "--localPlaceFile"]).arg(file);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -60,26 +88,29 @@ impl Hosts {
         let (hosts, file) = (self.clone(), file.to_owned());
         lock(&self.handing_over).insert(file.clone());
         let hand_over = async move {
-            let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let is_it = |session: &Arc<Session>| {
-                let info = session.info();
-                info.context == Context::Edit
-                    && !known.contains(&info.studio_id)
-                    && (info.place_id != 0 || info.place_name.starts_with(&stem))
-            };
             let connected = async {
                 hosts.close(&file, false).await?;
-                Ok(tokio::time::timeout(
-                    START_TIME,
-                    hosts.changes.until(|| hosts.bridge.sessions().into_iter().find(is_it)),
-                )
-                .await
-                .ok())
+                Ok(tokio::time::timeout(START_TIME, hosts.arrival(&file, &wanted, known)).await.ok())
             };
             let connected = connected.await;
             lock(&hosts.handing_over).remove(&file);
             connected
         };
         tokio::spawn(hand_over).await.map_err(Error::internal)?
+    }
+
+    /// The user may open other places meanwhile, so each new one is asked what it holds.
+    async fn arrival(&self, file: &Path, wanted: &HashSet<Landmark>, mut known: HashSet<String>) -> Arc<Session> {
+        loop {
+            let is_new = |session: &Arc<Session>| {
+                let info = session.info();
+                info.connected && !info.paused && !known.contains(&info.studio_id) && may_hold(&info, file)
+            };
+            let session = self.changes.until(|| self.bridge.sessions().into_iter().find(is_new)).await;
+            if landmarks(&session, usize::MAX).await.is_ok_and(|found| found.is_superset(wanted)) {
+                return session;
+            }
+            known.insert(session.id().to_owned());
+        }
     }
 }
