@@ -1,13 +1,15 @@
 //! The convex hulls that a mesh or a union carries for collisions. What is drawn is not in the file.
 
-use std::borrow::Cow;
+use std::cell::RefCell;
 use std::io::Cursor;
+use std::sync::{Arc, Weak};
 
 use glam::Vec3;
 use parry3d_f64::math::Pose;
-use parry3d_f64::shape::SharedShape;
+use parry3d_f64::shape::{Shape, SharedShape};
 use parry3d_f64::transformation::try_convex_hull;
-use rbx_dom_weak::types::Variant;
+use rbx_dom_weak::AHashMap;
+use rbx_dom_weak::types::{SharedString, Variant};
 use rbx_mesh::union_physics::{self, Mesh, UnionPhysics};
 use studlink_dom::{Id, Tree};
 use studlink_formats::values;
@@ -28,9 +30,22 @@ pub enum Carried {
     Nothing,
 }
 
-pub fn hull_data(tree: &Tree, part: Id) -> Option<Cow<'_, [u8]>> {
+/// A mesh's data and its scale.
+type Recipe = (SharedString, [u32; 3]);
+
+thread_local! {
+    /// Games hold thousands of copies of a mesh, and each DataModel of a playtest has them all again.
+    static BUILT: RefCell<AHashMap<Recipe, Weak<dyn Shape>>> = RefCell::default();
+}
+
+pub fn hull_data(tree: &Tree, part: Id) -> Option<SharedString> {
+    let shared = |value: &Variant| match value {
+        Variant::SharedString(shared) => Some(shared.clone()),
+        Variant::NetAssetRef(shared) => Some(shared.clone().into()),
+        _ => values::bytes(value).filter(|bytes| !bytes.is_empty()).map(|bytes| SharedString::new(bytes.into())),
+    };
     let stored = PROPERTIES.iter().filter_map(|name| tree[part].values.get((*name).into()));
-    stored.filter_map(|value: &Variant| values::bytes(value)).find(|bytes| !bytes.is_empty())
+    stored.filter_map(shared).find(|shared| !shared.data().is_empty())
 }
 
 /// What its hulls' corners are multiplied by.
@@ -69,8 +84,27 @@ pub fn hull_triangles(data: &[u8]) -> Vec<[Vec3; 3]> {
 
 pub fn of(tree: &Tree, part: Id) -> Carried {
     let Some(data) = hull_data(tree, part) else { return Carried::Nothing };
-    let Some(hulls) = corners_in(&data) else { return Carried::Block };
     let scale = hull_scale(tree, part);
+    let recipe = (data, scale.to_array().map(f32::to_bits));
+    BUILT.with_borrow_mut(|built| {
+        if let Some(shape) = built.get(&recipe).and_then(Weak::upgrade) {
+            return Carried::Hulls(SharedShape(shape));
+        }
+        let carried = build(recipe.0.data(), scale);
+        if let Carried::Hulls(shape) = &carried {
+            if built.len() == built.capacity() {
+                built.retain(|_, shape| shape.strong_count() > 0);
+                let kept = built.len();
+                built.reserve(kept);
+            }
+            built.insert(recipe, Arc::downgrade(&shape.0));
+        }
+        carried
+    })
+}
+
+fn build(data: &[u8], scale: Vec3) -> Carried {
+    let Some(hulls) = corners_in(data) else { return Carried::Block };
     let shape = |corners: Vec<[f32; 3]>| {
         let corners = Vec::from_iter(corners.into_iter().map(|corner| wide(Vec3::from(corner) * scale)));
         let is_finite = corners.iter().all(|corner| corner.is_finite());

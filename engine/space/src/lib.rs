@@ -24,4 +24,4 @@ pub use overlaps::Fit;
 pub use paths::{Agent, Waypoint};
 pub use physics::{Outcome, Physics, Touch, ownership, response};
 pub use solid::Solid;
-pub use terrain::{Quad, Skins};
+pub use terrain::{Net, Skins};

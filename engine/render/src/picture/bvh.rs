@@ -89,6 +89,7 @@ impl Bvh {
         let (mut bvh, mut leaves) = (Self::default(), Vec::from_iter(bounds.zip(0..)));
         if !leaves.is_empty() {
             bvh.add(&mut leaves, 0);
+            bvh.0.shrink_to_fit();
         }
         bvh
     }

@@ -1,10 +1,9 @@
 //! All that is drawn of a world, whatever the camera. It holds nothing of the tree, so that threads can share it.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
-use rbx_dom_weak::AHashMap;
+use rbx_dom_weak::{AHashMap, types::SharedString};
 use studlink_dom::{Frame, Id, Tree};
 
 use super::bvh::{Bounds, Bvh};
@@ -57,15 +56,15 @@ pub fn frame_of(tree: &Tree, id: Id) -> Option<Frame> {
     }
 }
 
-struct Builder<'a> {
+struct Builder {
     /// By the bytes that they are read from, which many parts share.
-    meshes: AHashMap<Cow<'a, [u8]>, Option<Arc<Mesh>>>,
+    meshes: AHashMap<SharedString, Option<Arc<Mesh>>>,
     stand_ins: StandIns,
 }
 
-impl<'a> Builder<'a> {
+impl Builder {
     /// The shape, and how it lies in the part.
-    fn shape(&mut self, part: Object<'a>) -> (Shape, Affine3A) {
+    fn shape(&mut self, part: Object) -> (Shape, Affine3A) {
         let (Object { tree, id }, half) = (part, part.tree.size(part.id) / 2.0);
         if let Some(mesh) = part.child("DataModelMesh") {
             let (kind, [scale, offset]) = (
@@ -92,10 +91,11 @@ impl<'a> Builder<'a> {
             return (shape, Affine3A::from_scale_rotation_translation(half, turn, offset));
         }
         if tree.is_a(id, "TriangleMeshPart") {
-            let read = |data: Cow<'a, [u8]>| {
-                let triangles = |data: &Cow<[u8]>| {
-                    let triangles =
-                        Vec::from_iter(studlink_space::hull_triangles(data).into_iter().map(|it| it.map(Vec3A::from)));
+            let read = |data: SharedString| {
+                let triangles = |data: &SharedString| {
+                    let triangles = Vec::from_iter(
+                        studlink_space::hull_triangles(data.data()).into_iter().map(|it| it.map(Vec3A::from)),
+                    );
                     (!triangles.is_empty()).then(|| Arc::new(Mesh::new(triangles)))
                 };
                 self.meshes.entry(data).or_insert_with_key(triangles).clone()
@@ -115,7 +115,7 @@ impl<'a> Builder<'a> {
         (Shape::named(name), Affine3A::from_scale(half))
     }
 
-    fn body(&mut self, part: Object<'a>) -> Option<Body> {
+    fn body(&mut self, part: Object) -> Option<Body> {
         let Object { tree, id } = part;
         let opacity = part.opacity("Transparency") * part.opacity("LocalTransparencyModifier");
         let (shape, within) = (opacity > 0.02).then(|| self.shape(part))?;

@@ -20,14 +20,24 @@ pub struct Meeting {
     pub distance: f32,
     /// Of any length.
     pub normal: Vec3A,
-    /// Of a mesh: which triangle, and the shares of its second and third corners.
-    pub triangle: (usize, Vec2),
 }
 
 pub struct Mesh {
     /// A corner, and the two edges from it.
     triangles: Vec<[Vec3A; 3]>,
     bvh: Bvh,
+}
+
+/// It is given as a corner and the two edges from it. Also gives how far along each edge it is met.
+#[inline]
+pub fn meet_triangle([corner, first, second]: [Vec3A; 3], ray: &Ray, reach: f32) -> Option<(Meeting, Vec2)> {
+    let (offset, across) = (ray.origin - corner, ray.direction.cross(second));
+    let (scale, up) = (first.dot(across).recip(), offset.cross(first));
+    let (shares, distance) = (Vec2::new(offset.dot(across), ray.direction.dot(up)) * scale, second.dot(up) * scale);
+    // A little over its edges, so that no ray slips between two.
+    let is_within = shares.cmpge(Vec2::splat(-1e-4)).all() && shares.element_sum() <= 1.0001;
+    (is_within && distance > 0.0 && distance < reach)
+        .then(|| (Meeting { distance, normal: first.cross(second) * scale.signum() }, shares))
 }
 
 impl Mesh {
@@ -44,22 +54,8 @@ impl Mesh {
     pub fn meet(&self, ray: &Ray, reach: f32) -> Option<Meeting> {
         let mut nearest = None;
         self.bvh.walk(ray, reach, |index, reach| {
-            let [corner, first, second] = self.triangles[index];
-            let (offset, across) = (ray.origin - corner, ray.direction.cross(second));
-            let (scale, up) = (first.dot(across).recip(), offset.cross(first));
-            let (shares, distance) =
-                (Vec2::new(offset.dot(across), ray.direction.dot(up)) * scale, second.dot(up) * scale);
-            // A little over its edges, so that no ray slips between two.
-            if shares.cmpge(Vec2::splat(-1e-4)).all()
-                && shares.element_sum() <= 1.0001
-                && distance > 0.0
-                && distance < reach
-            {
-                nearest =
-                    Some(Meeting { distance, normal: first.cross(second) * scale.signum(), triangle: (index, shares) });
-                return distance;
-            }
-            reach
+            let Some((meeting, _)) = meet_triangle(self.triangles[index], ray, reach) else { return reach };
+            nearest.insert(meeting).distance
         });
         nearest
     }
@@ -134,10 +130,6 @@ impl Shape {
                 (if entry.is_nan() { entry } else { entry.max(ends.x) }, exit.min(exits.x), normal)
             }
         };
-        (entry > 0.0 && entry <= exit && entry < reach).then_some(Meeting {
-            distance: entry,
-            normal,
-            triangle: (0, Vec2::ZERO),
-        })
+        (entry > 0.0 && entry <= exit && entry < reach).then_some(Meeting { distance: entry, normal })
     }
 }

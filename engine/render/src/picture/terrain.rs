@@ -2,21 +2,74 @@
 
 use std::sync::OnceLock;
 
-use glam::{IVec3, Vec3A};
-use rbx_dom_weak::AHashMap;
+use glam::{DVec3, IVec3, Vec3, Vec3A};
 use rbx_dom_weak::types::{MaterialColors, Variant};
 use studlink_dom::{Id, Tree};
-use studlink_space::{Quad, Skins};
+use studlink_space::{Net, Skins};
 
 use super::bvh::{Bounds, Bvh, Ray};
 use super::light::linear;
-use super::shapes::Mesh;
+use super::shapes::meet_triangle;
 use crate::values::Object;
 
+/// A large map has millions of these. Neighbouring faces share the mean of their normals and colours.
+#[derive(Clone, Copy, Default)]
+struct Corner {
+    at: Vec3,
+    normal: Vec3,
+    colour: Vec3,
+}
+
 struct Skin {
-    mesh: Mesh,
-    /// The normal and the colour at each corner of each triangle.
-    corners: Vec<[[Vec3A; 2]; 3]>,
+    corners: Vec<Corner>,
+    quads: Box<[[u32; 4]]>,
+    bvh: Bvh,
+}
+
+impl Skin {
+    fn new(net: Net, colours: &[Vec3A]) -> Self {
+        let corner = |at: [f64; 3]| Corner { at: DVec3::from(at).as_vec3(), ..Corner::default() };
+        let mut corners = Vec::from_iter(net.corners.iter().map(|at| corner(at.to_array())));
+        let mut counts = vec![0.0; corners.len()];
+        for (quad, material) in net.quads.iter().zip(net.materials) {
+            let [a, b, c, d] = quad.map(|at| corners[at as usize].at);
+            let colour = colours.get(usize::from(material)).map_or(Vec3::splat(0.3), |it| Vec3::from(*it));
+            let normal = (c - a).cross(d - b).normalize_or_zero();
+            for at in quad.map(|at| at as usize) {
+                counts[at] += 1.0;
+                let corner = &mut corners[at];
+                corner.normal = corner.normal.lerp(normal, 1.0 / counts[at]);
+                corner.colour = corner.colour.lerp(colour, 1.0 / counts[at]);
+            }
+        }
+        let bounds = |quad: &[u32; 4]| Bounds::around(quad.map(|at| corners[at as usize].at.into()));
+        Self { bvh: Bvh::new(net.quads.iter().map(bounds)), corners, quads: net.quads.into() }
+    }
+
+    fn meet(&self, ray: &Ray, reach: f32, is_water: bool) -> Option<Ground> {
+        let mut nearest = None;
+        self.bvh.walk(ray, reach, |index, mut reach| {
+            for triangle in Net::triangles(self.quads[index]) {
+                let [a, b, c] = triangle.map(|at| &self.corners[at as usize]);
+                if let Some((meeting, shares)) =
+                    meet_triangle([a.at, b.at - a.at, c.at - a.at].map(Vec3A::from), ray, reach)
+                {
+                    reach = meeting.distance;
+                    nearest = Some((reach, [a, b, c], shares));
+                }
+            }
+            reach
+        });
+        let (distance, [a, b, c], shares) = nearest?;
+        let mix =
+            |of: fn(&Corner) -> Vec3| Vec3A::from(of(a) + (of(b) - of(a)) * shares.x + (of(c) - of(a)) * shares.y);
+        Some(Ground {
+            distance,
+            normal: mix(|it| it.normal).normalize_or(Vec3A::Y),
+            colour: mix(|it| it.colour),
+            is_water,
+        })
+    }
 }
 
 pub struct Terrain {
@@ -67,41 +120,15 @@ impl Terrain {
         self.skins.chunks.iter().map(bounds_of)
     }
 
-    /// Neighbouring faces share the mean of their normals and colours.
-    fn skin(&self, quads: &[&Quad]) -> Skin {
-        let (mut shared, key) =
-            (AHashMap::<_, ([Vec3A; 2], f32)>::default(), |at: glam::Vec3| at.to_array().map(f32::to_bits));
-        for Quad { corners, material } in quads {
-            let normal = Vec3A::from((corners[2] - corners[0]).cross(corners[3] - corners[1])).normalize_or_zero();
-            for corner in corners {
-                let ([normals, colours], count) = shared.entry(key(*corner)).or_default();
-                *normals += normal;
-                *colours += self.colours.get(usize::from(*material)).copied().unwrap_or(Vec3A::splat(0.3));
-                *count += 1.0;
-            }
-        }
-        let triangles = || quads.iter().flat_map(|quad| [[0, 1, 2], [0, 2, 3]].map(|it| it.map(|at| quad.corners[at])));
-        let mean = |corner| shared[&key(corner)].0.map(|sum| sum / shared[&key(corner)].1);
-        Skin {
-            mesh: Mesh::new(triangles().map(|it| it.map(Vec3A::from)).collect()),
-            corners: triangles().map(|it| it.map(mean)).collect(),
-        }
-    }
-
     pub fn meet(&self, ray: &Ray, reach: f32, with_water: bool) -> Option<Ground> {
         let mut nearest = None;
         self.bvh.walk(ray, reach, |index, mut reach| {
-            let skins = self.chunks[index].get_or_init(|| {
-                let quads = self.skins.quads(self.skins.chunks[index]);
-                let (water, land): (Vec<_>, Vec<_>) = quads.iter().partition(|quad| quad.is_water());
-                [self.skin(&land), self.skin(&water)]
-            });
+            let skins = self.chunks[index]
+                .get_or_init(|| self.skins.nets(self.skins.chunks[index]).map(|net| Skin::new(net, &self.colours)));
             for (skin, is_water) in skins.iter().zip([false, true]).take(1 + usize::from(with_water)) {
-                let Some(meeting) = skin.mesh.meet(ray, reach) else { continue };
-                let ([a, b, c], shares) = (skin.corners[meeting.triangle.0], meeting.triangle.1);
-                let [normal, colour] = [0, 1].map(|at| a[at] + (b[at] - a[at]) * shares.x + (c[at] - a[at]) * shares.y);
-                reach = meeting.distance;
-                nearest = Some(Ground { distance: reach, normal: normal.normalize_or(Vec3A::Y), colour, is_water });
+                if let Some(ground) = skin.meet(ray, reach, is_water) {
+                    reach = nearest.insert(ground).distance;
+                }
             }
             reach
         });

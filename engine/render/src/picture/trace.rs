@@ -126,7 +126,7 @@ impl<'a> Tracer<'a> {
             })
         });
         on_terrain.or_else(|| {
-            let (&Body { id, colour, opacity, material, inverse, .. }, Meeting { distance, normal, .. }, at) = nearest?;
+            let (&Body { id, colour, opacity, material, inverse, .. }, Meeting { distance, normal }, at) = nearest?;
             let normal = (inverse.matrix3.transpose() * normal).normalize_or_zero();
             Some(Surface { id, distance, normal, colour, opacity, material, at, lift: 0.02 + distance * 1e-5 })
         })

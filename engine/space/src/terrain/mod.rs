@@ -12,10 +12,11 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d_f64::query::Ray;
 use parry3d_f64::query::RayCullingMode;
-pub use skins::{Quad, Skins};
+pub use skins::Skins;
 use studlink_dom::{Id, Tree};
 use studlink_formats::values;
 use surface::Layer;
+pub use surface::Net;
 pub(crate) use surface::Surface;
 use voxels::{CELL_STUDS, SIDE, Voxels};
 

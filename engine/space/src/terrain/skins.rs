@@ -3,26 +3,12 @@
 use glam::{IVec3, Vec3};
 use studlink_dom::{Id, Tree};
 
-use super::surface::{Cells, Layer};
-use super::voxels::{CELL_STUDS, SIDE, Voxels, WATER};
-use crate::solid::narrow;
+use super::surface::{Cells, Layer, Net};
+use super::voxels::{CELL_STUDS, SIDE, Voxels};
 
 pub struct Skins {
     voxels: Voxels,
     pub chunks: Vec<IVec3>,
-}
-
-pub struct Quad {
-    /// Anticlockwise, as seen from outside.
-    pub corners: [Vec3; 4],
-    /// Its number in the file, by which the terrain's colours are listed too.
-    pub material: u8,
-}
-
-impl Quad {
-    pub fn is_water(&self) -> bool {
-        self.material == WATER
-    }
 }
 
 impl Skins {
@@ -37,9 +23,9 @@ impl Skins {
         [chunk * SIDE - 1, (chunk + 1) * SIDE + 1].map(|cell| cell.as_vec3() * CELL_STUDS as f32)
     }
 
-    pub fn quads(&self, chunk: IVec3) -> Vec<Quad> {
+    /// Of its land, and of its water.
+    pub fn nets(&self, chunk: IVec3) -> [Net; 2] {
         let cells = Cells::around(&self.voxels, chunk);
-        let quads = [Layer::Land, Layer::Water].into_iter().flat_map(|layer| cells.quads(layer));
-        quads.map(|(corners, material)| Quad { corners: corners.map(narrow), material }).collect()
+        [Layer::Land, Layer::Water].map(|layer| cells.net(layer))
     }
 }

@@ -14,7 +14,7 @@ const STRIDES: [usize; 3] = [1, (PADDED * PADDED) as usize, PADDED as usize];
 
 pub struct Surface {
     pub solid: Solid,
-    /// For each triangle.
+    /// For each quad, which is two triangles.
     materials: Vec<u8>,
 }
 
@@ -28,6 +28,26 @@ impl Layer {
     fn holds(self, cell: Cell) -> bool {
         cell.material > if self == Self::Land { WATER } else { AIR }
     }
+
+    /// As recorded, a full cell of land reaches to the middle of the next, and one of water to its own edge.
+    fn reach(self, cell: Cell) -> f64 {
+        f64::from(cell.occupancy) / 255.0 - if self == Self::Land { 0.0 } else { 0.5 }
+    }
+}
+
+#[derive(Default)]
+pub struct Net {
+    pub corners: Vec<Vector>,
+    /// Positions in `corners`, anticlockwise as seen from outside.
+    pub quads: Vec<[u32; 4]>,
+    /// For each quad, its material's number in the file, by which the terrain's colours are listed too.
+    pub materials: Vec<u8>,
+}
+
+impl Net {
+    pub fn triangles([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
+        [[a, b, c], [a, c, d]]
+    }
 }
 
 pub struct Cells {
@@ -35,80 +55,82 @@ pub struct Cells {
     cells: Vec<Cell>,
 }
 
-fn positions(from: i32, to: i32) -> impl Iterator<Item = IVec3> {
-    (from..to).flat_map(move |y| (from..to).flat_map(move |z| (from..to).map(move |x| IVec3::new(x, y, z))))
-}
-
 impl Cells {
     pub fn around(voxels: &Voxels, chunk: IVec3) -> Self {
         let mut own = Self { first: chunk * SIDE - 1, cells: vec![Cell::default(); PADDED.pow(3) as usize] };
-        for step in positions(-1, 2) {
-            voxels.visit(chunk + step, |at, cell| own.index(at).into_iter().for_each(|index| own.cells[index] = cell));
+        for step in (0..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1) {
+            voxels.visit(chunk + step, |start, length, cell| {
+                let (from, to) = (start.x.max(own.first.x), (start.x + length).min(own.first.x + PADDED));
+                if let Some(index) = own.index(start.with_x(from)).filter(|_| from < to) {
+                    own.cells[index..][..(to - from) as usize].fill(cell);
+                }
+            });
         }
         own
     }
 
     fn index(&self, at: IVec3) -> Option<usize> {
-        let IVec3 { x, y, z } = at - self.first;
-        [x, y, z].iter().all(|it| (0..PADDED).contains(it)).then(|| ((y * PADDED + z) * PADDED + x) as usize)
+        let own = at - self.first;
+        (own.min_element() >= 0 && own.max_element() < PADDED)
+            .then(|| ((own.y * PADDED + own.z) * PADDED + own.x) as usize)
     }
 
-    fn at(&self, at: IVec3) -> Cell {
-        self.index(at).map_or_else(Cell::default, |index| self.cells[index])
-    }
-
-    /// Where the skin passes between two neighbours, if it does, with the one that is inside.
-    fn crossing(&self, first: IVec3, second: IVec3, layer: Layer) -> Option<(Vector, IVec3)> {
-        let is_inside = |at| layer.holds(self.at(at));
-        let (inner, outer) = match (is_inside(first), is_inside(second)) {
-            (true, false) => (first, second),
-            (false, true) => (second, first),
-            _ => return None,
-        };
-        // As recorded, a full cell of land reaches to the middle of the next, and one of water to its own edge.
-        let share = f64::from(self.at(inner).occupancy) / 255.0 - if layer == Layer::Land { 0.0 } else { 0.5 };
-        let middle = |at: IVec3| (Vector::from(at.as_dvec3().to_array()) + 0.5) * CELL_STUDS;
-        Some((middle(inner).lerp(middle(outer), share), inner))
-    }
-
-    /// Amid the eight cells from `low` on.
-    fn corner(&self, low: IVec3, layer: Layer) -> Vector {
-        let edges = positions(0, 2).flat_map(|from| IVec3::AXES.map(|axis| (from, from + axis)));
-        let crossings = edges.filter(|(_, to)| to.max_element() < 2);
-        let crossings = crossings.filter_map(|(from, to)| self.crossing(low + from, low + to, layer));
-        let (sum, count) = crossings.fold((Vector::ZERO, 0.0), |(sum, count), (point, _)| (sum + point, count + 1.0));
-        sum / count
-    }
-
-    /// Each with its material.
-    pub fn quads(&self, layer: Layer) -> Vec<([Vector; 4], u8)> {
-        let (mut quads, is_inside) = (Vec::new(), |index: usize| layer.holds(self.cells[index]));
-        for at in positions(1, SIDE + 1) {
-            let index = ((at.y * PADDED + at.z) * PADDED + at.x) as usize;
-            for axis in (0..3).filter(|axis| is_inside(index) != is_inside(index + STRIDES[*axis])) {
-                let (at, [along, u, v]) = (self.first + at, [0, 1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]));
-                let material = self.at(if is_inside(index) { at } else { at + along }).material;
-                let mut quad = [at - u - v, at - v, at, at - u];
-                if !is_inside(index) {
-                    quad.reverse();
-                }
-                let is_own = (material == WATER) == (layer == Layer::Water);
-                quads.extend(is_own.then(|| (quad.map(|low| self.corner(low, layer)), material)));
+    /// Amid the eight cells from `low` on: the mean of where the skin passes between two of them.
+    fn corner(&self, low: usize, layer: Layer) -> Vector {
+        let (mut sum, mut count) = (Vector::ZERO, 0.0);
+        for (axis, [u, v]) in [[1, 2], [0, 2], [0, 1]].into_iter().enumerate() {
+            for (along_u, along_v) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let from = low + along_u * STRIDES[u] + along_v * STRIDES[v];
+                let (first, second) = (self.cells[from], self.cells[from + STRIDES[axis]]);
+                let along = match (layer.holds(first), layer.holds(second)) {
+                    (true, false) => layer.reach(first),
+                    (false, true) => 1.0 - layer.reach(second),
+                    _ => continue,
+                };
+                sum += Vector::AXES[axis] * along + Vector::AXES[u] * along_u as f64 + Vector::AXES[v] * along_v as f64;
+                count += 1.0;
             }
         }
-        quads
+        let own = IVec3::from(STRIDES.map(|stride| (low / stride) as i32 % PADDED));
+        (Vector::from((self.first + own).as_dvec3().to_array()) + 0.5 + sum / count) * CELL_STUDS
+    }
+
+    pub fn net(&self, layer: Layer) -> Net {
+        let (mut net, mut numbers) = (Net::default(), vec![None; self.cells.len()]);
+        let inside = Vec::from_iter(self.cells.iter().map(|cell| layer.holds(*cell)));
+        for (y, z) in (1..=SIDE).flat_map(|y| (1..=SIDE).map(move |z| (y, z))) {
+            let row = ((y * PADDED + z) * PADDED + 1) as usize;
+            for axis in 0..3 {
+                let [along, u, v] = [0, 1, 2].map(|turn| STRIDES[(axis + turn) % 3]);
+                // Most rows are wholly in the air or under the ground.
+                if inside[row..][..SIDE as usize] == inside[row + along..][..SIDE as usize] {
+                    continue;
+                }
+                for at in (row..row + SIDE as usize).filter(|at| inside[*at] != inside[at + along]) {
+                    let (material, lows) = match inside[at] {
+                        true => (self.cells[at].material, [at - u - v, at - v, at, at - u]),
+                        false => (self.cells[at + along].material, [at - u, at, at - v, at - u - v]),
+                    };
+                    if (material == WATER) == (layer == Layer::Water) {
+                        let quad = lows.map(|low| {
+                            *numbers[low].get_or_insert_with(|| {
+                                net.corners.push(self.corner(low, layer));
+                                net.corners.len() as u32 - 1
+                            })
+                        });
+                        net.quads.push(quad);
+                        net.materials.push(material);
+                    }
+                }
+            }
+        }
+        net
     }
 
     fn surface(&self, layer: Layer) -> Option<Surface> {
-        let (corners, materials): (Vec<_>, Vec<_>) =
-            self.quads(layer).into_iter().map(|(it, material)| (it, [material; 2])).unzip();
-        let triangles = (0..corners.len() as u32)
-            .flat_map(|quad| [[0, 1, 2], [0, 2, 3]].map(|it| it.map(|corner| quad * 4 + corner)));
-        let shape = SharedShape::trimesh(corners.into_flattened(), triangles.collect()).ok()?;
-        Some(Surface {
-            solid: Solid { pose: Pose::IDENTITY, shape, is_stand_in: false },
-            materials: materials.into_flattened(),
-        })
+        let Net { corners, quads, materials } = self.net(layer);
+        let shape = SharedShape::trimesh(corners, quads.into_iter().flat_map(Net::triangles).collect()).ok()?;
+        Some(Surface { solid: Solid { pose: Pose::IDENTITY, shape, is_stand_in: false }, materials })
     }
 }
 
@@ -119,6 +141,6 @@ impl Surface {
     }
 
     pub fn material_of(&self, triangle: u32) -> &'static str {
-        MATERIALS[usize::from(self.materials[triangle as usize % self.materials.len()])]
+        MATERIALS[usize::from(self.materials[triangle as usize / 2 % self.materials.len()])]
     }
 }

@@ -101,15 +101,18 @@ impl Voxels {
         positions
     }
 
-    /// Gives each cell of a chunk that is not air, with its position in the whole grid.
-    pub fn visit(&self, chunk: IVec3, mut each: impl FnMut(IVec3, Cell)) {
+    /// Gives each stretch of like cells along X that is not air: where it starts in the whole grid, and its length.
+    pub fn visit(&self, chunk: IVec3, mut each: impl FnMut(IVec3, i32, Cell)) {
         let Some(mut rest) = self.starts.get(&chunk).map(|start| &self.bytes[*start..]) else { return };
         let mut at = 0;
-        while let Some((cell, count)) = (at < CELLS).then(|| run(&mut rest)).flatten() {
-            for index in (at..at + count).take_while(|_| cell.material != AIR).map(|index| index as i32) {
-                each(chunk * SIDE + IVec3::new(index % SIDE, index / (SIDE * SIDE), index / SIDE % SIDE), cell);
+        while let Some((cell, count)) = (at < CELLS as i32).then(|| run(&mut rest)).flatten() {
+            let end = at + count as i32;
+            while at < end && cell.material != AIR {
+                let length = (SIDE - at % SIDE).min(end - at);
+                each(chunk * SIDE + IVec3::new(at % SIDE, at / (SIDE * SIDE), at / SIDE % SIDE), length, cell);
+                at += length;
             }
-            at += count;
+            at = end;
         }
     }
 }
