@@ -52,6 +52,10 @@ impl Item<'_> {
         self.object.opacity("BackgroundTransparency") > 0.1 || self.object.image().is_some()
     }
 
+    fn is_opaque(&self) -> bool {
+        self.object.opacity("BackgroundTransparency") * self.shown.opacity > 0.75 && self.object.gradient().is_none()
+    }
+
     /// It is there to be seen and pressed.
     fn is_button(&self) -> bool {
         let Object { tree, id } = self.object;
