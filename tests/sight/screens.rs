@@ -162,9 +162,11 @@ fn a_gui_with_a_style_sheet_is_said_to_be_unchecked_and_drawn_without_it() {
 
 #[test]
 fn text_that_a_buttons_own_label_hides_is_not_printed_over() {
-    let app = place("local gui = make('ScreenGui', game.StarterGui, 'Menu')
+    let app = place(
+        "local gui = make('ScreenGui', game.StarterGui, 'Menu')
         local button = make('TextButton', gui, 'Play', { Position = px(200, 50), Size = px(100, 50), TextSize = 20 })
-        make('TextLabel', button, 'Face', { Size = px(100, 50), TextSize = 20 })");
+        make('TextLabel', button, 'Face', { Size = px(100, 50), TextSize = 20 })",
+    );
     assert_eq!(warnings(&app, json!({ "op": "ui" })), [""; 0]);
     build(&app, "game.StarterGui.Menu.Play.Face.BackgroundTransparency = 1");
     assert_eq!(warnings(&app, json!({ "op": "ui" })), ["covered Play"]);

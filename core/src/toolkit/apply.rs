@@ -46,6 +46,8 @@ pub(crate) struct Patched {
     pub began_write: bool,
     /// A write has been made, so stopping now would leave the call half done.
     pub has_written: bool,
+    /// It was written to a project's files, and Rojo brought it into Studio.
+    pub through_files: bool,
     pub tracked: Tracked,
 }
 

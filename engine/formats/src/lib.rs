@@ -17,6 +17,7 @@ mod properties;
 mod renamed;
 pub mod values;
 mod xml;
+mod xml_bytes;
 
 use std::{collections::BTreeSet, path::Path, thread};
 

@@ -13,7 +13,7 @@ use rbx_dom_weak::{
 };
 use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodePropertyBehavior};
 
-use crate::{Document, Error, Layout, NAME_BYTES, attributes, values};
+use crate::{Document, Error, Layout, NAME_BYTES, attributes, values, xml_bytes};
 
 /// The value types that `rbx_xml` reads. It skips any other without an error.
 const KNOWN_TAGS: &str = "Axes BinaryString bool Color3 Color3uint8 ColorSequence Content ContentId CoordinateFrame \
@@ -34,6 +34,8 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
     })?;
     let text = with_studio_line_endings(text.trim_start_matches('\u{feff}').trim_start());
     crate::nesting::check_text(&text)?;
+    let text = xml_bytes::standard(&text);
+    let has_bytes = matches!(text, Cow::Owned(_));
     let outline = roxmltree::Document::parse(&text).map_err(|error| match text.contains("</roblox>") {
         true => Error::Damaged(error.to_string()),
         false => Error::Truncated,
@@ -87,6 +89,9 @@ pub fn read(bytes: &[u8]) -> Result<Document, Error> {
     if !rewrites.is_empty() {
         unshield(&mut document.dom);
     }
+    if has_bytes {
+        restore_bytes(&mut document.dom);
+    }
     restore_types(&mut document.dom);
     document.metadata.entries = entries;
     document.losses = losses.into_iter().collect();
@@ -126,6 +131,24 @@ fn unshield(dom: &mut WeakDom) {
             if let Some(shielded) = text.strip_suffix(PADDING) {
                 *text = shielded.replace(CARRIAGE_RETURN, "\r");
             }
+        }
+    }
+}
+
+fn restore_bytes(dom: &mut WeakDom) {
+    for referent in referents(dom) {
+        let Some(instance) = dom.get_by_ref_mut(referent) else {
+            continue;
+        };
+        for value in instance.properties.values_mut() {
+            if let Variant::String(text) = value {
+                *value = values::string(&xml_bytes::restored(text));
+            }
+        }
+        let name = xml_bytes::restored(&instance.name);
+        instance.name = String::from_utf8_lossy(&name).into_owned();
+        if let bytes @ Variant::BinaryString(_) = values::string(&name) {
+            instance.properties.insert(NAME_BYTES.into(), bytes);
         }
     }
 }

@@ -48,6 +48,19 @@ fn awkward_text_survives_both_encodings() {
 }
 
 #[test]
+fn references_in_xml_are_bytes_as_studio_writes_them() {
+    let name = |written: &str| Contents::read(SCRIPT.replace("Main", written).as_bytes()).unwrap().items.remove(0).name;
+    assert_eq!(name("&#226;&#157;&#140; Close"), "\u{274c} Close".as_bytes());
+    assert_eq!(name("&#27;[1m&#0;\u{1}&#255;&#195;&#169;"), b"\x1b[1m\0\x01\xff\xc3\xa9");
+    assert_eq!(
+        name("&#60;&amp;#226;&#10060;&#195;&#169;<![CDATA[&#226;\u{1b}]]>"),
+        "<&#226;\u{274c}é&#226;\u{1b}".as_bytes()
+    );
+    let document = read(SCRIPT.replace("local a", "\u{1b}").as_bytes()).unwrap();
+    assert_eq!(column(&document, "Source"), [Some("\u{1b} = 1\nreturn a\n".into())]);
+}
+
+#[test]
 fn a_string_of_spaces_is_not_taken_for_indentation() {
     let document = read(SCRIPT.replace("Main", " ").as_bytes()).unwrap();
     assert_eq!(document.dom.descendants().nth(1).unwrap().name, " ");

@@ -16,6 +16,7 @@ use crate::place::outcome::{DescribeOutcome, was_limited};
 use crate::place::value::{PrintValue, Type};
 use crate::place::{Outcome, Patch, excerpt};
 use crate::protocol::ops;
+use crate::sync::lock;
 
 pub const SAMPLE_ROWS: usize = 3;
 const MAX_SHORTFALLS: usize = 5;
@@ -60,7 +61,7 @@ pub fn undo_note(call: &Call, outcome: &Outcome) -> String {
         (true, ..) => "Dry run: nothing was changed",
         (_, None, _) => "Nothing needed changing, so no undo step was added",
         (_, _, true) => "One undo step",
-        (_, Some(id), _) if id.starts_with("rojo-") => "It is no undo step, and history can revert it",
+        _ if lock(&call.patched).through_files => "It is no undo step, and history can revert it",
         (_, _, false) => {
             "Applied, but not undoable: Studio made no undo step, as happens in a playtest or during a drag"
         }

@@ -112,7 +112,7 @@ impl Call {
             tokio::time::sleep(POLL_INTERVAL).await;
         }
         let mut patched = lock(&self.patched);
-        patched.has_written = true;
+        (patched.has_written, patched.through_files) = (true, true);
         patched.notes.push(format!("Rojo has brought this into Studio from the files: {}", saved.written.join("; ")));
         let without_handle = |it: Touched| Touched { handle: None, ..it };
         // No plugin has this patch, so a revert of it goes by the place's snapshots.

@@ -23,9 +23,9 @@ impl<'a> Page<'a> {
             )
         };
         let (own, words) = (ink(item)?, |it: &Item| self.tree.stored::<String>(it.id(), "Text"));
-        let mut over = self.items[self.places[&item.id()] + 1..]
-            .iter()
-            .take_while(|it| !(it.shown.is_at(own.centre()) && (it.is_opaque() || it.is_painted() && self.fills_screen(it))));
+        let mut over = self.items[self.places[&item.id()] + 1..].iter().take_while(|it| {
+            !(it.shown.is_at(own.centre()) && (it.is_opaque() || it.is_painted() && self.fills_screen(it)))
+        });
         let is_on_it = |it: &&Item| {
             ink(it).is_some_and(|ink| ink.intersection(own).area() > ink.area().min(own.area()) * 0.25)
                 && words(it) != words(item)
@@ -47,7 +47,8 @@ impl<'a> Page<'a> {
         let takes_click = |it: &&Item| it.is_button() || it.layer > item.layer && it.object.flag("Active");
         let is_backdrop =
             self.fills_screen(item) || item.text.is_none() && target.area() > self.screen.whole().area() * 0.1;
-        let (blocker, cover) = (over().find(takes_click).filter(|_| item.is_button()), over().find(|it| it.is_opaque()));
+        let (blocker, cover) =
+            (over().find(takes_click).filter(|_| item.is_button()), over().find(|it| it.is_opaque()));
         let Some(other) = blocker.or(cover).filter(|_| !is_backdrop) else { return self.overprinted(item) };
         let (own_panel, panel) = (self.panel_of(item, other)?, self.panel_of(other, item)?);
         let is_whole_screen = over().any(|it| self.fills_screen(it) && it.is_painted());

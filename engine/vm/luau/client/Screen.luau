@@ -6,8 +6,8 @@ local Native = require("../Native")
 local method = Members.method
 
 Members.property("Camera.ViewportSize", {
-	get = function()
-		return if Native.role == "Server" then Vector2.one else Native.screen()
+	get = function(self: Camera)
+		return if Native.role == "Server" or not self:IsDescendantOf(game) then Vector2.one else Native.screen()
 	end,
 })
 local function fieldOfViewAlong(camera: Camera, pixels: number): number

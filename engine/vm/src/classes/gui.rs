@@ -121,7 +121,8 @@ impl DataModel {
             }
             "ContentText" => return self.string(Text::of(&tree, id).content()),
             "TextFits" => {
-                return Ok(Value::Boolean(text().is_none_or(|it| it.needed.cmple(placed.inner.size + 0.01).all())));
+                let fits = || text().is_none_or(|it| it.needed.cmple(placed.inner.size + 0.01).all());
+                return Ok(Value::Boolean(is_in_game && fits()));
             }
             "TextBounds" => text().filter(|_| is_in_game).map(|text| text.bounds()).unwrap_or_default(),
             "AbsolutePosition" if placed.degrees == 0.0 => placed.rect.min - origin,

@@ -154,6 +154,7 @@ local holder = Instance.new("Folder")
 local loose = make("ScreenGui", holder)
 local label = make("TextLabel", loose, { Position = scale(0.5, 0), Text = "Label" })
 play.same(`{loose.AbsoluteSize} {label.AbsolutePosition} {label.TextBounds}`, "800, 600 400, 0 0, 0")
+play.same(`{label.TextFits} {Instance.new("Camera").ViewportSize}`, "false 1, 1")
 holder.Parent = game.StarterGui
 play.same(loose.AbsoluteSize, screen.AbsoluteSize)
 assert(label.TextBounds.X > 0, "text is measured once it is in the game")
