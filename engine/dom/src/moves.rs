@@ -85,17 +85,19 @@ impl Tree {
         }
     }
 
-    /// The side of the root stays, and the other follows so that `Part0.CFrame * C0 == Part1.CFrame * C1`.
-    pub(crate) fn follow_offsets(&mut self, joint: Id) {
+    /// The side of the root stays, and the other follows so that `Part0.CFrame * C0 * Transform == Part1.CFrame * C1`.
+    pub fn follow_offsets(&mut self, joint: Id) {
         if !self.is_a(joint, "JointInstance") {
             return;
         }
         let (Some(held), Some([first, second])) = (self.held_by(joint), self.joined_by(joint)) else {
             return;
         };
-        let (holder, holder_side, held_side) = if held == first { (second, "C1", "C0") } else { (first, "C0", "C1") };
-        let target =
-            self.frame(holder, "CFrame") * self.frame(joint, holder_side) * self.frame(joint, held_side).inverse();
+        let offset = self.frame(joint, "C0") * self.frame(joint, "Transform") * self.frame(joint, "C1").inverse();
+        let target = match held == first {
+            true => self.frame(second, "CFrame") * offset.inverse(),
+            false => self.frame(first, "CFrame") * offset,
+        };
         let old = self.frame(held, "CFrame");
         if !is_near(old, target, target.position.length()) {
             self.shift_parts(&self.parts_from(held), old.shift_to(target), Some((held, target)));

@@ -49,6 +49,8 @@ type Native = {
 	isLocked: (Instance) -> boolean,
 	-- An assembly's mass, the spin that an angular impulse adds to it, and its centre of mass.
 	respond: (root: BasePart, angularImpulse: Vector3, isAlone: boolean?) -> (number, Vector3, Vector3),
+	-- Puts a joint's parts where its offsets say.
+	followJoint: (JointInstance) -> (),
 	isReplica: (Instance) -> boolean,
 	networkOwner: (root: BasePart) -> Player?,
 	findPath: (agent: any, start: Vector3, goal: Vector3) -> { { position: Vector3, isJump: boolean, label: string } },
@@ -60,6 +62,8 @@ type Native = {
 	devices: () -> { [string]: Device },
 	emulate: (id: string?, isPortrait: boolean) -> (),
 	hasTouch: () -> boolean,
+	-- Those of a SurfaceGui or a BillboardGui at a point of the screen, and their distance from the camera.
+	objectsInWorld: (PlayerGui, point: Vector2) -> ({ Instance }, number),
 	textBounds: (text: string, Font, size: number, isRich: boolean, width: number) -> Vector2,
 
 	-- What Roblox's servers would keep. Keys come in order.

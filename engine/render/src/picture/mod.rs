@@ -25,6 +25,7 @@ use crate::{Rect, Screen, StandIns};
 use bvh::Bounds;
 pub use camera::Camera;
 use panels::Panel;
+pub use panels::objects_in_world;
 pub use scenery::Scenery;
 pub use sights::Sight;
 use trace::Tracer;

@@ -93,6 +93,33 @@ fn canvas(gui: Object, camera: &Camera, screen: &Screen, scale: f32) -> Option<C
     })
 }
 
+/// The objects at a point of the screen, the top one first, of the nearest such GUI under `holder` that takes input.
+/// Also how far from the camera that is, which is zero if it is always on top.
+pub fn objects_in_world(tree: &Tree, holder: Id, screen: &Screen, point: Vec2) -> Option<(Vec<Id>, f32)> {
+    let camera = Camera::of(tree, tree.service("Workspace")?, screen.size)?;
+    let ray = camera.ray(point);
+    let takes_input = |gui: &Object| match gui.is_a("SurfaceGui") {
+        true => layout::adornee_of(tree, gui.id).is_some_and(|part| tree.is_set(part, "CanQuery")),
+        false => gui.is_a("BillboardGui") && gui.flag("Active"),
+    };
+    let met = |gui: Object| {
+        let Canvas { id, area, placed, .. } = canvas(gui, &camera, screen, 1.0)?;
+        let (distance, at) = crossing(&placed.inverse(), &ray)?;
+        let objects = Vec::from_iter(layout::objects_at(&Layout::of(tree, id, area).shown(tree, id, &[]), at));
+        let is_met = !objects.is_empty() && (area.contains(at) || gui.is_a("BillboardGui"));
+        is_met.then(|| (objects, if gui.flag("AlwaysOnTop") { 0.0 } else { distance }))
+    };
+    let guis = tree.subtree(holder).map(|id| Object { tree, id }).filter(takes_input);
+    guis.filter_map(met).min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// How far along a ray a plane is, and where on it. `inverse` leads from the world to that plane.
+fn crossing(inverse: &Affine3A, ray: &Ray) -> Option<(f32, Vec2)> {
+    let (origin, direction) = (inverse.transform_point3a(ray.origin), inverse.transform_vector3a(ray.direction));
+    let distance = Some(-origin.z / direction.z).filter(|it| *it > 0.0)?;
+    Some((distance, (origin + direction * distance).truncate()))
+}
+
 impl Panel {
     pub fn all(tree: &Tree, guis: &[Id], camera: &Camera, screen: &Screen, stand_ins: &mut StandIns) -> Vec<Self> {
         let scale = camera.size.x / screen.size.x;
@@ -128,10 +155,7 @@ impl Panel {
 
     /// How far away it is, and its colour there, multiplied by its opacity.
     pub fn meet(&self, ray: &Ray) -> Option<(f32, Vec4)> {
-        let (origin, direction) =
-            (self.inverse.transform_point3a(ray.origin), self.inverse.transform_vector3a(ray.direction));
-        let distance = Some(-origin.z / direction.z).filter(|it| *it > 0.0)?;
-        let at = (origin + direction * distance).truncate() - 0.5;
+        let (distance, at) = crossing(&self.inverse, ray).map(|(distance, at)| (distance, at - 0.5))?;
         let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
         let texel = |x: i32, y: i32| {
             let [x, y] = [corner.x.wrapping_add(x), corner.y.wrapping_add(y)].map(|it| it as u32);

@@ -70,10 +70,11 @@ pub fn response(tree: &Tree, space: &Space, (root, is_alone): (Id, bool), impuls
 impl Assembly {
     pub fn of(tree: &Tree, space: &Space, root: Id) -> Self {
         let (parts, inverse) = (tree.parts_from(root), tree.frame(root, "CFrame").inverse());
+        let humanoid = parts.iter().find_map(|part| humanoid_of(tree, *part));
         Self {
-            humanoid: parts.iter().find_map(|part| humanoid_of(tree, *part)),
+            humanoid,
             mass: weigh(tree, space, root, &parts).mass() as f32,
-            movers: Movers::of(tree, &parts),
+            movers: Movers::of(tree, &parts, humanoid.is_some()),
             parts: parts.into_iter().map(|part| (part, inverse * tree.frame(part, "CFrame"))).collect(),
             drive: Drive::None,
         }

@@ -1,5 +1,6 @@
 //! Moves the unanchored parts of one DataModel. It follows the feed of changes, so a frame costs only as much as moves.
 
+mod aligning;
 mod assembly;
 mod movers;
 pub mod ownership;
@@ -57,7 +58,7 @@ pub struct Physics {
 pub struct Outcome {
     /// Parts that are under `FallenPartsDestroyHeight`.
     pub fallen: Vec<Id>,
-    /// Constraints and movers that are not simulated. What they act on is held still, unless it walks.
+    /// Constraints and movers that are not simulated. What they act on is held, unless it walks.
     pub unsimulated: Vec<Id>,
     /// Humanoids that are under water, where they walk on the bottom and do not swim.
     pub submerged: Vec<Id>,
@@ -147,7 +148,7 @@ impl Physics {
             others.filter(|it| tree[*it].parent != model && space.is_eligible(tree, self.workspace, *it, &filter))
         {
             let other = self.roots.get(&instance).and_then(|root| self.assemblies.get(root));
-            let is_loose = |it: &Assembly| it.humanoid.is_none() && it.movers.unsimulated.is_empty();
+            let is_loose = |it: &Assembly| it.humanoid.is_none() && !it.movers.is_held;
             let yields = other.is_some_and(|it| is_loose(it) && it.mass <= assembly.mass * PUSHED_MASSES);
             let solid = space.solid(tree, instance);
             around.extend(solid.bounds().map(|bounds| Obstacle { instance, solid, bounds, skin: None, yields }));
@@ -176,7 +177,8 @@ impl Physics {
         let walker = Walker::new(tree, assembly, humanoid);
         let around = self.surroundings(tree, space, assembly, &walker.reach());
         let carried = |floor, point| self.velocity_at(tree, floor, point);
-        let pushed = |velocity| wide(assembly.movers.push(tree, narrow(velocity), assembly.mass));
+        let pushed =
+            |velocity| wide(assembly.movers.push(tree, assembly.velocity(tree), narrow(velocity), assembly.mass));
         let stride = walker.step(&mut gait, &around, gravity.into(), carried, pushed);
         if stride.write(tree, assembly, humanoid) {
             self.stirred.insert(root);
@@ -212,7 +214,9 @@ impl Physics {
         for root in &self.pushed {
             if let Some((assembly, body)) = self.body_of(*root) {
                 let falling = assembly.velocity(tree) - Vec3::Y * gravity * FRAME_SECONDS;
-                let push = assembly.movers.push(tree, falling, assembly.mass);
+                let push = assembly.movers.push(tree, assembly.velocity(tree), falling, assembly.mass);
+                let spin = assembly.movers.turn(tree, self.rigid.motion(body).spin, self.rigid.inertia(body));
+                spin.into_iter().for_each(|spin| self.rigid.set_spin(body, spin));
                 self.rigid.set_force(body, push);
             }
         }

@@ -115,7 +115,9 @@ impl Rigid {
 
     pub fn add(&mut self, tree: &Tree, space: &Space, assembly: &Assembly) -> RigidBodyHandle {
         let root = assembly.root();
-        let body = self.world.insert_body(RigidBodyBuilder::dynamic().ccd_enabled(true).user_data(root.0.into()));
+        let kind = RigidBodyBuilder::dynamic().ccd_enabled(true).user_data(root.0.into());
+        let body =
+            self.world.insert_body(if assembly.movers.unsimulated.is_empty() { kind } else { kind.lock_rotations() });
         for &(part, offset) in &assembly.parts {
             self.remove_scenery(part);
             self.attach(body, tree, space, part, space.shape(tree, part).at(offset), density_of(tree, part, root));
@@ -194,6 +196,15 @@ impl Rigid {
         let body = &mut self.world.bodies[body];
         body.reset_forces(false);
         body.add_force(wide(change_of_velocity / FRAME_SECONDS) * body.mass(), true);
+    }
+
+    /// About the axis on which it is hardest to turn.
+    pub fn inertia(&self, body: RigidBodyHandle) -> f32 {
+        self.world.bodies[body].mass_properties().local_mprops.principal_inertia().max_element() as f32
+    }
+
+    pub fn set_spin(&mut self, body: RigidBodyHandle, spin: Vec3) {
+        self.world.bodies[body].set_angvel(wide(spin), true);
     }
 
     pub fn set_gravity(&mut self, gravity: f32) {

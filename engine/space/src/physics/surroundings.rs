@@ -30,13 +30,15 @@ pub struct Surroundings<'a>(pub Vec<Obstacle<'a>>);
 
 impl Surroundings<'_> {
     /// The highest ground within `depth` under any of the points, of ground that is no steeper than `min_up` allows.
-    pub fn floor(&self, tree: &Tree, points: &[Vector], depth: f64, min_up: f64) -> Option<Floor> {
+    /// What yields counts only from the `least` depth on, since the body that passes into it would otherwise be lifted.
+    pub fn floor(&self, tree: &Tree, points: &[Vector], [least, depth]: [f64; 2], min_up: f64) -> Option<Floor> {
         let mut best: Option<(&Obstacle, f64, Vector, u32)> = None;
         for (obstacle, ray) in
             self.0.iter().flat_map(|it| points.iter().map(move |at| (it, Ray::new(*at, Vector::NEG_Y))))
         {
             let hit = obstacle.solid.shape.cast_ray_and_get_normal(&obstacle.solid.pose, &ray, depth, true);
-            if let Some(hit) = hit.filter(|hit| hit.time_of_impact > 0.0 && hit.normal.y >= min_up) {
+            let least = if obstacle.yields { least } else { 0.0 };
+            if let Some(hit) = hit.filter(|hit| hit.time_of_impact > least && hit.normal.y >= min_up) {
                 let height = ray.origin.y - hit.time_of_impact;
                 best = best.filter(|it| it.1 >= height).or(Some((obstacle, height, hit.normal, hit.subshape)));
             }

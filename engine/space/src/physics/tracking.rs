@@ -14,7 +14,8 @@ use crate::{Groups, Solid, Space, terrain};
 /// The stored values of a part, besides its shape, that a body is built from.
 const BUILDING: [&str; 7] =
     ["Anchored", "CanCollide", "CollisionGroup", "CustomPhysicalProperties", "Massless", "Material", "RootPriority"];
-const SWITCHES: [&str; 3] = ["Enabled", "State", "VelocityConstraintMode"];
+const SWITCHES: [&str; 6] =
+    ["AlignType", "Enabled", "ReactionForceEnabled", "ReactionTorqueEnabled", "State", "VelocityConstraintMode"];
 
 #[derive(Default)]
 pub struct News {
@@ -184,16 +185,17 @@ impl Physics {
         }
     }
 
-    /// A character walks on its own client. Whatever else the server knows of, the server moves.
+    /// A character moves on its own client. Whatever else the server knows of, the server moves.
     fn choose_drive(&mut self, tree: &Tree, space: &Space, root: Id, player: Option<Id>) {
         let Some(assembly) = self.assemblies.get_mut(&root) else { return };
         let humanoid = assembly.humanoid.map(|(humanoid, _)| humanoid);
         let walker = humanoid.filter(|humanoid| state::is_controlled(tree, *humanoid));
-        let pilot = walker
+        let pilot = humanoid
+            .filter(|it| !matches!(state::of(tree, *it).as_str(), "Dead" | "Seated"))
             .and_then(|it| ownership::player_of(tree, it))
             .filter(|it| ownership::owner_of(tree, root) == Some(*it));
         let is_here = if pilot.is_some() { pilot == player } else { !tree[root].is_replica };
-        let is_loose = is_here && walker.is_none() && assembly.movers.unsimulated.is_empty();
+        let is_loose = is_here && walker.is_none() && !assembly.movers.is_held;
         let walker = walker.filter(|_| is_here);
         match assembly.drive {
             Drive::Walking(_) if walker.is_some() => return,

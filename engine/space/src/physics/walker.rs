@@ -130,7 +130,7 @@ impl<'a> Walker<'a> {
         let feet = [(0.0, 0.0), (1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
         let points = feet.map(|(x, z)| self.position + turn * Vector::new(x * corner.x, 0.0, z * corner.z));
         let min_up = self.number("MaxSlopeAngle").to_radians().cos().max(0.1) - 1e-4;
-        around.floor(self.tree, &points, self.below + FEEL_STUDS, min_up)
+        around.floor(self.tree, &points, [corner.y, self.below + FEEL_STUDS], min_up)
     }
 
     fn jump_speed(&self, gravity: f64) -> f64 {

@@ -35,6 +35,13 @@ reads("BasePart.AssemblyCenterOfMass", function(self: BasePart)
 	return (select(3, Native.respond(root, Vector3.zero, root.Anchored)))
 end)
 
+Members.property("Motor6D.Transform", {
+	set = function(self: Motor6D, transform: CFrame)
+		Native.set(self, "Transform", transform)
+		Native.followJoint(self)
+	end,
+})
+
 for _, class in { "TextButton", "TextLabel" } do
 	reads(`{class}.LocalizedText`, function(self: TextLabel)
 		return self.Text

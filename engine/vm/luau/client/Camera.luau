@@ -107,12 +107,12 @@ local function follow(player: Player)
 		math.max(player.CameraMaxZoomDistance, player.CameraMinZoomDistance)
 	)
 	local isFirstPerson = player.CameraMode == Enum.CameraMode.LockFirstPerson or zoom < 1
-	hideIf(isFirstPerson, player.Character)
 	local back = if isFirstPerson then Vector3.zero else -look.LookVector * zoom
 	local wall = if isFirstPerson then nil else workspace:Raycast(focus, back, walls)
 	if wall and wall.Instance.Transparency < 0.25 then
 		back = back.Unit * math.max(wall.Distance - WALL_STUDS, WALL_STUDS)
 	end
+	hideIf(back.Magnitude < 1, player.Character)
 	camera.CFrame, camera.Focus = look + (focus + back), CFrame.new(focus)
 end
 

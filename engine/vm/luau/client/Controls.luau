@@ -17,6 +17,9 @@ local WAYS: { [string]: Vector3 } = {
 	D = Vector3.xAxis,
 }
 
+-- In a frame, an arrow key turns the camera as far as a drag of this length. It is not recorded.
+local ARROW_PIXELS = 4
+
 -- The part of Roblox's PlayerModule that games use. Its attributes carry the state to and from the engine.
 local PLAYER_MODULE = [[
 local controls = {}
@@ -59,6 +62,7 @@ local function steer(player: Player)
 	for key, direction in WAYS do
 		way += if held[key] and isEnabled then direction else Vector3.zero
 	end
+	Camera.drag(Vector2.xAxis * ARROW_PIXELS * ((if held.Right then 1 else 0) - (if held.Left then 1 else 0)))
 	own:SetAttribute("MoveVector", way)
 	wasMoving = way ~= Vector3.zero
 	Humanoids.move(humanoid, way, true)

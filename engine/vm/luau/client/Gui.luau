@@ -1,7 +1,9 @@
 --!strict
 -- What the mouse and the keyboard do to a player's GUIs, in the recorded order.
 local Members = require("../Members")
+local Mouse = require("./Mouse")
 local Native = require("../Native")
+local Network = require("../game/Network")
 
 local method = Members.gameMethod
 
@@ -12,6 +14,8 @@ local focused: TextBox? = nil
 
 -- How far a notch of the wheel scrolls. It is not recorded.
 local NOTCH_PIXELS = 100
+-- A part that is no further than this before a GUI does not hide it.
+local NEAR_STUDS = 0.1
 
 local Gui = {}
 
@@ -23,11 +27,21 @@ local function isInteractable(object: GuiObject): boolean
 	return ancestor == nil
 end
 
+local function objectsInWorld(screen: PlayerGui): { Instance }
+	local objects, distance = Native.objectsInWorld(screen, Mouse.location())
+	local wall = if objects[1] then Mouse.pick() else nil
+	return if wall and wall.Distance < distance - NEAR_STUDS and wall.Instance.Transparency < 1 then {} else objects
+end
+
 -- The top one first. `position` is measured from under the top bar.
 local function objectsAt(position: Vector3): { GuiObject }
 	local player, found = Native.localPlayer(), {}
 	local screen = player and player:FindFirstChildOfClass("PlayerGui")
-	for _, object in if screen then screen:GetGuiObjectsAtPosition(position.X, position.Y) else {} do
+	if not screen then
+		return found
+	end
+	local objects, behind = screen:GetGuiObjectsAtPosition(position.X, position.Y), objectsInWorld(screen)
+	for _, object in table.move(behind, 1, #behind, #objects + 1, objects) do
 		if isInteractable(object :: GuiObject) then
 			table.insert(found, object :: GuiObject)
 		end
@@ -114,6 +128,30 @@ local function without(objects: { GuiObject }, others: { GuiObject }): { GuiObje
 	return rest
 end
 
+-- The server's scripts hear these too.
+local function tellBoth(button: GuiButton?, event: string, ...: any)
+	if button then
+		Native.fire(button, event, ...)
+		Network.toServer("button", button, event, ...)
+	end
+end
+
+Network.onServer("button", function(_, button: GuiButton?, event: string, ...: any)
+	if button then
+		Native.fire(button, event, ...)
+	end
+end)
+
+-- The reference says that it gets no input, and games rely on its getting some.
+local function noteButtonOnPart()
+	local target = Mouse.pick()
+	for _, gui in if target then target.Instance:GetChildren() else {} do
+		if gui:IsA("LayerCollector") and gui:FindFirstChildWhichIsA("GuiButton", true) then
+			Native.noteGap("A click on a GUI that is not in the PlayerGui", gui)
+		end
+	end
+end
+
 local function click(input: InputObject, receiver: GuiObject?, point: Vector2)
 	local name = input.UserInputType.Name
 	local button = if receiver and receiver:IsA("GuiButton") and name ~= "MouseButton3" then receiver else nil
@@ -124,11 +162,14 @@ local function click(input: InputObject, receiver: GuiObject?, point: Vector2)
 		else
 			releaseFocus(false, input)
 		end
-		tell({ button :: any }, `{name}Down`, point.X, point.Y)
+		tellBoth(button, `{name}Down`, point.X, point.Y)
+		if not receiver then
+			noteButtonOnPart()
+		end
 	elseif button then
 		local isClick = pressed[name] == button
-		tell(if isClick then { button :: any } else {}, `{name}Click`)
-		Native.fire(button, `{name}Up`, point.X, point.Y)
+		tellBoth(if isClick then button else nil, `{name}Click`)
+		tellBoth(button, `{name}Up`, point.X, point.Y)
 		if isClick and button.Active then
 			Native.fire(button, if name == "MouseButton1" then "Activated" else "SecondaryActivated", input, 0)
 		end

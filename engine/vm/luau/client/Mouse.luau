@@ -50,6 +50,8 @@ local function pick(): RaycastResult?
 	return workspace:Raycast(ray.Origin, ray.Direction * REACH_STUDS, filter)
 end
 
+Mouse.pick = pick
+
 local PROPERTIES: { [string]: () -> any } = {
 	UnitRay = unitRay,
 	Hit = function()

@@ -39,7 +39,7 @@ local OLDER_NAMES: { [string]: string } = {
 	SetIncrementSortedAsync = "OrderedWrite",
 }
 
-local Budgets = {}
+local Budgets = { writesUnderWay = 0 }
 
 local function refilled(kind: string): Budget
 	local own = BUDGETS[OLDER_NAMES[kind] or kind] or BUDGETS.StandardList
@@ -60,6 +60,8 @@ function Budgets.request(kind: string, verb: string)
 	end
 	-- It is taken at once, so that those in the queue keep their order.
 	own.left -= 1
+	local writes = if string.find(kind, "Write") or string.find(kind, "Remove") then 1 else 0
+	Budgets.writesUnderWay += writes
 	if own.left < 0 then
 		warn(
 			`DataStore request was added to queue. If request queue fills, further requests will be dropped. Try sending fewer requests.`
@@ -72,6 +74,7 @@ function Budgets.request(kind: string, verb: string)
 		Threads.task.wait(seconds)
 	end
 	Threads.task.wait(LATENCY_SECONDS)
+	Budgets.writesUnderWay -= writes
 	if Native.cloudFails() then
 		error("502: API Services rejected request with error. The playtest was told to fail DataStores.", 0)
 	end

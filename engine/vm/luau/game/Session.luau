@@ -1,5 +1,6 @@
 --!strict
 -- The life of a playtest's DataModel, from its first script to `BindToClose`.
+local Budgets = require("../cloud/Budgets")
 local Controls = require("../client/Controls")
 local Members = require("../Members")
 local Native = require("../Native")
@@ -120,6 +121,12 @@ function Session.close(result: any)
 		Native.fire(game, "Close")
 		runClosers(false, task.wait)
 		task.wait()
+		if Budgets.writesUnderWay > 0 then
+			Native.noteGap(
+				"A DataStore write that the server's closing cut off, as Roblox's may unless BindToClose waits",
+				game
+			)
+		end
 		Threads.spawn(function()
 			runClosers(true, Threads.realTask.wait)
 			Native.endSession(result, lastLines)

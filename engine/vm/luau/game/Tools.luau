@@ -12,6 +12,8 @@ local method = Members.gameMethod
 
 local R6_GRIP = CFrame.new(0, -1, 0) * CFrame.Angles(-math.pi / 2, 0, 0)
 local DROP_STUDS = 6
+-- As recorded, of the arm that holds a tool.
+local RAISED = CFrame.Angles(math.rad(89), 0, 0)
 
 local holds: { [Tool]: Hold } = {}
 local pickups: { [Tool]: RBXScriptConnection } = {}
@@ -46,6 +48,18 @@ local function grip(tool: Tool, character: Instance): Weld?
 	return weld
 end
 
+-- Roblox's Animate script does this for a player. The arm's parts then follow from that player's own client.
+local function poseArm(character: Instance)
+	local player, tool = Players.ofCharacter(character), character:FindFirstChildOfClass("Tool")
+	local shoulder = character:FindFirstChild("RightShoulder", true) or character:FindFirstChild("Right Shoulder", true)
+	if player and shoulder and shoulder:IsA("Motor6D") then
+		Native.set(shoulder, "Transform", if tool and handleOf(tool) then RAISED else CFrame.identity)
+		if player == Native.localPlayer() then
+			Native.followJoint(shoulder)
+		end
+	end
+end
+
 local function letGo(tool: Tool)
 	local hold = holds[tool]
 	if hold and tool.Parent ~= hold.character then
@@ -54,6 +68,7 @@ local function letGo(tool: Tool)
 		if hold.grip then
 			hold.grip:Destroy()
 		end
+		poseArm(hold.character)
 		if hold.isEquipped then
 			Native.fire(tool, "Unequipped")
 		end
@@ -70,6 +85,7 @@ local function takeHold(tool: Tool, character: Instance)
 		letGo(tool)
 	end)
 	holds[tool] = { character = character, grip = grip(tool, character), isEquipped = isEquipped, watch = watch }
+	poseArm(character)
 	if isEquipped then
 		local player = Native.localPlayer()
 		Native.fire(tool, "Equipped", if player then player:GetMouse() else Native.create("Mouse"))
@@ -121,6 +137,14 @@ end
 
 if Native.role ~= "Edit" then
 	Native.watch("Tool", "Ancestry", follow)
+	-- The server has put the handle where it last saw the hand.
+	Native.watch("Weld", "Ancestry", function(weld: Weld, isRemote: boolean)
+		if isRemote and weld.Name == "RightGrip" then
+			Native.defer(Native.HOST, function()
+				Native.followJoint(weld)
+			end)
+		end
+	end)
 	Native.watch("Tool", "Grip", function(tool: Tool)
 		local weld = holds[tool] and holds[tool].grip
 		if weld then
@@ -146,9 +170,17 @@ Network.onServer("dropTool", function(player: Player, tool: Tool?)
 	end
 end)
 
+local function fireUse(tool: Tool, event: string)
+	Native.fire(tool, event)
+	local handle = handleOf(tool)
+	if event == "Activated" and handle and Native.isHeard(handle, "Touched") and not Native.isReplica(tool) then
+		Native.noteGap("The swing of a tool, which is only held out", tool)
+	end
+end
+
 Network.onServer("useTool", function(player: Player, tool: Tool?, event: string)
 	if tool and tool.Parent == player.Character then
-		Native.fire(tool, event)
+		fireUse(tool, event)
 	end
 end)
 
@@ -157,7 +189,7 @@ function Tools.use(tool: Tool, event: "Activated" | "Deactivated")
 	if not (hold and hold.isEquipped and tool.Enabled) then
 		return
 	end
-	Native.fire(tool, event)
+	fireUse(tool, event)
 	local player = Players.ofCharacter(hold.character)
 	if player and Native.role == "Server" then
 		Network.toClient(player, "fire", tool, event)

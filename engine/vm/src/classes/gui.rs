@@ -10,7 +10,7 @@ use mlua::{Function, LuaString, Table, Value};
 use rbx_dom_weak::{AHashMap, types::Font};
 use studlink_dom::{Change, Edit, Id, Tree, fonts, reflection::EnumItem};
 use studlink_render::layout::{self, Layout};
-use studlink_render::{Rect, Screen, text::Text};
+use studlink_render::{Rect, Screen, picture, text::Text};
 
 use super::parts::Given;
 use crate::datatypes::{Datatype, ToLuau};
@@ -225,6 +225,11 @@ pub fn install(model: &DataModel) -> mlua::Result<()> {
             model.wrap_all(found)
         },
     )?;
+    model.native("objectsInWorld", |model, (Instance(holder), Given(point))| {
+        let found = picture::objects_in_world(&model.tree.borrow(), holder, &model.screen(), point);
+        let (objects, distance) = found.unwrap_or_default();
+        Ok((model.wrap_all(objects)?, distance))
+    })?;
     model.method("Instance:GetStyled(name: string, selector: string?) -> Variant", get_styled)?;
     install_text(model)
 }

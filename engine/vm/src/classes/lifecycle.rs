@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Studio puts these in every place, whether or not the file has them.
-const ALWAYS_PRESENT: [&str; 12] = [
+const ALWAYS_PRESENT: [&str; 20] = [
     "Workspace",
     "Players",
     "Lighting",
@@ -20,6 +20,14 @@ const ALWAYS_PRESENT: [&str; 12] = [
     "ReplicatedStorage",
     "ServerScriptService",
     "ServerStorage",
+    "CollectionService",
+    "ContextActionService",
+    "Debris",
+    "HttpService",
+    "InsertService",
+    "PhysicsService",
+    "TeleportService",
+    "TweenService",
     "StarterGui",
     "StarterPack",
     "StarterPlayer",

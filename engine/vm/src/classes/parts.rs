@@ -112,6 +112,7 @@ fn install_assemblies(model: &DataModel) -> mlua::Result<()> {
 }
 
 pub fn install(model: &DataModel) -> mlua::Result<()> {
+    model.native("followJoint", |model, Instance(joint)| model.edit(|tree| tree.follow_offsets(joint)))?;
     install_pivots(model)?;
     install_assemblies(model)?;
     model.method("Humanoid:TakeDamage(amount: float)", |model, id, amount| {

@@ -53,6 +53,7 @@ const MODULES: &[(&str, &str)] = &sources![
     "game/Humanoids",
     "game/Network",
     "game/Players",
+    "game/Proportions",
     "game/Remotes",
     "game/Rigs",
     "game/ScriptRunner",

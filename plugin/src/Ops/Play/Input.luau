@@ -42,7 +42,8 @@ local function visibleObject(path: Resolve.Path): Instance
 	end
 	local screen = object:FindFirstAncestorWhichIsA("ScreenGui")
 	if not (object:IsA("GuiObject") and screen and screen:IsDescendantOf(Players.LocalPlayer :: Player)) then
-		error(`{path.text} is not a part, a model or a GUI object in one of this player's ScreenGuis.`, 0)
+		local remedy = "For a GUI on a part, name the part or give a point of a screenshot."
+		error(`{path.text} is not a part, a model or a GUI object in one of this player's ScreenGuis. {remedy}`, 0)
 	end
 	local middle = object.AbsolutePosition + object.AbsoluteSize / 2
 	local ancestor: Instance? = object

@@ -116,3 +116,42 @@ seen = play.record("pane", pane.Touched)
 play.frames(30)
 play.same(seen, "pane:Part")
 play.within(bullet.Position.Z, -98.9, 1.5)
+
+-- The recorded passes start a frame apart, and these are the later ones.
+local function aligned(position, class, properties)
+	local body = play.block(Vector3.one, position, { Anchored = false })
+	properties.Attachment0, properties.Responsiveness = play.make("Attachment", body), 10
+	play.make(class, body, properties)
+	return body
+end
+local high = Vector3.new(-300, 400, 300)
+local pulled = aligned(
+	high,
+	"AlignPosition",
+	{ Mode = "OneAttachment", Position = high + Vector3.xAxis * 10, MaxForce = math.huge }
+)
+local turned = aligned(
+	high + Vector3.zAxis * 9,
+	"AlignOrientation",
+	{ Mode = "OneAttachment", CFrame = CFrame.Angles(0, math.pi / 2, 0), MaxTorque = math.huge }
+)
+for _, step in { { 5, 0.751, 6.82 }, { 10, 3.672, 33.6 }, { 15, 7.139, 65.23 }, { 30, 9.553, 86.48 } } do
+	play.frames(step[1])
+	play.within(pulled.Position - high, Vector3.xAxis * step[2], 0.3)
+	play.within(turned.Orientation.Y, step[3], 2.5)
+end
+
+-- What a pet follows stays free to fall.
+local leader = play.block(Vector3.one, high + Vector3.zAxis * 20, { Anchored = false })
+local pet = aligned(
+	high + Vector3.zAxis * 30,
+	"AlignPosition",
+	{ Attachment1 = play.make("Attachment", leader, { Position = Vector3.zAxis * 4 }), RigidityEnabled = true }
+)
+local shot = play.block(Vector3.one, high + Vector3.zAxis * 50, { Anchored = false })
+play.make("BodyVelocity", shot, { Velocity = Vector3.xAxis * 50, MaxForce = Vector3.one * 1e6 })
+play.make("BodyGyro", shot)
+play.frames(30)
+play.within(leader.Position.Y, high.Y - 25, 2)
+play.within(pet.Position, leader.Position + Vector3.zAxis * 4, 3)
+play.within(shot.Position.X, high.X + 25, 1)

@@ -73,3 +73,37 @@ play.same(
 	),
 	"640"
 )
+
+-- A button on a part, unless a wall hides it or it is on a billboard that is not active.
+local BOARD = [[local camera = workspace.CurrentCamera
+local function block(depth)
+	local part = Instance.new("Part", camera)
+	part.Anchored, part.Size = true, Vector3.new(2, 2, 0.2)
+	part.CFrame = CFrame.lookAt(camera:ViewportPointToRay(150, 125, depth).Origin, camera.CFrame.Position)
+	game.Debris:AddItem(part, 0.1)
+	return part
+end
+local function board(class)
+	local button, gui = Instance.new("TextButton"), Instance.new(class, player.PlayerGui)
+	button.Size, button.Parent, gui.Adornee = UDim2.fromScale(1, 1), gui, block(6)
+	note(button, "Activated")
+	return gui
+end]]
+local BILLBOARD =
+	`{BOARD} local gui = board("BillboardGui") gui.Size = UDim2.fromScale(3, 3) gui.StudsOffset = Vector3.zAxis`
+for source, wanted in
+	{
+		[`{BOARD} board("SurfaceGui")`] = "Activated",
+		[`{BOARD} board("SurfaceGui") block(3)`] = "",
+		[`{BILLBOARD} gui.Active = true`] = "Activated",
+		[`{BILLBOARD} gui.Active = false`] = "",
+	}
+do
+	play.same(onClient(`{source} click() task.wait(0.2)`), wanted)
+end
+
+local shared =
+	play.make("TextButton", play.make("ScreenGui", game.Players.Player1.PlayerGui), { Size = UDim2.fromScale(1, 1) })
+local clicks = play.record("click", shared.MouseButton1Click)
+onClient("click()")
+play.same(clicks, "click")

@@ -114,3 +114,19 @@ play.same(
 	true
 )
 expect.failure("SetCore: X has not been registered by the CoreScripts", onClient, "gui:SetCore('X', 1)")
+
+-- A mover that a client makes flies its character, also once that has stopped walking.
+local flier = game.Players.Player1
+flier:LoadCharacterAsync()
+play.frames(30)
+local start = flier.Character.HumanoidRootPart.Position
+play.onClient(
+	flier,
+	[[local root = player.Character.HumanoidRootPart
+	local lift = Instance.new("BodyVelocity", root)
+	lift.MaxForce, lift.Velocity = Vector3.one * 1e6, Vector3.yAxis * 20
+	Instance.new("BodyGyro", root)
+	player.Character.Humanoid.PlatformStand = true
+	task.wait(1)]]
+)
+play.within(flier.Character.HumanoidRootPart.Position, start + Vector3.yAxis * 20, 1.5)

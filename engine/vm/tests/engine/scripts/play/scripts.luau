@@ -114,5 +114,6 @@ workspace:SetAttribute("http", select(2, pcall(http.RequestAsync, http, { Url = 
 play.frames(1)
 play.same(workspace:GetAttribute("http"), "Http requests are not enabled. Enable via game settings")
 
+play.same(game.Debris, game:FindService("Debris"))
 play.same(workspace.parent, game)
 play.same(workspace.getFullName, workspace.GetFullName)

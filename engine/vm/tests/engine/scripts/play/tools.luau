@@ -42,9 +42,16 @@ local grip =
 	play.onClient(player, "return player.Character['Right Arm'].CFrame:ToObjectSpace(player.Character.B.Handle.CFrame)")
 play.within(grip.Position, V(0, -1, 0), 0.01)
 play.within(grip.LookVector, V(0, -1, 0), 0.01)
+local function aim(part)
+	return character.HumanoidRootPart.CFrame:ToObjectSpace(part.CFrame)
+end
+play.within(aim(b.Handle).LookVector, V(0, 0, -1), 0.02)
+play.within(aim(b.Handle).Position, V(1.5, 0.5, -1.5), 0.05)
 
 b.Handle.Name = "Blade"
 humanoid:UnequipTools()
+play.frames(5)
+play.within(aim(arm).Position, V(1.5, 0, 0), 0.01)
 table.clear(seen)
 humanoid:EquipTool(b)
 play.same(seen, "added:B B.moved:B:Player1")

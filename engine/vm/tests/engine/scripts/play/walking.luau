@@ -153,3 +153,23 @@ play.within(
 )
 play.same(finishes, "done:true done:false")
 play.within(root.Position.Z, -28 + 1.55, 0.1)
+
+-- It pushes a light crate that is too high to step on, and does not climb it.
+local pusher, pusherRoot = play.rig(Vector3.new(-400, 0, 400))
+local crate = play.block(Vector3.one * 2.8, Vector3.new(-400, 1.4, 394), { Anchored = false })
+pusher:Move(-Vector3.zAxis)
+local highest = 0
+for _ = 1, 45 do
+	play.frames(1)
+	highest = math.max(highest, pusherRoot.Position.Y)
+end
+play.within(highest, 3, 0.2)
+assert(crate.Position.Z < 392, "the crate is pushed")
+
+local giant, giantRoot = play.rig(Vector3.new(-450, 0, 400))
+giant.BodyHeightScale.Value, giant.HeadScale.Value = 3, 2
+play.frames(30)
+play.within(giant.Parent.UpperTorso.Size, Vector3.new(2, 4.8, 1), 0.001)
+play.within(giantRoot.Position.Y, 9, 0.1)
+play.within(giant.Parent.LeftFoot.Position.Y, 0.3, 0.1)
+play.within(giant.Parent.Head.Position.Y, 13.2, 0.1)
