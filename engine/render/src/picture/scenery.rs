@@ -115,14 +115,15 @@ impl Builder {
         (Shape::named(name), Affine3A::from_scale(half))
     }
 
-    fn body(&mut self, part: Object) -> Option<Body> {
+    /// `number` counts the bodies before it.
+    fn body(&mut self, part: Object, number: usize) -> Option<Body> {
         let Object { tree, id } = part;
         let opacity = part.opacity("Transparency") * part.opacity("LocalTransparencyModifier");
         let (shape, within) = (opacity > 0.02).then(|| self.shape(part))?;
         let (frame, material) = (affine(tree.frame(id, "CFrame")), part.item("Material"));
         let scale = Vec3A::from([0, 1, 2].map(|axis| within.matrix3.col(axis).length()));
         // Of two faces in one plane, the smaller part's is drawn, and never a speckle of both.
-        let margin = 0.006 / (1.0 + scale.element_sum() * 0.1) + (id.0 % 8) as f32 * 0.0002;
+        let margin = 0.006 / (1.0 + scale.element_sum() * 0.1) + (number % 8) as f32 * 0.0002;
         let is_hulls = tree.is_a(id, "TriangleMeshPart");
         let growth = if is_hulls { Vec3A::ONE } else { 1.0 + margin / scale };
         let placed = frame * within * Affine3A::from_scale(growth.into());
@@ -162,7 +163,7 @@ impl Scenery {
                     .lineage(object.id)
                     .take_while(|it| *it != top)
                     .any(|it| tree[it].class.name == "ViewportFrame");
-                bodies.extend((!is_elsewhere).then(|| builder.body(object)).flatten());
+                bodies.extend((!is_elsewhere).then(|| builder.body(object, bodies.len())).flatten());
             } else if is(&["Terrain"]) {
                 terrain =
                     earlier.and_then(|it| it.terrain.clone()).or_else(|| Terrain::of(tree, object.id).map(Arc::new));

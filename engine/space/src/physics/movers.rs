@@ -1,4 +1,4 @@
-//! The forces and constraints that act on an assembly. Those that act on it alone are simulated, but for the older ones that turn or place it.
+//! The forces and constraints that act on an assembly. Those that push or align it are simulated.
 
 use std::collections::HashSet;
 
@@ -14,8 +14,9 @@ const TURNING: [&str; 5] = ["AlignOrientation", "AngularVelocity", "BodyAngularV
 pub struct Movers {
     pushing: Vec<Id>,
     aligning: Vec<Id>,
+    /// Any of these keeps it from turning.
     pub unsimulated: Vec<Id>,
-    /// What is not simulated keeps it from turning, and from moving too unless all of that only turns it.
+    /// One of those does more than turn it, so it does not move either.
     pub is_held: bool,
 }
 
