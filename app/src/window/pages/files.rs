@@ -24,7 +24,7 @@ pub fn ui(ui: &mut Ui, view: &View) {
             view.act(Action::Pick(Purpose::OpenPlace));
         }
     };
-    look::page_header(ui, "Files", "Places that agents work on without Studio.", |ui| {
+    look::page_header(ui, "Files", "Place files and Rojo projects, with no Studio.", |ui| {
         if !files.is_empty() {
             open_button(ui);
         }

@@ -10,19 +10,36 @@ Members.property("Camera.ViewportSize", {
 		return if Native.role == "Server" or not self:IsDescendantOf(game) then Vector2.one else Native.screen()
 	end,
 })
-local function fieldOfViewAlong(camera: Camera, pixels: number): number
-	return math.deg(2 * math.atan(math.tan(math.rad(camera.FieldOfView) / 2) * pixels / camera.ViewportSize.Y))
+
+local function widened(degrees: number, factor: number): number
+	return math.deg(2 * math.atan(math.tan(math.rad(degrees) / 2) * factor))
 end
-Members.property("Camera.DiagonalFieldOfView", {
-	get = function(self: Camera)
-		return fieldOfViewAlong(self, self.ViewportSize.Magnitude)
-	end,
-})
-Members.property("Camera.MaxAxisFieldOfView", {
-	get = function(self: Camera)
-		return fieldOfViewAlong(self, math.max(self.ViewportSize.X, self.ViewportSize.Y))
-	end,
-})
+
+-- `FieldOfView` as it is along another line across the screen.
+local function fieldOfViewAlong(name: string, lengthIn: (size: Vector2) -> number)
+	local function factorOf(camera: Camera): number
+		return lengthIn(camera.ViewportSize) / camera.ViewportSize.Y
+	end
+	Members.property(`Camera.{name}`, {
+		get = function(self: Camera)
+			-- The property is a float, as a vector's parts are.
+			return Vector3.new(widened(self.FieldOfView, factorOf(self))).X
+		end,
+		set = function(self: Camera, degrees: number)
+			local upright = widened(degrees, 1 / factorOf(self))
+			-- Writing back what was read must not change it by rounding.
+			if math.abs(upright - self.FieldOfView) > 1e-3 then
+				self.FieldOfView = upright
+			end
+		end,
+	})
+end
+fieldOfViewAlong("DiagonalFieldOfView", function(size: Vector2)
+	return size.Magnitude
+end)
+fieldOfViewAlong("MaxAxisFieldOfView", function(size: Vector2)
+	return math.max(size.X, size.Y)
+end)
 
 method("GuiService:GetGuiInset() -> Tuple", function(): ...any
 	return select(2, Native.screen())

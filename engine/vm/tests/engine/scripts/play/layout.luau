@@ -161,3 +161,8 @@ assert(label.TextBounds.X > 0, "text is measured once it is in the game")
 play.same(label:GetStyled("Text"), "Label")
 make("StyleLink", loose, { StyleSheet = make("StyleSheet", holder) })
 play.same(select(2, pcall(label.GetStyled, label, "Text")), "A style sheet is not simulated, so it needs Roblox Studio")
+
+local square = Instance.new("Camera")
+square.DiagonalFieldOfView = math.deg(2 * math.atan(math.sqrt(2)))
+play.within(square.FieldOfView, 90, 0.001)
+play.within(square.MaxAxisFieldOfView, 90, 0.001)
