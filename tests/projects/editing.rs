@@ -88,6 +88,19 @@ fn what_no_file_can_hold_is_refused_before_anything_changes() {
 
 #[test]
 #[ignore = "needs ROJO"]
+fn an_edit_of_a_model_that_rojo_garbles_is_refused_and_the_project_still_saves() {
+    let app = with_rojo();
+    let model = r#"<roblox version="4"><Item class="StringValue" referent="a"><Properties>
+        <string name="Value">&#226;&#157;&#140;</string></Properties></Item></roblox>"#;
+    write(&app.files().join("game/src/server/Sign.rbxmx"), model);
+    app.call("place", json!({ "op": "open", "file": "game" }));
+    let edit = json!({ "targets": [{ "paths": ["ServerScriptService.Sign"], "attributes": { "Shown": true } }] });
+    assert_mentions(&app.fail("modify", edit, "NOT_IN_FILES").message, &["garbles", "Sign.rbxmx"]);
+    assert_eq!(save(&app)["unchanged"], true);
+}
+
+#[test]
+#[ignore = "needs ROJO"]
 fn a_save_stays_in_the_granted_folder_and_is_taken_back_if_rojo_builds_something_else() {
     let app = with_rojo();
     let project = PROJECT

@@ -29,6 +29,7 @@ pub use disk::*;
 pub use import::for_import;
 pub use layout::{Layout, Slot};
 pub use properties::{Properties, retarget, target_of};
+pub use xml_bytes::is_misread_by_others;
 
 /// In a [`Document`], holds an instance's name, as a binary string, when that name is not UTF-8.
 pub const NAME_BYTES: &str = "Name\u{1}";

@@ -56,6 +56,11 @@ pub fn standard(text: &str) -> Cow<'_, str> {
     standard.chars().map(|it| u8::try_from(it).ok().filter(|byte| is_refused(*byte)).map_or(it, carrier)).collect()
 }
 
+/// Whether a standard parser, as Rojo's is, reads other text from it than Studio does.
+pub fn is_misread_by_others(xml: &[u8]) -> bool {
+    str::from_utf8(xml).is_ok_and(|text| standard(text) != text)
+}
+
 /// The bytes that a parsed string stands for.
 pub fn restored(text: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());

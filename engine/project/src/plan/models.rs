@@ -150,7 +150,12 @@ impl Planner<'_> {
         if let Some(loss) = losses.first() {
             return Err(self.refusal(id, &format!("writing its model file would lose {loss}"), "Edit it in Studio."));
         }
-        self.encode(id, metadata, items, Encoding::of_bytes(&bytes).unwrap_or(Encoding::Xml))
+        let encoding = Encoding::of_bytes(&bytes).unwrap_or(Encoding::Xml);
+        if encoding == Encoding::Xml && studlink_formats::is_misread_by_others(&bytes) {
+            let cause = format!("Rojo garbles the emoji or accents that Studio wrote in {}", self.project.shown(file));
+            return Err(self.refusal(id, &cause, "Save that model from Studio as an .rbxm file in its place."));
+        }
+        self.encode(id, metadata, items, encoding)
     }
 
     pub(super) fn new_model(&mut self, id: Id, folder: &Path) -> Result<PathBuf> {
