@@ -44,10 +44,8 @@ impl Call {
 
     /// From the project's folder. It is `None` for all unless the target is a project.
     pub async fn files_of<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<Vec<Option<String>>> {
-        let paths = Vec::from_iter(paths.into_iter().map(|path| names(path).unwrap_or_default()));
-        match self.project() {
-            Some(host) => host.ask(FindFiles { paths: Json::from_iter(paths.iter().map(|it| json!(it))) }).await,
-            None => Ok(vec![None; paths.len()]),
-        }
+        let Some(host) = self.project() else { return Ok(paths.into_iter().map(|_| None).collect()) };
+        let paths = Json::from_iter(paths.into_iter().map(|path| json!(names(path).unwrap_or_default())));
+        host.ask(FindFiles { paths }).await
     }
 }

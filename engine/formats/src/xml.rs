@@ -8,7 +8,7 @@ use std::{
 };
 
 use rbx_dom_weak::{
-    Ustr, WeakDom,
+    Instance, Ustr, WeakDom,
     types::{BinaryString, Ref, Variant, VariantType},
 };
 use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodePropertyBehavior};
@@ -119,10 +119,7 @@ fn rewrite(text: &str, rewrites: &[(Range<usize>, String)]) -> String {
 }
 
 fn unshield(dom: &mut WeakDom) {
-    for referent in referents(dom) {
-        let Some(instance) = dom.get_by_ref_mut(referent) else {
-            continue;
-        };
+    for_each_instance(dom, |instance| {
         let strings = instance.properties.values_mut().filter_map(|value| match value {
             Variant::String(text) => Some(text),
             _ => None,
@@ -132,14 +129,11 @@ fn unshield(dom: &mut WeakDom) {
                 *text = shielded.replace(CARRIAGE_RETURN, "\r");
             }
         }
-    }
+    });
 }
 
 fn restore_bytes(dom: &mut WeakDom) {
-    for referent in referents(dom) {
-        let Some(instance) = dom.get_by_ref_mut(referent) else {
-            continue;
-        };
+    for_each_instance(dom, |instance| {
         for value in instance.properties.values_mut() {
             if let Variant::String(text) = value {
                 *value = values::string(&xml_bytes::restored(text));
@@ -150,15 +144,12 @@ fn restore_bytes(dom: &mut WeakDom) {
         if let bytes @ Variant::BinaryString(_) = values::string(&name) {
             instance.properties.insert(NAME_BYTES.into(), bytes);
         }
-    }
+    });
 }
 
 /// `<url>` marks the older content type, which matters for properties that the database lacks.
 fn restore_urls(dom: &mut WeakDom, urls: &HashSet<(Ustr, Ustr)>) {
-    for referent in referents(dom) {
-        let Some(instance) = dom.get_by_ref_mut(referent) else {
-            continue;
-        };
+    for_each_instance(dom, |instance| {
         for (name, value) in &mut instance.properties {
             if matches!(value, Variant::Content(_))
                 && urls.contains(&(instance.class, *name))
@@ -168,23 +159,26 @@ fn restore_urls(dom: &mut WeakDom, urls: &HashSet<(Ustr, Ustr)>) {
                 *value = url;
             }
         }
-    }
+    });
 }
 
 fn restore_types(dom: &mut WeakDom) {
-    for referent in referents(dom) {
-        let Some(instance) = dom.get_by_ref_mut(referent) else {
-            continue;
-        };
+    for_each_instance(dom, |instance| {
         for (name, value) in &mut instance.properties {
             values::restore_types(instance.class, *name, slice::from_mut(value));
         }
-    }
+    });
 }
 
 /// Every instance but the root, so that each can be borrowed mutably in turn.
 fn referents(dom: &WeakDom) -> Vec<Ref> {
     dom.descendants().skip(1).map(|instance| instance.referent()).collect()
+}
+
+fn for_each_instance(dom: &mut WeakDom, mut change: impl FnMut(&mut Instance)) {
+    for referent in referents(dom) {
+        dom.get_by_ref_mut(referent).into_iter().for_each(&mut change);
+    }
 }
 
 pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
@@ -218,17 +212,14 @@ pub fn write(document: &mut Document) -> Result<Vec<u8>, Error> {
 
 fn rename_references(dom: &mut WeakDom, prefix: &str, new_prefix: &str) -> bool {
     let mut found = false;
-    for referent in referents(dom) {
-        let Some(instance) = dom.get_by_ref_mut(referent) else {
-            continue;
-        };
+    for_each_instance(dom, |instance| {
         let renamed: Vec<_> = instance.properties.extract_if(|name, _| name.starts_with(prefix)).collect();
         for (name, value) in renamed {
             instance.properties.insert(name.replacen(prefix, new_prefix, 1).into(), value);
             instance.properties.entry(attributes::BLOB.into()).or_insert_with(|| BinaryString::new().into());
             found = true;
         }
-    }
+    });
     found
 }
 
@@ -261,7 +252,7 @@ fn replace_unwritable_text(document: &mut Document) {
 }
 
 fn replacement(value: &Variant) -> Option<String> {
-    let is_illegal = |c: char| (c < ' ' && !matches!(c, '\t' | '\n' | '\r')) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_illegal = |c: char| u8::try_from(c).is_ok_and(xml_bytes::is_refused) || matches!(c, '\u{fffe}' | '\u{ffff}');
     let bytes = values::bytes(value)?;
     let text = String::from_utf8_lossy(&bytes);
     (matches!(text, Cow::Owned(_)) || text.contains(is_illegal)).then(|| text.replace(is_illegal, "\u{fffd}"))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The last 256 private code points carry, through the parser, the bytes that it would refuse.
 const FIRST_CARRIER: u32 = 0x10_FE00;
 
-fn is_refused(byte: u8) -> bool {
+pub fn is_refused(byte: u8) -> bool {
     byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -82,6 +83,7 @@ pub struct Origins {
     pub roots: Vec<PathBuf>,
     /// The files and folders that make an instance.
     pub owned: HashSet<PathBuf>,
+    script_extension: OnceLock<&'static str>,
 }
 
 /// With `.` and `..` worked out.
@@ -174,6 +176,16 @@ impl Origins {
                 tree.children(id).filter_map(|child| Some((child, named.get_mut(tree[child].name.as_slice())?.pop()?))),
             );
         }
+    }
+
+    /// The one that most of the project's own scripts have.
+    pub fn script_extension(&self) -> &'static str {
+        self.script_extension.get_or_init(|| {
+            let own = self.owned.iter().filter(|file| !file.iter().any(|it| it == "_Index" || it == "node_modules"));
+            let lead: i32 =
+                own.map(|file| file.extension().map_or(0, |it| i32::from(it == "lua") - i32::from(it == "luau"))).sum();
+            if lead > 0 { "lua" } else { "luau" }
+        })
     }
 
     pub fn of(&self, id: Id) -> Option<&Origin> {

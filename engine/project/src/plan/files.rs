@@ -248,7 +248,7 @@ impl Planner<'_> {
 
     /// Like `.server.luau`, and whether the file's name alone gives the script its RunContext.
     fn script_ending(&self, id: Id) -> Result<(String, bool)> {
-        let (tree, owned) = (self.tree, &self.project.origins.owned);
+        let tree = self.tree;
         let is_legacy = self.has_legacy_scripts(id);
         let context = tree.item_name(id, "RunContext").unwrap_or("Legacy");
         let (kind, implied) = match (tree[id].class.name.as_str(), is_legacy, context) {
@@ -264,10 +264,7 @@ impl Planner<'_> {
             ("Script", ..) => (".server", if is_legacy { "Legacy" } else { "Server" }),
             _ => ("", "Legacy"),
         };
-        let own = owned.iter().filter(|file| !file.iter().any(|it| it == "_Index" || it == "node_modules"));
-        let lead: i32 =
-            own.map(|file| file.extension().map_or(0, |it| i32::from(it == "lua") - i32::from(it == "luau"))).sum();
-        Ok((format!("{kind}.{}", if lead > 0 { "lua" } else { "luau" }), context == implied))
+        Ok((format!("{kind}.{}", self.project.origins.script_extension()), context == implied))
     }
 
     pub(super) fn new_entry(&mut self, id: Id, parent: &Path) -> Result<PathBuf> {
